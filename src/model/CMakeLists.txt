@@ -1,0 +1,1 @@
+tickline_add_layer(model PUBLIC fmt::fmt Threads::Threads)

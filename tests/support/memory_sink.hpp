@@ -1,0 +1,102 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/sink.hpp"
+
+namespace tickline::test {
+
+// The slow, obvious Sink: it keeps everything in vectors, indexed by id, and throws
+// std::logic_error when a caller breaks the Sink's contract.
+class MemorySink : public Sink {
+ public:
+  using Attributes = std::map<std::string, std::variant<std::int64_t, double, bool, std::string>>;
+
+  struct Zone {
+    TrackId track{};
+    SiteId site{};
+    std::string name;
+    std::string label;
+    std::uint32_t depth = 0;
+    std::ptrdiff_t parent = -1;  // In `zones`.
+    Nanos start_ns = 0;
+    Nanos duration_ns = 0;
+    Nanos self_ns = 0;
+    bool finished = false;  // Never, for kUnknownSite.
+    Attributes attributes;
+  };
+  struct StoredSpan : Span {
+    Attributes attributes;
+  };
+  struct StoredMessage {
+    TrackId track{};
+    Nanos time_ns = 0;
+    Severity severity{};
+    bool is_marker = false;
+    std::string path;
+    std::string text;
+    std::optional<SiteId> site;
+    Attributes attributes;
+  };
+  struct Sample {
+    PlotId plot{};
+    Nanos time_ns = 0;
+    Number value;
+  };
+
+  std::vector<Clock> clocks{1};
+  std::vector<Process> processes;
+  std::vector<Track> tracks;
+  std::vector<Site> sites{Site{.name = "(unknown)"}};
+  std::vector<Plot> plots;
+  std::vector<FrameSet> frame_sets;
+  std::vector<std::string> texts{""};
+  std::vector<Zone> zones;  // In the order of their begins.
+  std::vector<StoredSpan> spans;
+  std::vector<Link> links;
+  std::vector<Sample> samples;
+  std::vector<Frame> frames;
+  std::vector<StoredMessage> messages;
+  std::vector<Gap> gaps;
+  std::map<std::string, Warning> warnings;
+  std::int64_t skipped_events = 0;
+  bool complete = true;
+
+  ClockId add_clock(const Clock& clock) override;
+  ProcessId add_process(const Process& process) override;
+  TrackId add_track(const Track& track) override;
+  SiteId add_site(const Site& site) override;
+  PlotId add_plot(const Plot& plot) override;
+  FrameSetId add_frame_set(const FrameSet& set) override;
+  TextId add_text(std::string_view text) override;
+  void update_process(ProcessId id, const Process& process) override;
+  void update_track(TrackId id, const Track& track) override;
+  void add_zone_events(TrackId track, std::span<const ZoneEvent> events) override;
+  void add_zone_attributes(TrackId track, std::span<const Attribute> attributes) override;
+  void close_track(TrackId track, Nanos time_ns) override;
+  void add_span(const Span& span, std::span<const Attribute> attributes) override;
+  void add_link(const Link& link) override;
+  void add_plot_sample(PlotId plot, Nanos time_ns, Number value) override;
+  void add_frame(const Frame& frame) override;
+  void add_message(const Message& message, std::span<const Attribute> attributes) override;
+  void add_gap(const Gap& gap) override;
+  void add_warning(const Warning& warning) override;
+  void add_skipped_events(std::int64_t count) override { skipped_events += count; }
+  void mark_incomplete() override { complete = false; }
+  void commit() override {}
+
+ private:
+  struct Stack {
+    std::vector<std::size_t> open;
+    Nanos last_ns = -kMaxTime;
+    bool closed = false;
+    std::map<std::uint32_t, Nanos> lane_ends_ns;
+  };
+
+  std::vector<Stack> stacks_;
+  std::map<std::vector<std::string>, SiteId> site_ids_;
+};
+
+}  // namespace tickline::test
