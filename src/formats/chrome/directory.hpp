@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "formats/chrome/event.hpp"
+#include "model/sink.hpp"
+
+namespace tickline::formats::chrome {
+
+struct Thread {
+  std::size_t index = 0;  // From 0, in the order of first use.
+  TrackId track{};
+  Track definition;
+};
+
+// Defines the things that events name in the sink, on first use. The calls that can return nothing
+// do so when kMaxDirectoryBytes is spent.
+class Directory {
+ public:
+  explicit Directory(Sink& sink) : sink_(sink) {}
+
+  // All metadata comes before any other call. Returns false if there is no room for it.
+  bool apply_metadata(const Event& event, std::span<const Attribute> args);
+
+  const Thread* thread(std::string_view pid, std::string_view tid);
+  std::optional<TrackId> async_track(std::string_view pid, std::string_view category);
+  std::optional<PlotId> plot(std::string_view pid, std::string_view name);
+  SiteId site(std::string_view name, std::string_view category);
+
+ private:
+  template <typename Value>
+  using Map = std::unordered_map<std::string, Value>;
+
+  struct ProcessEntry {
+    std::optional<ProcessId> id;
+    Process definition;
+  };
+  struct ThreadEntry {
+    bool is_defined = false;
+    Thread thread;
+  };
+
+  const std::string& key_of(std::string_view first, std::string_view second);
+  bool spend(std::size_t bytes);
+  template <typename Value>
+  Value* find_or_add(Map<Value>& map, std::string_view first, std::string_view second);
+  std::optional<ProcessId> process(std::string_view pid);
+
+  Sink& sink_;
+  Map<ProcessEntry> processes_;
+  Map<ThreadEntry> threads_;
+  Map<std::optional<TrackId>> async_tracks_;
+  Map<std::optional<PlotId>> plots_;
+  std::size_t spent_bytes_ = 0;
+  std::size_t thread_count_ = 0;
+
+  Map<SiteId> cached_sites_;
+  std::size_t cached_site_bytes_ = 0;
+  std::string key_;
+};
+
+}  // namespace tickline::formats::chrome

@@ -1,0 +1,216 @@
+#include "formats/chrome/event_finder.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "formats/chrome/limits.hpp"
+
+namespace tickline::formats::chrome {
+namespace {
+
+constexpr std::size_t kLookAheadBytes = 64U << 10;
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+bool looks_like_event(std::string_view object) {
+  return contains(object, "\"ph\"") && !contains(object, "\"traceEvents\"");
+}
+
+// A program that crashes can leave zeros where its file was not yet written.
+bool is_filler(char byte) {
+  return is_json_space(byte) || byte == '\0';
+}
+
+bool starts_with_key(std::string_view object) {
+  const std::size_t key = object.find_first_not_of(" \t\r\n", 1);
+  return key != std::string_view::npos && object[key] == '"';
+}
+
+// Whether the text after a key shows a string or a list that holds something.
+bool starts_with_content(std::string_view text) {
+  const std::size_t open = text.find_first_not_of(" \t\r\n");
+  if (open == std::string_view::npos || (text[open] != '"' && text[open] != '[')) return false;
+  const std::size_t first = text.find_first_not_of(" \t\r\n", open + 1);
+  return first != std::string_view::npos && text[first] != '"' && text[first] != ']';
+}
+
+}  // namespace
+
+std::optional<EventText> EventFinder::next() {
+  while (place_ != Place::kEnd) {
+    if (place_ == Place::kOutside) {
+      step_outside();
+    } else if (place_ == Place::kKeys) {
+      step_through_keys();
+    } else if (auto event = place_ == Place::kEvents ? step_through_events() : step_while_lost()) {
+      return event;
+    }
+  }
+  return std::nullopt;
+}
+
+void EventFinder::step_outside() {
+  const std::optional<char> byte = skip_separators();
+  if (byte != '[' && byte != '{') {
+    if (byte) problems_.note(Problem::kTrailingText, position());
+    return end(false);
+  }
+  in_object_ = false;
+  if (byte == '[') {
+    input_.consume(1);
+  } else {
+    // Some programs write events one to a line, with nothing around them.
+    const std::string_view head = input_.peek(kLookAheadBytes).substr(0, kLookAheadBytes);
+    const Scan scan = scan_object(head);
+    in_object_ =
+        scan.outcome != Scan::Outcome::kWhole || !looks_like_event(head.substr(0, scan.bytes));
+    if (in_object_) input_.consume(1);
+  }
+  found_event_list_ |= !in_object_;
+  place_ = in_object_ ? Place::kKeys : Place::kEvents;
+}
+
+void EventFinder::step_through_keys() {
+  const std::optional<char> byte = skip_separators();
+  if (!byte) return end(true);
+  if (byte == '}') {
+    input_.consume(1);
+    place_ = Place::kOutside;
+    return;
+  }
+  std::string key;
+  if (byte == '"' && (!skip_string(input_, key) || !skip_separators())) return end(true);
+  if (byte != '"' || !input_.peek().starts_with(':')) {
+    if (!found_event_list_) return end(false);
+    // A stray bracket may have closed the list too early.
+    if (byte == '{') {
+      place_ = Place::kEvents;
+    } else {
+      lose_event({Scan::Outcome::kBroken, 1});
+    }
+    return;
+  }
+  input_.consume(1);
+  if (key == "traceEvents" && skip_separators() == '[') {
+    input_.consume(1);
+    found_event_list_ = true;
+    place_ = Place::kEvents;
+    return;
+  }
+  if ((key == "samples" || key == "systemTraceEvents") && starts_with_content(input_.peek(256))) {
+    problems_.note(Problem::kIgnoredSection, position());
+  }
+  if (!skip_value(input_)) end(true);
+}
+
+std::optional<EventText> EventFinder::step_through_events() {
+  const std::optional<char> byte = skip_separators();
+  if (byte == '{') {
+    const Scan scan = scan_event();
+    if (scan.outcome == Scan::Outcome::kWhole) return take_event(scan.bytes);
+    lose_event(scan);
+  } else if (!byte) {
+    // The format lets a bare array go without its ']'.
+    end(in_object_);
+  } else if (byte == ']') {
+    input_.consume(1);
+    place_ = in_object_ ? Place::kKeys : Place::kOutside;
+  } else {
+    lose_event({Scan::Outcome::kBroken, 1});
+  }
+  return std::nullopt;
+}
+
+// Quotes and brackets cannot be trusted here, so it tries every '{' that is not a key's value.
+std::optional<EventText> EventFinder::step_while_lost() {
+  const std::string_view text = input_.peek();
+  if (text.empty()) {
+    end(unclosed_position_ || (last_byte_ != '}' && last_byte_ != ']' && last_byte_ != ','));
+    return std::nullopt;
+  }
+  std::size_t passed = 0;
+  for (; passed < text.size() && (text[passed] != '{' || last_byte_ == ':'); ++passed) {
+    if (!is_filler(text[passed]) || (text[passed] == '\n' && last_byte_ == ':')) {
+      last_byte_ = text[passed];
+    }
+  }
+  input_.consume(passed);
+  if (passed == text.size()) return std::nullopt;
+
+  const Scan scan = scan_event();
+  const std::string_view scanned = input_.peek().substr(0, scan.bytes);
+  if (scan.outcome == Scan::Outcome::kWhole && looks_like_event(scanned)) {
+    if (const auto broken = std::exchange(unclosed_position_, std::nullopt)) {
+      problems_.note(Problem::kBrokenJson, *broken);
+    }
+    place_ = Place::kEvents;
+    return take_event(scan.bytes);
+  }
+  if (scan.outcome != Scan::Outcome::kWhole && starts_with_key(scanned)) {
+    lose_event(scan);
+  } else {
+    const std::size_t bytes = scan.outcome == Scan::Outcome::kWhole ? scan.bytes : 1;
+    last_byte_ = scanned[bytes - 1];
+    pass_over(scan, bytes);
+  }
+  return std::nullopt;
+}
+
+std::optional<char> EventFinder::skip_separators() {
+  for (std::string_view text = input_.peek(); !text.empty(); text = input_.peek()) {
+    if (text[0] != ',' && !is_filler(text[0])) return text[0];
+    input_.consume(1);
+  }
+  return std::nullopt;
+}
+
+// It runs out of bytes only at kMaxEventBytes or at the end of the input.
+Scan EventFinder::scan_event() {
+  for (std::size_t wanted_bytes = 1;;) {
+    const std::string_view text = input_.peek(wanted_bytes).substr(0, kMaxEventBytes);
+    const Scan scan = scan_object(text);
+    if (scan.outcome != Scan::Outcome::kOutOfBytes || text.size() < wanted_bytes ||
+        text.size() == kMaxEventBytes) {
+      return scan;
+    }
+    wanted_bytes = std::min(2 * text.size(), kMaxEventBytes);
+  }
+}
+
+EventText EventFinder::take_event(std::size_t bytes) {
+  const EventText event{input_.peek().substr(0, bytes), position()};
+  input_.consume(bytes);
+  return event;
+}
+
+void EventFinder::lose_event(const Scan& scan) {
+  if (scan.outcome == Scan::Outcome::kBroken) {
+    problems_.note(Problem::kBrokenJson, position());
+  } else if (scan.bytes == kMaxEventBytes) {
+    problems_.note(Problem::kHugeEvent, position());
+  } else if (!unclosed_position_) {
+    // This is the cut, unless a whole event turns up inside it.
+    unclosed_position_ = position();
+  }
+  place_ = Place::kLost;
+  last_byte_ = input_.peek()[0];
+  pass_over(scan, 1);
+}
+
+// The rest of what was scanned may hold good events, and is scanned again. A budget keeps that from
+// taking quadratic time.
+void EventFinder::pass_over(const Scan& scan, std::size_t bytes) {
+  if (rescanned_bytes_ > 2 * (input_.offset() + kMaxEventBytes)) bytes = scan.bytes;
+  rescanned_bytes_ += scan.bytes - bytes;
+  input_.consume(bytes);
+}
+
+void EventFinder::end(bool cut_off) {
+  place_ = Place::kEnd;
+  was_cut_off_ = cut_off;
+}
+
+}  // namespace tickline::formats::chrome

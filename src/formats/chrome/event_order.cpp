@@ -1,0 +1,115 @@
+#include "formats/chrome/event_order.hpp"
+
+#include "formats/chrome/limits.hpp"
+#include "formats/sort/packing.hpp"
+
+namespace tickline::formats::chrome {
+namespace {
+
+// The time and the position are in the key, so the payload leaves them out.
+struct Head {
+  Nanos end_ns;
+  std::uint32_t name_bytes;
+  std::uint16_t category_bytes;
+  std::uint8_t pid_bytes;
+  std::uint8_t tid_bytes;
+};
+static_assert(kMaxThreadIdBytes <= UINT8_MAX && kMaxCategoryBytes <= UINT16_MAX);
+
+void pack(const Event& event, std::string& payload) {
+  const bool has_extras = event.id != 0 || event.end_position != 0;
+  payload.clear();
+  Packer out(payload, sizeof event.kind + sizeof event.flags + sizeof(Head) + sizeof has_extras +
+                          (has_extras ? sizeof event.id + sizeof event.end_position : 0) +
+                          event.pid.size() + event.tid.size() + event.name.size() +
+                          event.category.size() + event.args.size());
+  out.put(event.kind);
+  out.put(event.flags);
+  out.put(Head{event.end_ns, static_cast<std::uint32_t>(event.name.size()),
+               static_cast<std::uint16_t>(event.category.size()),
+               static_cast<std::uint8_t>(event.pid.size()),
+               static_cast<std::uint8_t>(event.tid.size())});
+  out.put(has_extras);
+  if (has_extras) {
+    out.put(event.id);
+    out.put(event.end_position);
+  }
+  for (const auto text : {event.pid, event.tid, event.name, event.category, event.args}) {
+    out.put_bytes(text);
+  }
+}
+
+Event unpack(std::string_view payload, Nanos time_ns, std::int64_t position) {
+  Unpacker in(payload);
+  Event event{.time_ns = time_ns, .position = position};
+  event.kind = in.take<Kind>();
+  event.flags = in.take<Event::Flags>();
+  const auto head = in.take<Head>();
+  event.end_ns = head.end_ns;
+  if (in.take<bool>()) {
+    event.id = in.take<std::uint64_t>();
+    event.end_position = in.take<std::int64_t>();
+  }
+  event.pid = in.take_bytes(head.pid_bytes);
+  event.tid = in.take_bytes(head.tid_bytes);
+  event.name = in.take_bytes(head.name_bytes);
+  event.category = in.take_bytes(head.category_bytes);
+  event.args = in.rest();
+  return event;
+}
+
+// The groups of threads are negative, and those of async ids are not.
+constexpr std::uint64_t kThreadGroupBit = std::uint64_t{1} << 63;
+
+}  // namespace
+
+void TimelineFeeder::add(const Event& event) {
+  const bool lasts = event.kind == Kind::kZone || event.kind == Kind::kSpan;
+  add_ranked(event, lasts ? event.end_ns : -kNeverEnds);
+}
+
+void TimelineFeeder::add_ranked(const Event& event, Nanos rank_end_ns) {
+  pack(event, payload_);
+  const Nanos time_ns = event.kind == Kind::kMetadata ? INT64_MIN : event.time_ns;
+  feeder_.add({time_ns, -rank_end_ns, event.position}, payload_);
+}
+
+void drain_timeline(ExternalSort& timeline, const EventVisitor& visit) {
+  timeline.drain([&](const SortKey& key, std::string_view payload) {
+    visit(unpack(payload, key.first, key.third));
+  });
+}
+
+void HalvesFeeder::add(const Event& event) {
+  pack(event, payload_);
+  if (event.kind == Kind::kZoneBegin || event.kind == Kind::kZoneEnd) {
+    const auto group = static_cast<std::int64_t>(hash_of({event.pid, event.tid}) | kThreadGroupBit);
+    feeder_.add({group, -event.time_ns, -event.position}, payload_);
+  } else {
+    const auto group = static_cast<std::int64_t>(event.id & ~kThreadGroupBit);
+    feeder_.add({group, event.time_ns, event.position}, payload_);
+  }
+}
+
+void drain_halves(ExternalSort& halves, const EventVisitor& visit,
+                  const std::function<void()>& end_group) {
+  std::int64_t group = 0;
+  halves.drain([&](const SortKey& key, std::string_view payload) {
+    if (key.first != group) end_group();
+    group = key.first;
+    const std::int64_t direction = group < 0 ? -1 : 1;
+    visit(unpack(payload, direction * key.second, direction * key.third));
+  });
+  end_group();
+}
+
+std::uint64_t hash_of(std::initializer_list<std::string_view> parts) {
+  std::uint64_t hash = 0;
+  for (const std::string_view part : parts) {
+    hash = (hash ^ std::hash<std::string_view>{}(part)) * 0x9e3779b97f4a7c15;
+    hash ^= hash >> 32;
+  }
+  return hash;
+}
+
+}  // namespace tickline::formats::chrome

@@ -1,0 +1,86 @@
+#include "formats/chrome/importer.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/chrome/event_order.hpp"
+#include "formats/chrome/pairing.hpp"
+#include "formats/chrome/reading.hpp"
+#include "formats/chrome/replay.hpp"
+
+namespace tickline::formats::chrome {
+namespace {
+
+// Reports the progress of a stage that takes a known number of steps.
+class Stage {
+ public:
+  Stage(const ProgressCallback& progress, std::string_view name, std::uint64_t step_count)
+      : progress_(progress), name_(name), step_count_(step_count) {}
+
+  void step() {
+    constexpr std::uint64_t kStepsBetweenReports = 16384;
+    if (done_count_++ % kStepsBetweenReports != 0) return;
+    progress_(name_, static_cast<double>(done_count_) / static_cast<double>(step_count_));
+  }
+
+ private:
+  const ProgressCallback& progress_;
+  std::string_view name_;
+  std::uint64_t step_count_;
+  std::uint64_t done_count_ = 0;
+};
+
+std::string why_nothing_is_usable(const EventFinder& finder, const Problems& problems,
+                                  std::uint64_t end_offset) {
+  if (const std::string skipped = problems.first_skipped(); !skipped.empty()) {
+    return "no usable trace events: " + skipped;
+  }
+  if (finder.was_cut_off()) {
+    return fmt::format("no usable trace events before the file is cut off at byte {}", end_offset);
+  }
+  if (!finder.found_event_list()) {
+    return fmt::format("not a supported trace: no \"traceEvents\" list in the JSON up to byte {}",
+                       end_offset);
+  }
+  return fmt::format("the trace is empty: no events other than metadata up to byte {}", end_offset);
+}
+
+void report_damage(const Input& input, const EventFinder& finder, std::string_view file_name,
+                   Sink& sink) {
+  const std::string damage = input.damage();
+  if (!finder.was_cut_off() && damage.empty()) return;
+  sink.add_warning(
+      {"cut_off",
+       fmt::format("{} ends early, at byte {}{}; the whole events before that are kept", file_name,
+                   input.offset(), damage.empty() ? "" : ": " + damage),
+       1});
+  sink.mark_incomplete();
+}
+
+}  // namespace
+
+void import_events(Input& input, Sink& sink, const ProgressCallback& progress) {
+  SortedEvents events;
+  EventFinder finder(input, events.problems);
+  progress("reading", input.share_read());
+  read_events(finder, events, [&] { progress("reading", input.share_read()); });
+
+  Stage pairing(progress, "pairing", events.halves.record_count());
+  pair_halves(events, [&] { pairing.step(); });
+
+  Stage storing(progress, "storing", events.timeline.record_count());
+  Replay replay(sink, events.problems, events.last_time_ns);
+  drain_timeline(events.timeline, [&](const Event& event) {
+    replay.add(event);
+    storing.step();
+  });
+  replay.finish();
+
+  if (!replay.has_delivered()) {
+    input.refuse(why_nothing_is_usable(finder, events.problems, input.offset()));
+  }
+  const std::string file_name = input.name().substr(input.name().rfind('/') + 1);
+  events.problems.report(sink, file_name);
+  report_damage(input, finder, file_name, sink);
+}
+
+}  // namespace tickline::formats::chrome

@@ -1,0 +1,56 @@
+#include "formats/import.hpp"
+
+#include <array>
+#include <string_view>
+
+#include "formats/chrome/importer.hpp"
+#include "formats/input/input.hpp"
+
+namespace tickline::formats {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::string_view start;
+  std::string_view what;
+};
+
+// Files that are often mistaken for a trace that can be imported.
+constexpr std::array kForeignSignatures{
+    Signature{"SQLite format 3\0"sv, "a capture or another SQLite database"},
+    Signature{"go 1.", "a Go execution trace"},
+    Signature{"PERFILE2", "a perf.data file"},
+    Signature{"PK\x03\x04", "a zip archive (unpack it first)"},
+    Signature{"BZh", "compressed with bzip2 (unpack it first)"},
+    Signature{"\xfd\x37zXZ", "compressed with xz (unpack it first)"},
+    Signature{"\177ELF", "a program"},
+    Signature{"<", "HTML or XML"},
+};
+
+constexpr std::size_t kSniffedBytes = 64U << 10;
+
+}  // namespace
+
+void import_trace(const std::string& path, Sink& sink, const ProgressCallback& progress) {
+  Input input(path);
+  input.decode_as_text();
+  const std::string_view head = input.peek(kSniffedBytes);
+  if (head.empty()) input.refuse(input.damage().empty() ? "the file is empty" : "nothing to read");
+
+  const std::size_t first = head.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos || head[first] == '[' || head[first] == '{') {
+    chrome::import_events(
+        input, sink, progress ? progress : [](std::string_view, double) {});
+    return;
+  }
+  for (const Signature& signature : kForeignSignatures) {
+    if (head.starts_with(signature.start)) {
+      input.refuse("not a supported trace: it is " + std::string(signature.what));
+    }
+  }
+  input.refuse("not a supported trace: Chrome trace JSON would have '[' or '{' at byte " +
+               std::to_string(input.offset() + first));
+}
+
+}  // namespace tickline::formats
