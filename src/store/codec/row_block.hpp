@@ -1,0 +1,46 @@
+#pragma once
+
+// Blocks of every dense kind but zones: a few integer columns, the first of which is a time.
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "model/time.hpp"
+#include "store/codec/varint.hpp"
+#include "store/schema.hpp"
+
+namespace tickline::store {
+
+inline constexpr std::size_t kMaxBlockRows = 8192;
+
+using Row = std::array<std::int64_t, 8>;
+
+// The columns of each kind. A real is held as its bits.
+namespace sample_column {
+enum : std::uint8_t { kTime, kIsReal, kInteger, kReal };
+}
+namespace span_column {
+enum : std::uint8_t { kStart, kDuration, kSite, kLane, kFinished, kIndex };
+}
+namespace link_column {
+enum : std::uint8_t { kFromTime, kDelay, kSite, kFromTrack, kFromDepth, kToTrack, kToDepth };
+}
+namespace attribute_column {
+// The time is the start of the owner; the index is a zone's, a span's, or a message's id.
+enum : std::uint8_t { kTime, kOwnerKind, kOwnerIndex, kKey, kType, kInteger, kReal, kText };
+}  // namespace attribute_column
+
+enum class AttributeOwner : std::uint8_t { kZone = 0, kSpan = 1, kMessage = 2 };
+enum class AttributeType : std::uint8_t { kInteger = 0, kReal = 1, kBoolean = 2, kText = 3 };
+
+// The earliest and the latest moment that the row touches.
+std::pair<Nanos, Nanos> row_extent(BlockKind kind, const Row& row);
+
+// Stores the rows by time; those that tie keep their order.
+Bytes encode_row_block(BlockKind kind, std::vector<Row> rows);
+
+// Throws Damage.
+std::vector<Row> decode_row_block(BlockKind kind, ByteSpan blob);
+
+}  // namespace tickline::store

@@ -1,0 +1,92 @@
+#include "store/read/catalog.hpp"
+
+#include "model/utf8.hpp"
+#include "store/clock_mapping.hpp"
+
+namespace tickline::store {
+namespace {
+
+// The writer stores only UTF-8, but anybody can edit a capture.
+std::string text_at(const Rows& row, int column) {
+  const std::string_view text = row.text(column);
+  return is_utf8(text) ? std::string(text) : repair_utf8(text);
+}
+
+template <typename Item, typename Parse>
+void load_table(Rows rows, std::vector<Item>& items, Parse parse) {
+  while (rows.next()) {
+    expect_intact(rows.integer(0) == std::ssize(items), "a row of a table is missing");
+    items.push_back(parse(rows));
+  }
+}
+
+CaptureInfo load_info(Database& database) {
+  CaptureInfo info;
+  for (const auto& [key, member] : kMetaKeys) {
+    Rows row = database.query("SELECT value FROM meta WHERE key = ?", std::string_view(key));
+    expect_intact(row.next(), "a row of 'meta' is missing");
+    info.*member = row.integer(0);
+    expect_intact(info.*member >= 0 || member == &CaptureInfo::origin_ns, "a count is negative");
+  }
+  return info;
+}
+
+}  // namespace
+
+Catalog Catalog::load(Database& database) {
+  Catalog all{.info = load_info(database)};
+  for (Rows row = database.query("SELECT code, message, count FROM warnings"); row.next();) {
+    all.warnings.push_back({text_at(row, 0), text_at(row, 1), row.integer(2)});
+  }
+  load_table(database.query("SELECT * FROM clocks"), all.clocks, [](const Rows& row) {
+    Clock clock{text_at(row, 1), row.integer(2), row.integer(3), row.real(4), row.integer(5)};
+    expect_intact(is_plausible(clock), "a clock's drift is not plausible");
+    return clock;
+  });
+  load_table(database.query("SELECT * FROM processes"), all.processes, [&](const Rows& row) {
+    return Process{text_at(row, 1), text_at(row, 2), text_at(row, 3), row.integer(4),
+                   checked_id<ClockId>(row.integer(5), all.clocks)};
+  });
+  load_table(database.query("SELECT * FROM tracks"), all.tracks, [&](const Rows& row) {
+    Track track{checked_id<ProcessId>(row.integer(1), all.processes), row.get<TrackKind>(2),
+                text_at(row, 3), text_at(row, 4), row.integer(5)};
+    // Only an earlier track can be the parent, so there are no cycles.
+    if (!row.is_null(6)) track.parent = checked_id<TrackId>(row.integer(6), all.tracks);
+    return track;
+  });
+  load_table(database.query("SELECT * FROM sites"), all.sites, [](const Rows& row) {
+    return Site{text_at(row, 1), text_at(row, 2), text_at(row, 3),          text_at(row, 4),
+                text_at(row, 5), text_at(row, 6), row.get<std::uint32_t>(7)};
+  });
+  load_table(database.query("SELECT * FROM plots"), all.plots, [&](const Rows& row) {
+    return Plot{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2),
+                text_at(row, 3), row.get<PlotUnit>(4)};
+  });
+  load_table(database.query("SELECT * FROM frame_sets"), all.frame_sets, [&](const Rows& row) {
+    return FrameSet{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2),
+                    text_at(row, 3)};
+  });
+  expect_intact(!all.clocks.empty() && !all.sites.empty(), "a table is empty");
+  return all;
+}
+
+std::string Catalog::display_name(TrackId id) const {
+  const Track& track = (*this)[id];
+  if (!track.name.empty()) return track.name;
+  if (track.kind == TrackKind::kAsync) return "async";
+  const Track& owner = track.parent ? (*this)[*track.parent] : track;
+  std::string name = !owner.name.empty()  ? owner.name
+                     : !owner.tid.empty() ? "thread " + owner.tid
+                                          : "thread";
+  if (track.kind == TrackKind::kOverflow) name += " (overlapping)";
+  if (track.kind == TrackKind::kExplicit) name += " (explicit times)";
+  return name;
+}
+
+std::string Catalog::display_name(ProcessId id) const {
+  const Process& process = (*this)[id];
+  if (!process.name.empty()) return process.name;
+  return process.pid.empty() ? "process" : "process " + process.pid;
+}
+
+}  // namespace tickline::store

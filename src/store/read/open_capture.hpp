@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "store/database.hpp"
+
+namespace tickline::store {
+
+// Whether this is a regular file that starts as an SQLite database does.
+bool is_sqlite_file(const std::string& path);
+
+// Opens a snapshot of a capture without writing a byte, to it or beside it. The capture may be
+// finished, growing, or left by a killed recorder. `name` stands for the file in errors.
+std::unique_ptr<Database> open_capture(const std::string& path, const std::string& name);
+
+}  // namespace tickline::store

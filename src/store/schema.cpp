@@ -1,0 +1,109 @@
+#include "store/schema.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <set>
+#include <string>
+
+namespace tickline::store {
+namespace {
+
+// docs/format.md explains these. A capture must hold them to the letter.
+constexpr std::array kTables = {
+    "CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID",
+    "CREATE TABLE warnings(code TEXT PRIMARY KEY, message TEXT, count INTEGER) WITHOUT ROWID",
+    "CREATE TABLE clocks(id INTEGER PRIMARY KEY, name TEXT, offset_ns INTEGER, "
+    "reference_ns INTEGER, drift REAL, error_ns INTEGER)",
+    "CREATE TABLE processes(id INTEGER PRIMARY KEY, pid TEXT, name TEXT, command TEXT, "
+    "sort_index INTEGER, clock_id INTEGER)",
+    "CREATE TABLE tracks(id INTEGER PRIMARY KEY, process_id INTEGER, kind INTEGER, tid TEXT, "
+    "name TEXT, sort_index INTEGER, parent_id INTEGER)",
+    "CREATE TABLE sites(id INTEGER PRIMARY KEY, name TEXT, path TEXT, group_name TEXT, "
+    "category TEXT, file TEXT, function TEXT, line INTEGER)",
+    "CREATE TABLE plots(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT, "
+    "unit INTEGER)",
+    "CREATE TABLE frame_sets(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT)",
+    "CREATE TABLE site_totals(site_id INTEGER PRIMARY KEY, count INTEGER, total_ns INTEGER, "
+    "self_ns INTEGER)",
+    "CREATE TABLE stored_frames(set_id INTEGER, start_ns INTEGER, frame_index INTEGER, "
+    "duration_ns INTEGER, PRIMARY KEY(set_id, start_ns, frame_index)) WITHOUT ROWID",
+    "CREATE TABLE stored_messages(id INTEGER PRIMARY KEY, track_id INTEGER, time_ns INTEGER, "
+    "severity INTEGER, is_marker INTEGER, site_id INTEGER, path TEXT, text TEXT)",
+    "CREATE INDEX messages_by_time ON stored_messages(track_id, time_ns)",
+    "CREATE TABLE stored_gaps(id INTEGER PRIMARY KEY, process_id INTEGER, track_id INTEGER, "
+    "reason INTEGER, start_ns INTEGER, end_ns INTEGER, dropped_events INTEGER)",
+    "CREATE TABLE text_blocks(first_id INTEGER PRIMARY KEY, count INTEGER, data BLOB)",
+    "CREATE TABLE packs(id INTEGER PRIMARY KEY, data BLOB)",
+    "CREATE TABLE blocks(id INTEGER PRIMARY KEY, kind INTEGER, owner_id INTEGER, "
+    "first_ns INTEGER, last_ns INTEGER, count INTEGER, stretch_id INTEGER, pack_id INTEGER, "
+    "pack_offset INTEGER, size INTEGER)",
+    "CREATE INDEX blocks_by_time ON blocks(kind, owner_id, last_ns, first_ns)",
+    "CREATE INDEX blocks_by_stretch ON blocks(stretch_id) WHERE stretch_id IS NOT NULL",
+    "CREATE TABLE zone_ends(block_id INTEGER, position INTEGER, site_id INTEGER, "
+    "start_ns INTEGER, duration_ns INTEGER, self_ns INTEGER, finished INTEGER, late INTEGER, "
+    "PRIMARY KEY(block_id, position)) WITHOUT ROWID",
+    "CREATE INDEX late_zones ON zone_ends(start_ns) WHERE late",
+    "CREATE TABLE stretches(id INTEGER PRIMARY KEY, parent_id INTEGER, level INTEGER, "
+    "clock_id INTEGER, track_id INTEGER, first_ns INTEGER, last_ns INTEGER, has_sites INTEGER, "
+    "has_tree INTEGER)",
+    "CREATE INDEX stretches_by_parent ON stretches(parent_id)",
+    "CREATE TABLE stretch_summaries(stretch_id INTEGER PRIMARY KEY, tree BLOB, sites BLOB)",
+};
+
+// The SQL twin of Reader::to_capture_time, for a query that has joined the clock as `c`.
+std::string capture_time(std::string_view column) {
+  return fmt::format(
+      "{0} + c.offset_ns + CAST(({0} - c.reference_ns) * c.drift AS INTEGER)\n"
+      "    - (SELECT value FROM meta WHERE key = 'origin_ns')",
+      column);
+}
+
+// For other SQLite clients. The Reader never uses them.
+std::string public_views() {
+  return fmt::format(R"(
+CREATE VIEW site_stats AS SELECT name, sum(count) AS count, sum(total_ns) AS total_ns,
+  sum(self_ns) AS self_ns, path, group_name
+FROM site_totals JOIN sites ON id = site_id GROUP BY group_name, path, name;
+CREATE VIEW frames AS SELECT f.set_id, s.name, s.path, f.frame_index,
+  {1} AS start_ns, f.duration_ns
+FROM stored_frames f JOIN frame_sets s ON s.id = f.set_id
+  JOIN processes p ON p.id = s.process_id {0};
+CREATE VIEW messages AS SELECT {2} AS time_ns, m.text, m.path,
+  CASE m.severity WHEN 0 THEN 'debug' WHEN 1 THEN 'info' WHEN 2 THEN 'warning' ELSE 'error' END
+    AS severity, m.is_marker, m.track_id, m.site_id, m.id
+FROM stored_messages m JOIN tracks t ON t.id = m.track_id
+  JOIN processes p ON p.id = t.process_id {0};
+CREATE VIEW gaps AS SELECT g.process_id, g.track_id,
+  CASE g.reason WHEN 0 THEN 'overflow' WHEN 1 THEN 'signal' WHEN 2 THEN 'paused' ELSE 'damaged' END
+    AS reason,
+  {3} AS start_ns, g.end_ns - g.start_ns AS duration_ns, g.dropped_events
+FROM stored_gaps g JOIN processes p ON p.id = g.process_id {0};)",
+                     "JOIN clocks c ON c.id = p.clock_id", capture_time("f.start_ns"),
+                     capture_time("m.time_ns"), capture_time("g.start_ns"));
+}
+
+}  // namespace
+
+void create_schema(Database& database) {
+  database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                               kApplicationId, kFormatVersion));
+  for (const char* table : kTables) database.execute(table);
+  database.execute(public_views());
+}
+
+void check_schema(Database& database) {
+  std::set<std::string, std::less<>> found;
+  for (Rows rows = database.query("SELECT sql FROM sqlite_master"); rows.next();) {
+    found.emplace(rows.text(0));
+  }
+  for (const std::string_view table : kTables) {
+    if (found.contains(table)) continue;
+    const std::size_t name_at = table.find(' ', table.find(' ') + 1) + 1;
+    database.fail_damaged(
+        fmt::format("'{}' is missing or was changed",
+                    table.substr(name_at, table.find_first_of(" (", name_at) - name_at)));
+  }
+}
+
+}  // namespace tickline::store

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "model/time.hpp"
+#include "store/codec/varint.hpp"
+#include "store/schema.hpp"
+#include "store/worker_pool.hpp"
+
+namespace tickline::store {
+
+struct BlockEntry {
+  BlockId id = 0;
+  BlockKind kind{};
+  std::uint32_t owner = 0;
+  Nanos first_ns = 0;
+  Nanos last_ns = 0;
+  std::size_t count = 0;
+  std::optional<StretchId> stretch;
+};
+
+// Puts blocks into the `blocks` and `packs` tables.
+//
+// A block that is still growing is saved as a draft at each commit, in a pack of its own that the
+// next version replaces. So a commit loses nothing, and yet a quiet track ends up with few, large
+// blocks. Small finished blocks share a pack, because a blob of just over half a page wastes the
+// other half.
+class BlockWriter {
+ public:
+  explicit BlockWriter(Database& database) : database_(database) {}
+
+  BlockId new_id() { return ++last_id_; }
+
+  void write_draft(const BlockEntry& entry, ByteSpan blob);
+  // Encodes the block on a spare core, and writes it in a later call.
+  void write_final(const BlockEntry& entry, std::function<Bytes()> encode);
+  // Writes all that is waiting.
+  void flush();
+
+ private:
+  struct Job {
+    BlockEntry entry;
+    Bytes blob;
+    std::future<void> done;
+  };
+
+  void write_oldest_job();
+  void write_pack();
+  void write_entry(const BlockEntry& entry, std::int64_t pack, std::size_t offset,
+                   std::size_t size);
+
+  Database& database_;
+  BlockId last_id_ = 0;
+  std::int64_t pack_id_ = 1;
+  Bytes pack_;
+  std::deque<Job> jobs_;
+  WorkerPool workers_;  // Last, so that it stops before the jobs go.
+};
+
+}  // namespace tickline::store

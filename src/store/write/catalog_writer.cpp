@@ -1,0 +1,85 @@
+#include "store/write/catalog_writer.hpp"
+
+#include "store/codec/varint.hpp"
+
+namespace tickline::store {
+namespace {
+
+constexpr std::size_t kSiteCacheBytes = 64 << 20;
+
+template <typename Id>
+Id append(std::vector<ClockId>& clocks, ClockId clock) {
+  clocks.push_back(clock);
+  return static_cast<Id>(clocks.size() - 1);
+}
+
+}  // namespace
+
+CatalogWriter::CatalogWriter(Database& database, Ledger& ledger)
+    : database_(database), ledger_(ledger), site_ids_(kSiteCacheBytes) {
+  ledger_.add_clock({.name = "main"});
+  write_site({.name = "(unknown)"});
+}
+
+ProcessId CatalogWriter::add_process(const Process& process) {
+  const auto id = append<ProcessId>(process_clocks_, process.clock);
+  update_process(id, process);
+  return id;
+}
+
+TrackId CatalogWriter::add_track(const Track& track) {
+  const auto id = append<TrackId>(track_clocks_, clock_of(track.process));
+  update_track(id, track);
+  return id;
+}
+
+SiteId CatalogWriter::add_site(const Site& site) {
+  ByteWriter fields;
+  fields.put(site.line);
+  for (const std::string* text :
+       {&site.name, &site.path, &site.group, &site.category, &site.file, &site.function}) {
+    fields.put(text->size());
+    fields.put_bytes(text->data(), text->size());
+  }
+  const std::string_view key(reinterpret_cast<const char*>(fields.bytes().data()), fields.size());
+  if (const auto known = site_ids_.find(key)) return static_cast<SiteId>(*known);
+  const SiteId id = write_site(site);
+  site_ids_.add(key, raw(id));
+  return id;
+}
+
+SiteId CatalogWriter::write_site(const Site& site) {
+  database_.run("INSERT INTO sites VALUES(?, ?, ?, ?, ?, ?, ?, ?)", site_count_,
+                ledger_.clean(site.name), ledger_.clean(site.path), ledger_.clean(site.group),
+                ledger_.clean(site.category), ledger_.clean(site.file),
+                ledger_.clean(site.function), site.line);
+  return static_cast<SiteId>(site_count_++);
+}
+
+PlotId CatalogWriter::add_plot(const Plot& plot) {
+  const auto id = append<PlotId>(plot_clocks_, clock_of(plot.process));
+  database_.run("INSERT INTO plots VALUES(?, ?, ?, ?, ?)", id, plot.process,
+                ledger_.clean(plot.name), ledger_.clean(plot.path), plot.unit);
+  return id;
+}
+
+FrameSetId CatalogWriter::add_frame_set(const FrameSet& set) {
+  const auto id = append<FrameSetId>(frame_set_clocks_, clock_of(set.process));
+  database_.run("INSERT INTO frame_sets VALUES(?, ?, ?, ?)", id, set.process,
+                ledger_.clean(set.name), ledger_.clean(set.path));
+  return id;
+}
+
+void CatalogWriter::update_process(ProcessId id, const Process& process) {
+  database_.run("REPLACE INTO processes VALUES(?, ?, ?, ?, ?, ?)", id, ledger_.clean(process.pid),
+                ledger_.clean(process.name), ledger_.clean(process.command), process.sort_index,
+                clock_of(id));
+}
+
+void CatalogWriter::update_track(TrackId id, const Track& track) {
+  database_.run("REPLACE INTO tracks VALUES(?, ?, ?, ?, ?, ?, ?)", id, track.process, track.kind,
+                ledger_.clean(track.tid), ledger_.clean(track.name), track.sort_index,
+                track.parent);
+}
+
+}  // namespace tickline::store

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "store/write/intern_cache.hpp"
+#include "store/write/ledger.hpp"
+
+namespace tickline::store {
+
+// Writes the things that events refer to, and knows the clock of each.
+class CatalogWriter {
+ public:
+  CatalogWriter(Database& database, Ledger& ledger);
+
+  ProcessId add_process(const Process& process);
+  TrackId add_track(const Track& track);
+  SiteId add_site(const Site& site);
+  PlotId add_plot(const Plot& plot);
+  FrameSetId add_frame_set(const FrameSet& set);
+  void update_process(ProcessId id, const Process& process);
+  void update_track(TrackId id, const Track& track);
+
+  std::size_t site_count() const { return site_count_; }
+  ClockId clock_of(ProcessId id) const { return process_clocks_.at(raw(id)); }
+  ClockId clock_of(TrackId id) const { return track_clocks_.at(raw(id)); }
+  ClockId clock_of(PlotId id) const { return plot_clocks_.at(raw(id)); }
+  ClockId clock_of(FrameSetId id) const { return frame_set_clocks_.at(raw(id)); }
+
+ private:
+  SiteId write_site(const Site& site);
+
+  Database& database_;
+  Ledger& ledger_;
+  InternCache site_ids_;
+  std::uint32_t site_count_ = 0;
+  std::vector<ClockId> process_clocks_;
+  std::vector<ClockId> track_clocks_;
+  std::vector<ClockId> plot_clocks_;
+  std::vector<ClockId> frame_set_clocks_;
+};
+
+}  // namespace tickline::store

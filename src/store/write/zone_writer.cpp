@@ -1,0 +1,239 @@
+#include "store/write/zone_writer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickline::store {
+namespace {
+
+constexpr std::size_t kFirstCapacity = 16;
+
+ZoneState state_after(const ZoneEvent& event, SiteId site) {
+  return event.site == ZoneEvent::kEnd && site != kUnknownSite ? ZoneState::kFinished
+                                                               : ZoneState::kCut;
+}
+
+}  // namespace
+
+void ZoneWriter::add_events(TrackId id, ClockId clock, std::span<const ZoneEvent> events) {
+  if (events.empty()) return;
+  TrackState& track = tracks_[id];
+  track.id = id;
+  track.clock = clock;
+  track.changed = true;
+  const ZoneEvent* const end = events.data() + events.size();
+  for (const ZoneEvent* next = events.data(); next != end;) {
+    next = add_plain_events(track, next, end);
+    if (next != end) add_rare_event(track, *next++);
+  }
+  ledger_.note_times(clock, std::min(events.front().time_ns, track.last_ns), track.last_ns);
+  if (pending_capacity_ > tuning_.pending_zones) stay_within_budget();
+}
+
+// The hot loop. It stops at the first event that needs more than the block's memory.
+const ZoneEvent* ZoneWriter::add_plain_events(TrackState& track, const ZoneEvent* next,
+                                              const ZoneEvent* end) {
+  if (track.too_deep > 0) return next;
+  std::vector<Zone>& zones = track.block.zones;
+  std::vector<std::uint32_t>& open = track.open;
+  const std::size_t outer_depth = track.crossing.size();
+  const std::size_t limit = std::min(block_limit(track), zones.capacity());
+  const std::size_t site_count = totals_.size();
+  Totals* const totals = totals_.data();
+  const std::size_t count_before = zones.size();
+  std::size_t count = count_before;
+  Nanos now_ns = track.last_ns;
+
+  for (; next != end && next->time_ns >= now_ns && next->time_ns <= kMaxTime; ++next) {
+    if (next->is_begin()) {
+      const std::size_t depth = outer_depth + open.size();
+      if (count >= limit || depth >= kMaxZoneDepth || raw(next->site) >= site_count) break;
+      if (next->site == kUnknownSite) ++placeholders_;
+      open.push_back(count++);
+      zones.push_back({next->time_ns, 0, 0, next->site, next->label,
+                       static_cast<std::uint32_t>(depth), ZoneState::kOpen, false});
+    } else {
+      if (open.empty()) break;
+      Zone& zone = zones[open.back()];
+      open.pop_back();
+      const Nanos duration_ns = next->time_ns - zone.start_ns;
+      zone.duration_ns = duration_ns;
+      zone.self_ns += duration_ns;
+      zone.state = state_after(*next, zone.site);
+      if (zone.state == ZoneState::kFinished) totals[raw(zone.site)].add(duration_ns, zone.self_ns);
+      if (!open.empty()) {
+        zones[open.back()].self_ns -= duration_ns;
+      } else if (outer_depth > 0) {
+        track.crossing.back().children_ns += duration_ns;
+      }
+    }
+    now_ns = next->time_ns;
+  }
+  track.last_ns = now_ns;
+  begun_ += static_cast<std::int64_t>(count - count_before);
+  return next;
+}
+
+void ZoneWriter::add_rare_event(TrackState& track, const ZoneEvent& event) {
+  ZoneEvent mended = event;
+  if (event.time_ns < track.last_ns) {
+    ledger_.warn("time_went_back", "Events that came before their predecessor were moved up to it");
+    mended.time_ns = track.last_ns;
+  }
+  ledger_.note_times(track.clock, mended.time_ns, mended.time_ns);
+  track.last_ns = mended.time_ns;
+
+  if (mended.is_begin()) {
+    if (raw(mended.site) >= totals_.size()) throw Error("a zone's site was never defined");
+    if (track.crossing.size() + track.open.size() >= kMaxZoneDepth) {
+      ledger_.warn("too_deep", "Zones nested more than 262,144 deep were left out");
+      ++track.too_deep;
+      return;
+    }
+    make_room(track);
+  } else if (track.too_deep > 0) {
+    --track.too_deep;
+    return;
+  } else if (track.open.empty()) {
+    end_crossing_zone(track, mended);
+    return;
+  }
+  add_plain_events(track, &mended, &mended + 1);
+}
+
+void ZoneWriter::end_crossing_zone(TrackState& track, const ZoneEvent& event) {
+  if (track.crossing.empty()) {
+    ledger_.warn("unmatched_end", "Ends that had no begin were dropped");
+    return;
+  }
+  const CrossingZone ended = track.crossing.back();
+  track.crossing.pop_back();
+  const SiteId site = ended.zone.site;
+  const Nanos duration_ns = event.time_ns - ended.zone.start_ns;
+  const Nanos self_ns = duration_ns - ended.children_ns;
+  if (!track.crossing.empty()) track.crossing.back().children_ns += duration_ns;
+  const bool finished = state_after(event, site) == ZoneState::kFinished;
+  if (finished) totals_[raw(site)].add(duration_ns, self_ns);
+  const bool late = finished && !stretches_.add_zone(ended.seat, site, duration_ns, self_ns);
+  database_.run("INSERT INTO zone_ends VALUES(?, ?, ?, ?, ?, ?, ?, ?)", ended.block, ended.position,
+                site, ended.zone.start_ns, duration_ns, self_ns, finished, late);
+}
+
+std::size_t ZoneWriter::block_limit(const TrackState& track) const {
+  const bool quiet = begun_ - track.begun_at_block_start > tuning_.quiet_after_zones;
+  // A block repeats the stack at its start, so under a deep stack it must be long to pay for that.
+  return std::max(quiet ? tuning_.quiet_block_zones : tuning_.block_zones,
+                  track.block.carried.size());
+}
+
+void ZoneWriter::make_room(TrackState& track) {
+  std::vector<Zone>& zones = track.block.zones;
+  std::size_t capacity = std::max(2 * zones.size(), kFirstCapacity);
+  if (zones.size() >= block_limit(track)) {
+    track.busy = zones.size() >= tuning_.block_zones;
+    capacity = zones.size();
+    finish_block(track);
+  }
+  if (zones.empty()) {
+    track.block_id = blocks_.new_id();
+    track.begun_at_block_start = begun_;
+    for (const CrossingZone& crossing : track.crossing)
+      track.block.carried.push_back(crossing.zone);
+  }
+  if (zones.size() < zones.capacity()) return;
+  pending_capacity_ -= zones.capacity();
+  zones.reserve(capacity);
+  pending_capacity_ += zones.capacity();
+}
+
+void ZoneWriter::finish_block(TrackState& track) {
+  ZoneBlock& block = track.block;
+  if (block.zones.empty()) return;
+  std::vector<StretchWriter::Seat> seats;
+  const StretchId stretch = stretches_.add_block(block, track.id, track.clock, track.busy, seats);
+  for (std::size_t i = 0; i < track.open.size(); ++i) {
+    const std::uint32_t position = track.open[i];
+    const Zone& zone = block.zones[position];
+    track.crossing.push_back({{block.first_index + position, zone.start_ns, zone.site, zone.label},
+                              -zone.self_ns,
+                              track.block_id,
+                              position,
+                              seats[i]});
+  }
+  track.open.clear();
+
+  const BlockEntry entry = entry_of(track, stretch);
+  pending_capacity_ -= block.zones.capacity();
+  ZoneBlock next{.first_index = block.first_index + std::ssize(block.zones)};
+  blocks_.write_final(
+      entry, [full = std::exchange(block, std::move(next))] { return encode_zone_block(full); });
+}
+
+void ZoneWriter::stay_within_budget() {
+  std::vector<TrackState*> largest_first;
+  largest_first.reserve(tracks_.size());
+  for (auto& [id, track] : tracks_) largest_first.push_back(&track);
+  std::sort(largest_first.begin(), largest_first.end(), [](const auto* a, const auto* b) {
+    return a->block.zones.size() > b->block.zones.size();
+  });
+  for (TrackState* track : largest_first) {
+    if (pending_capacity_ <= tuning_.pending_zones / 4 * 3) break;
+    track->busy = false;
+    finish_block(*track);
+  }
+}
+
+BlockEntry ZoneWriter::entry_of(const TrackState& track, StretchId stretch) {
+  const std::vector<Zone>& zones = track.block.zones;
+  return {track.block_id,        BlockKind::kZones, raw(track.id), zones.front().start_ns,
+          zones.back().start_ns, zones.size(),      stretch};
+}
+
+std::optional<ZoneWriter::OpenZone> ZoneWriter::innermost(TrackId id) const {
+  const auto found = tracks_.find(id);
+  if (found == tracks_.end() || found->second.too_deep > 0) return std::nullopt;
+  const TrackState& track = found->second;
+  if (!track.open.empty()) {
+    const std::uint32_t position = track.open.back();
+    return OpenZone{track.block.first_index + position, track.block.zones[position].start_ns};
+  }
+  if (track.crossing.empty()) return std::nullopt;
+  return OpenZone{track.crossing.back().zone.index, track.crossing.back().zone.start_ns};
+}
+
+void ZoneWriter::close_track(TrackId id, Nanos time_ns) {
+  const auto found = tracks_.find(id);
+  if (found == tracks_.end()) return;
+  TrackState& track = found->second;
+  track.too_deep = 0;
+  const std::vector cuts(track.crossing.size() + track.open.size(),
+                         ZoneEvent::cut(std::max(time_ns, track.last_ns)));
+  add_events(id, track.clock, cuts);
+  finish_block(track);
+  tracks_.erase(found);
+}
+
+void ZoneWriter::write() {
+  for (auto& [id, track] : tracks_) {
+    if (!std::exchange(track.changed, false) || track.block.zones.empty()) continue;
+    blocks_.write_draft(entry_of(track, kGrowingStretch), encode_zone_block(track.block));
+  }
+  written_counts_.resize(totals_.size());
+  std::int64_t finished = 0;
+  for (std::size_t site = 0; site < totals_.size(); ++site) {
+    const Totals& totals = totals_[site];
+    finished += totals.count;
+    if (std::exchange(written_counts_[site], totals.count) == totals.count) continue;
+    database_.run("REPLACE INTO site_totals VALUES(?, ?, ?, ?)", site, totals.count,
+                  totals.total_ns, totals.self_ns);
+  }
+  ledger_.info().zones = finished;
+  ledger_.info().unfinished_zones = begun_ - placeholders_ - finished;
+}
+
+void ZoneWriter::finish() {
+  for (auto& [id, track] : tracks_) finish_block(track);
+  stretches_.close_all();
+}
+
+}  // namespace tickline::store

@@ -1,0 +1,186 @@
+#include "store/writer.hpp"
+
+#include <bit>
+
+#include "store/write/catalog_writer.hpp"
+#include "store/write/row_writer.hpp"
+#include "store/write/text_writer.hpp"
+#include "store/write/zone_writer.hpp"
+
+namespace tickline::store {
+namespace {
+
+// Hands each kind of event to the part that stores it.
+class CaptureWriter final : public Writer {
+ public:
+  CaptureWriter(const std::string& path, const WriterOptions& options)
+      : tuning_(options.tuning), file_(path, options.mode, options.replace) {
+    zones_.set_site_count(catalog_.site_count());
+    commit();
+  }
+
+  ClockId add_clock(const Clock& clock) override { return ledger_.add_clock(clock); }
+  ProcessId add_process(const Process& process) override { return catalog_.add_process(process); }
+  TrackId add_track(const Track& track) override { return catalog_.add_track(track); }
+  PlotId add_plot(const Plot& plot) override { return catalog_.add_plot(plot); }
+  FrameSetId add_frame_set(const FrameSet& set) override { return catalog_.add_frame_set(set); }
+  TextId add_text(std::string_view text) override { return texts_.add(text); }
+
+  SiteId add_site(const Site& site) override {
+    const SiteId id = catalog_.add_site(site);
+    zones_.set_site_count(catalog_.site_count());
+    return id;
+  }
+
+  void update_process(ProcessId id, const Process& process) override {
+    catalog_.update_process(id, process);
+  }
+
+  void update_track(TrackId id, const Track& track) override { catalog_.update_track(id, track); }
+
+  void add_zone_events(TrackId track, std::span<const ZoneEvent> events) override {
+    zones_.add_events(track, catalog_.clock_of(track), events);
+  }
+
+  void add_zone_attributes(TrackId track, std::span<const Attribute> attributes) override {
+    if (const auto zone = zones_.innermost(track)) {
+      add_attributes(track, zone->start_ns, AttributeOwner::kZone, zone->index, attributes);
+    }
+  }
+
+  void close_track(TrackId track, Nanos time_ns) override {
+    zones_.close_track(track, time_ns);
+    rows_.close(BlockKind::kSpans, raw(track));
+    rows_.close(BlockKind::kAttributes, raw(track));
+  }
+
+  void add_span(const Span& span, std::span<const Attribute> attributes) override {
+    const Nanos end_ns = std::max(span.start_ns, span.end_ns);
+    ledger_.note_times(catalog_.clock_of(span.track), span.start_ns, end_ns);
+    CaptureInfo& counts = ledger_.info();
+    const std::int64_t index = counts.spans + counts.unfinished_spans;
+    ++(span.finished ? counts.spans : counts.unfinished_spans);
+    rows_.add(BlockKind::kSpans, raw(span.track),
+              {span.start_ns, end_ns - span.start_ns, raw(span.site), span.lane,
+               span.finished ? 1 : 0, index});
+    add_attributes(span.track, span.start_ns, AttributeOwner::kSpan, index, attributes);
+  }
+
+  void add_link(const Link& link) override {
+    for (const LinkEnd& end : {link.from, link.to}) {
+      ledger_.note_times(catalog_.clock_of(end.track), end.time_ns, end.time_ns);
+    }
+    ++ledger_.info().links;
+    rows_.add(BlockKind::kLinks, raw(catalog_.clock_of(link.from.track)),
+              {link.from.time_ns, link.to.time_ns - link.from.time_ns, raw(link.site),
+               raw(link.from.track), link.from.depth, raw(link.to.track), link.to.depth});
+  }
+
+  void add_plot_sample(PlotId plot, Nanos time_ns, Number value) override {
+    ledger_.note_times(catalog_.clock_of(plot), time_ns, time_ns);
+    ++ledger_.info().plot_samples;
+    const double* real = std::get_if<double>(&value);
+    rows_.add(BlockKind::kSamples, raw(plot),
+              real != nullptr ? Row{time_ns, 1, 0, std::bit_cast<std::int64_t>(*real)}
+                              : Row{time_ns, 0, std::get<std::int64_t>(value)});
+  }
+
+  void add_frame(const Frame& frame) override {
+    ledger_.note_times(catalog_.clock_of(frame.set), frame.start_ns,
+                       saturating_add(frame.start_ns, frame.duration_ns));
+    ++ledger_.info().frames;
+    database_.run("REPLACE INTO stored_frames VALUES(?, ?, ?, ?)", frame.set, frame.start_ns,
+                  frame.index, frame.duration_ns);
+  }
+
+  void add_message(const Message& message, std::span<const Attribute> attributes) override {
+    ledger_.note_times(catalog_.clock_of(message.track), message.time_ns, message.time_ns);
+    const std::int64_t id = ledger_.info().messages++;
+    std::string path_space;
+    std::string text_space;
+    database_.run("INSERT INTO stored_messages VALUES(?, ?, ?, ?, ?, ?, ?, ?)", id, message.track,
+                  message.time_ns, message.severity, message.is_marker, message.site,
+                  ledger_.clean(message.path, path_space), ledger_.clean(message.text, text_space));
+    add_attributes(message.track, message.time_ns, AttributeOwner::kMessage, id, attributes);
+  }
+
+  void add_gap(const Gap& gap) override {
+    ledger_.note_times(catalog_.clock_of(gap.process), gap.start_ns, gap.end_ns);
+    std::int64_t& dropped = ledger_.info().dropped_events;
+    dropped = saturating_add(dropped, gap.dropped_events);
+    database_.run("INSERT INTO stored_gaps VALUES(NULL, ?, ?, ?, ?, ?, ?)", gap.process, gap.track,
+                  gap.reason, gap.start_ns, gap.end_ns, gap.dropped_events);
+  }
+
+  void add_warning(const Warning& warning) override {
+    ledger_.warn(warning.code, warning.message, warning.count);
+  }
+
+  void add_skipped_events(std::int64_t count) override { ledger_.info().skipped_events += count; }
+  void mark_incomplete() override { cut_off_ = true; }
+
+  void commit() override {
+    write_pending();
+    file_.commit();
+  }
+
+  void finish() override {
+    zones_.finish();
+    rows_.finish();
+    ledger_.info().complete = cut_off_ ? 0 : 1;
+    write_pending();
+    file_.finish();
+  }
+
+  const std::string& working_path() const override { return file_.working_path(); }
+  const CaptureInfo& info() const override { return ledger_.info(); }
+
+ private:
+  void add_attributes(TrackId track, Nanos time_ns, AttributeOwner owner, std::int64_t index,
+                      std::span<const Attribute> attributes) {
+    namespace column = attribute_column;
+    for (const Attribute& attribute : attributes) {
+      Row row{time_ns, raw(owner), index, raw(texts_.add(attribute.key))};
+      if (const auto* text = std::get_if<std::string_view>(&attribute.value)) {
+        row[column::kType] = raw(AttributeType::kText);
+        row[column::kText] = raw(texts_.add(*text));
+      } else if (const auto* real = std::get_if<double>(&attribute.value)) {
+        row[column::kType] = raw(AttributeType::kReal);
+        row[column::kReal] = std::bit_cast<std::int64_t>(*real);
+      } else if (const auto* truth = std::get_if<bool>(&attribute.value)) {
+        row[column::kType] = raw(AttributeType::kBoolean);
+        row[column::kInteger] = *truth ? 1 : 0;
+      } else {
+        row[column::kInteger] = std::get<std::int64_t>(attribute.value);
+      }
+      rows_.add(BlockKind::kAttributes, raw(track), row);
+    }
+  }
+
+  void write_pending() {
+    zones_.write();
+    rows_.write();
+    blocks_.flush();
+    texts_.write();
+    ledger_.write();
+  }
+
+  const Tuning tuning_;
+  OutputFile file_;
+  Database& database_ = file_.database();
+  Ledger ledger_{database_};
+  CatalogWriter catalog_{database_, ledger_};
+  TextWriter texts_{database_, ledger_, tuning_.text_cache_bytes};
+  BlockWriter blocks_{database_};
+  ZoneWriter zones_{database_, ledger_, blocks_, tuning_};
+  RowWriter rows_{blocks_, tuning_};
+  bool cut_off_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> Writer::create(const std::string& path, const WriterOptions& options) {
+  return std::make_unique<CaptureWriter>(path, options);
+}
+
+}  // namespace tickline::store
