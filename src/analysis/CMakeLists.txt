@@ -1,0 +1,1 @@
+tickline_add_layer(analysis PUBLIC tickline_store PRIVATE PkgConfig::utf8proc)

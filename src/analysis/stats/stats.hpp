@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/read/zones.hpp"
+#include "store/summary/zone_stats.hpp"
+
+namespace tickline::analysis {
+
+enum class StatsGrouping {
+  kName,    // Group, path and name.
+  kSite,    // The place in the source as well.
+  kPath,    // All zones of a path.
+  kLabel,   // As kName, split by label.
+  kThread,  // As kName, split by track.
+};
+
+struct StatsQuery {
+  store::Selection selection;
+  StatsGrouping grouping = StatsGrouping::kName;
+  std::string pattern;  // A Pattern for the full name or, by label, for the label too.
+  std::string path;     // Only this path and those below it.
+};
+
+struct StatsRow : store::Totals {
+  SiteId site{};  // One of the row's sites.
+  TrackId track{};
+  std::string label;  // Empty for zones that have none.
+  Nanos min_ns = 0;
+  Nanos max_ns = 0;
+  Nanos p50_ns = 0;
+  Nanos p90_ns = 0;
+  Nanos p99_ns = 0;
+  Nanos p99_9_ns = 0;
+
+  Nanos mean_ns() const { return total_ns / count; }
+};
+
+struct Stats {
+  std::vector<StatsRow> rows;  // In no order.
+  // Of all selected zones, whatever their name: the time that zones cover, summed over tracks.
+  Nanos all_self_ns = 0;
+};
+
+Stats zone_stats(store::Reader& reader, const StatsQuery& query);
+
+}  // namespace tickline::analysis

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "reports/arguments.hpp"
+#include "reports/report.hpp"
+
+namespace tickline::cli {
+
+using reports::Arguments;
+using reports::Option;
+
+inline constexpr int kExitDone = 0;
+inline constexpr int kExitBadInput = 2;
+
+inline constexpr Option kForceOption{Option::Kind::kFlag, "force", "",
+                                     "Replace the output if it exists"};
+inline constexpr Option kJsonOption{Option::Kind::kFlag, "json", "", "Print JSON"};
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view examples;
+  std::vector<Option> options;
+  // Returns the exit status. An Error that it throws becomes one line and kExitBadInput.
+  std::function<int(const Arguments& arguments)> run;
+  // The positionals are another program's command line, so options end at the first of them.
+  bool runs_a_program = false;
+};
+
+Command import_command();
+Command report_command(const reports::Report& report);
+
+// Parses the command line and runs the command that it names.
+int dispatch(const std::vector<Command>& commands, std::vector<std::string> words);
+
+}  // namespace tickline::cli

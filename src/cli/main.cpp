@@ -1,0 +1,28 @@
+#include <csignal>
+#include <exception>
+#include <new>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+
+int main(int argc, char** argv) {
+  using namespace tickline;
+  // A write past the limit on file sizes then fails with an error that can be reported. Unlike
+  // SIG_IGN, a handler is not passed on to a program that is recorded.
+  struct sigaction previous {};
+  sigaction(SIGXFSZ, nullptr, &previous);
+  if (previous.sa_handler != SIG_IGN) std::signal(SIGXFSZ, [](int) {});
+
+  try {
+    std::vector<cli::Command> commands{cli::import_command()};
+    for (const reports::Report& report : reports::all_reports()) {
+      commands.push_back(cli::report_command(report));
+    }
+    return cli::dispatch(commands, {argv + 1, argv + argc});
+  } catch (const std::bad_alloc&) {
+    cli::print_note("out of memory");
+  } catch (const std::exception& error) {
+    cli::print_note(error.what());
+  }
+  return cli::kExitBadInput;
+}

@@ -1,0 +1,36 @@
+#include <unistd.h>
+
+#include "cli/command.hpp"
+#include "cli/open_input.hpp"
+#include "cli/terminal.hpp"
+
+namespace tickline::cli {
+namespace {
+
+int run(const reports::Report& report, const Arguments& arguments) {
+  const reports::Query query =
+      report.prepare(arguments, {arguments.has("json"), terminal_width(STDOUT_FILENO)});
+  const std::string path = arguments.text("file").value_or("");
+  StatusLine status;
+  const ProgressCallback progress = status.progress(input_name(path));
+  const std::unique_ptr<store::Reader> reader = open_input(path, progress);
+  reader->set_progress(progress);
+  const reports::Answer answer = reader->with_named_damage([&] { return query(*reader); });
+  status.erase();
+  print_result(answer.body);
+  print_warnings(answer.warnings);
+  return kExitDone;
+}
+
+}  // namespace
+
+Command report_command(const reports::Report& report) {
+  std::vector<Option> options{{Option::Kind::kPositional, "file", "FILE",
+                               "A capture or a trace, also gzip or zstd; - is standard input"}};
+  options.insert(options.end(), report.options.begin(), report.options.end());
+  options.push_back(kJsonOption);
+  return {report.name, report.summary, report.examples, options,
+          [&report](const Arguments& arguments) { return run(report, arguments); }};
+}
+
+}  // namespace tickline::cli

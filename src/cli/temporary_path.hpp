@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+namespace tickline::cli {
+
+// Removes a file at the end of its scope, or when a signal ends the process. One at a time.
+class TemporaryPath {
+ public:
+  explicit TemporaryPath(std::string path);
+  TemporaryPath(const TemporaryPath&) = delete;
+  TemporaryPath& operator=(const TemporaryPath&) = delete;
+  ~TemporaryPath();
+
+  const std::string& get() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace tickline::cli

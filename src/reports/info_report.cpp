@@ -1,0 +1,193 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/common/caveats.hpp"
+#include "analysis/common/names.hpp"
+#include "analysis/overview/overview.hpp"
+#include "reports/common_options.hpp"
+#include "reports/json_writer.hpp"
+#include "reports/report.hpp"
+#include "reports/text/table.hpp"
+#include "reports/text/units.hpp"
+#include "store/read/verify.hpp"
+
+namespace tickline::reports {
+namespace {
+
+using analysis::Overview;
+using store::Catalog;
+
+// Checking a capture of this size takes no time that a user would notice.
+constexpr std::int64_t kAlwaysVerifiedBytes = 32 << 20;
+constexpr std::size_t kListedRows = 40;
+
+const char* kind_name(TrackKind kind) {
+  switch (kind) {
+    case TrackKind::kOverflow:
+      return "overflow";
+    case TrackKind::kExplicit:
+      return "explicit";
+    case TrackKind::kAsync:
+      return "async";
+    default:
+      return "thread";
+  }
+}
+
+const char* unit_name(PlotUnit unit) {
+  switch (unit) {
+    case PlotUnit::kHex:
+      return "hex";
+    case PlotUnit::kBytes:
+      return "bytes";
+    case PlotUnit::kPercent:
+      return "percent";
+    case PlotUnit::kNanoseconds:
+      return "ns";
+    default:
+      return "number";
+  }
+}
+
+std::string info_json(const Catalog& catalog, const Overview& overview, std::int64_t size_bytes,
+                      const std::vector<Warning>& warnings) {
+  JsonWriter json;
+  json.begin_object()
+      .field("format_version", store::kFormatVersion)
+      .field("complete", overview.counts.complete != 0)
+      .field("size_bytes", size_bytes);
+  for (const auto& [key, member] : store::kMetaKeys) {
+    if (member == &store::CaptureInfo::complete || member == &store::CaptureInfo::origin_ns)
+      continue;
+    json.field(key, overview.counts.*member);
+  }
+  json.field("sites", catalog.sites.size() - 1);
+  json.objects("processes", catalog.processes, [&](const Process& process) {
+    const auto id = static_cast<ProcessId>(&process - catalog.processes.data());
+    json.field("id", id).field("pid", process.pid).field("name", catalog.display_name(id));
+    json.field("command", process.command).field("sort_index", process.sort_index);
+  });
+  json.objects("tracks", catalog.tracks, [&](const Track& track) {
+    const auto id = static_cast<TrackId>(&track - catalog.tracks.data());
+    json.field("id", id).field("process_id", track.process).field("parent_id", track.parent);
+    json.field("kind", kind_name(track.kind)).field("tid", track.tid);
+    json.field("name", catalog.display_name(id)).field("sort_index", track.sort_index);
+  });
+  json.objects("frame_sets", overview.frame_sets, [&](const analysis::FrameSetOverview& frames) {
+    const FrameSet& set = catalog.frame_sets[raw(frames.set)];
+    json.field("id", frames.set).field("process_id", set.process).field("name", set.name);
+    json.field("path", set.path).field("count", frames.count);
+    json.field("total_ns", frames.total_ns).field("max_ns", frames.max_ns);
+  });
+  json.objects("plots", catalog.plots, [&](const Plot& plot) {
+    json.field("id", &plot - catalog.plots.data()).field("process_id", plot.process);
+    json.field("name", plot.name).field("path", plot.path).field("unit", unit_name(plot.unit));
+  });
+  return json.warnings(warnings).end_object().take();
+}
+
+std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts,
+                        std::int64_t size_bytes) {
+  std::string text;
+  const auto line = [&](std::string_view title, const std::string& content) {
+    text += fmt::format("{:<10}{}\n", title, content);
+  };
+  const auto with_unfinished = [](std::int64_t finished, std::int64_t unfinished) {
+    if (unfinished == 0) return format_count(finished);
+    return fmt::format("{}, and {} unfinished", format_count(finished), format_count(unfinished));
+  };
+  line("Capture",
+       fmt::format("{}, {}, format version {}", counts.complete != 0 ? "complete" : "INCOMPLETE",
+                   format_size(size_bytes), store::kFormatVersion));
+  line("Duration", format_duration(counts.duration_ns));
+  line("Zones", with_unfinished(counts.zones, counts.unfinished_zones));
+  if (counts.spans > 0 || counts.unfinished_spans > 0) {
+    line("Spans", with_unfinished(counts.spans, counts.unfinished_spans));
+  }
+  if (counts.links > 0) line("Links", format_count(counts.links));
+  if (!catalog.plots.empty()) {
+    line("Plots", fmt::format("{}, with {}", format_count(std::ssize(catalog.plots)),
+                              format_count(counts.plot_samples, "sample", "samples")));
+  }
+  line("Messages", format_count(counts.messages));
+  line("Dropped", format_count(counts.dropped_events, "event", "events"));
+  if (counts.skipped_events > 0) {
+    line("Skipped", format_count(counts.skipped_events, "event", "events"));
+  }
+  return text;
+}
+
+std::string listing(const Table& table, std::size_t rows, const Style& style) {
+  if (rows == 0) return "";
+  std::string text = "\n" + table.render(style.width);
+  if (rows <= kListedRows) return text;
+  return text + fmt::format("... and {} more; --json lists them all\n", rows - kListedRows);
+}
+
+std::string frame_sets_text(const Catalog& catalog, const Overview& overview, const Style& style) {
+  Table table({{"frame set", Table::Align::kLeft}, {"frames"}, {"mean"}, {"worst"}});
+  for (std::size_t i = 0; i < std::min(overview.frame_sets.size(), kListedRows); ++i) {
+    const analysis::FrameSetOverview& frames = overview.frame_sets[i];
+    const FrameSet& set = catalog.frame_sets[raw(frames.set)];
+    const bool any = frames.count > 0;
+    table.add_row({analysis::full_name(set.path, set.name), format_count(frames.count),
+                   any ? format_duration(frames.total_ns / frames.count) : "-",
+                   any ? format_duration(frames.max_ns) : "-"});
+  }
+  return listing(table, overview.frame_sets.size(), style);
+}
+
+std::string threads_text(const Catalog& catalog, const Style& style) {
+  std::vector<TrackId> threads;
+  for (std::uint32_t id = 0; id < catalog.tracks.size(); ++id) {
+    if (catalog.tracks[id].kind == TrackKind::kThread) threads.push_back(TrackId{id});
+  }
+  const auto order = [&](TrackId id) {
+    const Track& track = catalog[id];
+    return std::tuple(catalog[track.process].sort_index, track.process, track.sort_index, id);
+  };
+  std::sort(threads.begin(), threads.end(),
+            [&](TrackId a, TrackId b) { return order(a) < order(b); });
+  Table table(
+      {{"process", Table::Align::kLeft}, {"pid"}, {"thread", Table::Align::kLeft}, {"tid"}});
+  for (std::size_t i = 0; i < std::min(threads.size(), kListedRows); ++i) {
+    const Track& track = catalog[threads[i]];
+    const bool repeats = i > 0 && catalog[threads[i - 1]].process == track.process;
+    table.add_row({repeats ? "" : catalog.display_name(track.process),
+                   repeats ? "" : catalog[track.process].pid, catalog.display_name(threads[i]),
+                   track.tid});
+  }
+  return listing(table, threads.size(), style);
+}
+
+Query prepare(const Arguments& arguments, const Style& style) {
+  const TimeRange range = SelectionRequest(arguments).range();
+  return [range, style, verify = arguments.has("verify")](store::Reader& reader) -> Answer {
+    const std::int64_t size_bytes = store::capture_bytes(reader);
+    if (verify || size_bytes <= kAlwaysVerifiedBytes) store::verify(reader);
+    const Catalog& catalog = reader.catalog();
+    const Overview overview = analysis::overview(reader, range);
+    const std::vector<Warning> warnings = analysis::caveats(reader, {range});
+    if (style.json) return {info_json(catalog, overview, size_bytes, warnings), warnings};
+    return {counts_text(catalog, overview.counts, size_bytes) +
+                frame_sets_text(catalog, overview, style) + threads_text(catalog, style),
+            warnings};
+  };
+}
+
+}  // namespace
+
+Report info_report() {
+  return {"info",
+          "What a capture holds, and whether anything is missing",
+          "  tickline info game.tickline\n"
+          "  tickline info trace.json.gz --json\n"
+          "  tickline info night.tickline --verify",
+          {kFromOption,
+           kToOption,
+           {Option::Kind::kFlag, "verify", "", "Check every block, also of a capture over 32 MiB"}},
+          prepare};
+}
+
+}  // namespace tickline::reports

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/events.hpp"
+#include "reports/arguments.hpp"
+
+namespace tickline::store {
+class Reader;
+}
+
+namespace tickline::reports {
+
+struct Style {
+  bool json = false;
+  std::size_t width = 0;  // Of the terminal, or 0 if there is none.
+};
+
+struct Answer {
+  std::string body;
+  std::vector<Warning> warnings;  // To show beside text; JSON holds them itself.
+};
+
+using Query = std::function<Answer(store::Reader& reader)>;
+
+// A question about a capture, as every front offers it.
+struct Report {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view examples;
+  std::vector<Option> options;
+  // Checks the arguments before the capture is opened, which may mean a long import.
+  Query (*prepare)(const Arguments& arguments, const Style& style);
+};
+
+std::span<const Report> all_reports();
+
+Report info_report();
+Report stats_report();
+Report tree_report();
+
+}  // namespace tickline::reports
