@@ -36,9 +36,10 @@ void import_trace(const std::string& path, Sink& sink, const ProgressCallback& p
   Input input(path);
   input.decode_as_text();
   const std::string_view head = input.peek(kSniffedBytes);
-  if (head.empty()) input.refuse(input.damage().empty() ? "the file is empty" : "nothing to read");
-
   const std::size_t first = head.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos && head.size() < kSniffedBytes) {
+    input.refuse(input.damage().empty() ? "the file is empty" : "nothing can be read");
+  }
   if (first == std::string_view::npos || head[first] == '[' || head[first] == '{') {
     chrome::import_events(
         input, sink, progress ? progress : [](std::string_view, double) {});

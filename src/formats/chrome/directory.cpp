@@ -32,8 +32,8 @@ std::optional<std::string> text_arg(std::span<const Attribute> args, std::string
 bool Directory::apply_metadata(const Event& event, std::span<const Attribute> args) {
   const auto apply = [&](auto& definition) {
     if (event.name.ends_with("_sort_index")) {
-      const std::string index = text_arg(args, "sort_index").value_or("");
-      definition.sort_index = parse_scaled_decimal(index, 0).value_or(definition.sort_index);
+      const std::int64_t index = parse_scaled_decimal(text_arg(args, "sort_index").value_or(""), 0);
+      if (index != kBadDecimal) definition.sort_index = index;
     } else if (auto name = text_arg(args, "name")) {
       if (!spend(name->size() - std::min(name->size(), definition.name.size()))) return false;
       definition.name.swap(*name);

@@ -25,8 +25,9 @@ bool is_filler(char byte) {
 }
 
 bool starts_with_key(std::string_view object) {
-  const std::size_t key = object.find_first_not_of(" \t\r\n", 1);
-  return key != std::string_view::npos && object[key] == '"';
+  const std::size_t quote = object.find_first_not_of(" \t\r\n", 1);
+  return quote < object.size() - 1 && object[quote] == '"' && object[quote + 1] >= 'a' &&
+         object[quote + 1] <= 'z';
 }
 
 // Whether the text after a key shows a string or a list that holds something.
@@ -128,7 +129,8 @@ std::optional<EventText> EventFinder::step_through_events() {
 std::optional<EventText> EventFinder::step_while_lost() {
   const std::string_view text = input_.peek();
   if (text.empty()) {
-    end(unclosed_position_ || (last_byte_ != '}' && last_byte_ != ']' && last_byte_ != ','));
+    const std::string_view proper_ends = in_object_ ? "}" : "]},";
+    end(unclosed_position_ || proper_ends.find(last_byte_) == std::string_view::npos);
     return std::nullopt;
   }
   std::size_t passed = 0;

@@ -51,12 +51,8 @@ bool needs_id(Kind kind) {
          kind == Kind::kFlowStep || kind == Kind::kFlowEnd;
 }
 
-std::optional<Nanos> parse_microseconds(const Field& field) {
-  return field ? parse_scaled_decimal(*field, 3) : std::nullopt;
-}
-
-bool is_true(const Field& field) {
-  return field == "true" || field == "1";
+Nanos parse_microseconds(Field field) {
+  return parse_scaled_decimal(field, 3);
 }
 
 }  // namespace
@@ -83,52 +79,52 @@ const Fields* EventParser::read_fields(const EventText& text) {
 }
 
 bool EventParser::interpret(const Fields& fields, Event& event) {
-  const char phase = fields.ph && fields.ph->size() == 1 ? fields.ph->front() : '\0';
+  const char phase = fields.ph.size() == 1 ? fields.ph[0] : '\0';
   if (phase <= ' ' || phase > '~') return skip(Problem::kNoPhase, event);
   const std::optional<Kind> kind = kind_of_phase(phase);
   if (!kind) return skip(Problem::kUnsupportedPhase, event, phase);
   event.kind = *kind;
 
-  event.pid = fields.pid.value_or("");
-  event.tid = fields.tid.value_or("");
+  event.pid = fields.pid;
+  event.tid = fields.tid;
   if (fields.has_structured_thread || event.pid.size() > kMaxThreadIdBytes ||
       event.tid.size() > kMaxThreadIdBytes) {
     return skip(Problem::kBadThread, event);
   }
   if (event.kind == Kind::kMetadata) return true;
 
-  const std::optional<Nanos> time_ns = parse_microseconds(fields.ts);
-  if (!time_ns) return skip(Problem::kBadTime, event);
-  event.time_ns = event.end_ns = *time_ns;
+  const Nanos time_ns = parse_microseconds(fields.ts);
+  if (time_ns == kBadDecimal) return skip(Problem::kBadTime, event);
+  event.time_ns = event.end_ns = time_ns;
   if (event.kind == Kind::kZone) {
-    const Nanos duration_ns = parse_microseconds(fields.dur).value_or(-1);
+    const Nanos duration_ns = parse_microseconds(fields.dur);
+    if (duration_ns < 0 || time_ns + duration_ns > kMaxTime)
+      return skip(Problem::kBadDuration, event);
     event.end_ns += duration_ns;
-    if (duration_ns < 0 || event.end_ns > kMaxTime) return skip(Problem::kBadDuration, event);
   }
 
   if (needs_id(event.kind)) {
-    if (!fields.id && !fields.local_id) return skip(Problem::kNoId, event);
-    const std::string_view category = fields.cat.value_or("");
-    const std::string_view scope = fields.scope.value_or("");
-    event.id = fields.local_id ? hash_of({category, scope, *fields.local_id, event.pid})
-                               : hash_of({category, scope, fields.id.value_or("")});
-  } else if (fields.bind_id) {
-    event.id = hash_of({*fields.bind_id});
-    event.flags.flow_in = is_true(fields.flow_in);
-    event.flags.flow_out = is_true(fields.flow_out);
+    if (!is_present(fields.id) && !is_present(fields.local_id)) return skip(Problem::kNoId, event);
+    event.id = is_present(fields.local_id)
+                   ? hash_of({fields.cat, fields.scope, fields.local_id, event.pid})
+                   : hash_of({fields.cat, fields.scope, fields.id});
+  } else if (is_present(fields.bind_id)) {
+    event.id = hash_of({fields.bind_id});
+    event.flags.flow_in = fields.flow_in;
+    event.flags.flow_out = fields.flow_out;
   }
-  event.flags.is_global = fields.s == "g";
-  event.flags.binds_enclosing = fields.bp == "e";
+  event.flags.is_global = fields.is_global;
+  event.flags.binds_enclosing = fields.binds_enclosing;
   return true;
 }
 
 void EventParser::set_texts(const Fields& fields, Event& event) {
-  event.name = fields.name.value_or("");
-  event.category = fields.cat.value_or("");
+  event.name = fields.name;
+  event.category = fields.cat;
   event.args = fields.args;
-  if (const Field id = fields.id ? fields.id : fields.local_id;
-      id && event.kind == Kind::kCounter) {
-    event.name = counter_name_.assign(event.name).append("[").append(*id).append("]");
+  if (const Field id = is_present(fields.id) ? fields.id : fields.local_id;
+      is_present(id) && event.kind == Kind::kCounter) {
+    event.name = counter_name_.assign(event.name).append("[").append(id).append("]");
   }
   if (fields.has_long_text || event.name.size() > kMaxTextBytes ||
       event.category.size() > kMaxCategoryBytes) {

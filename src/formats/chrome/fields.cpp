@@ -23,7 +23,7 @@ static_assert(FieldReader::kPaddingBytes >= simdjson::SIMDJSON_PADDING);
 std::string_view token_of(json::value& value) {
   std::string_view token = value.raw_json_token();
   while (!token.empty() && is_json_space(token.back())) token.remove_suffix(1);
-  if (token.empty() || token == "," || token == ":" || token == "}" || token == "]") {
+  if (token.size() < 2 && token.find_first_not_of(",:}]") == std::string_view::npos) {
     throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
   }
   return token;
@@ -42,6 +42,10 @@ std::string_view key_of(json::field& field) {
   return {start, end};
 }
 
+bool is_true(Field field) {
+  return field == "true" || field == "1";
+}
+
 bool is_structure(std::string_view token) {
   return token[0] == '{' || token[0] == '[';
 }
@@ -49,43 +53,30 @@ bool is_structure(std::string_view token) {
 Field field_of(json::value& value) {
   const std::string_view token = token_of(value);
   if (token[0] == '"') return string_of(value, token);
-  if (is_structure(token) || token == "null") return std::nullopt;
+  if (is_structure(token) || token == "null") return {};
   return token;
-}
-
-// What neither an integer nor a double can hold exactly enough stays text: null, NaN, 2^64 - 1.
-decltype(Attribute::value) value_of_word(std::string_view word) {
-  const char* end = word.data() + word.size();
-  std::int64_t integer = 0;
-  if (const auto parsed = std::from_chars(word.data(), end, integer); parsed.ptr == end) {
-    if (parsed.ec == std::errc{}) return integer;
-    return word;
-  }
-  if (word == "true" || word == "false") return word == "true";
-  double real = 0;
-  const auto parsed = std::from_chars(word.data(), end, real);
-  if (parsed.ptr == end && parsed.ec == std::errc{} && std::isfinite(real)) return real;
-  return word;
 }
 
 }  // namespace
 
 class FieldReader::Parser {
  public:
-  const Fields* read(std::string_view text) {
+  // Unless all of it is inlined, simdjson's iterators are copied through memory, which is slow.
+  [[gnu::flatten]] const Fields* read(std::string_view text) {
     json::document document;
     if (parser_.iterate(text.data(), text.size(), text.size() + kPaddingBytes).get(document) !=
         simdjson::SUCCESS) {
       return nullptr;
     }
-    fields_ = {};
+    fields_ = no_fields_;
     args_.clear();
     args_count_ = 0;
     try {
       for (json::field field : document.get_object()) {
         fields_.is_empty = false;
         const std::string_view key = key_of(field);
-        read_field(key, field.value());
+        json::value& value = field.value();
+        read_field(key, value);
       }
     } catch (const simdjson::simdjson_error&) {
       return nullptr;
@@ -96,13 +87,13 @@ class FieldReader::Parser {
 
  private:
   void read_field(std::string_view key, json::value& value) {
-    if (key == "args") return read_args(value);
-    if (key == "id2") return read_id2(value);
-    Field* field = field_named(key);
-    if (field == nullptr) return;
-    *field = field_of(value);
-    if (!*field && (field == &fields_.pid || field == &fields_.tid)) {
-      fields_.has_structured_thread |= is_structure(token_of(value));
+    if (Field* field = field_named(key)) {
+      *field = field_of(value);
+      if (!is_present(*field) && (field == &fields_.pid || field == &fields_.tid)) {
+        fields_.has_structured_thread |= is_structure(token_of(value));
+      }
+    } else {
+      read_other_field(key, value);
     }
   }
 
@@ -115,21 +106,27 @@ class FieldReader::Parser {
     if (key == "cat") return &fields_.cat;
     if (key == "name") return &fields_.name;
     if (key == "id") return &fields_.id;
-    if (key == "s") return &fields_.s;
-    if (key == "bp") return &fields_.bp;
     if (key == "scope") return &fields_.scope;
     if (key == "bind_id") return &fields_.bind_id;
-    if (key == "flow_in") return &fields_.flow_in;
-    if (key == "flow_out") return &fields_.flow_out;
     return nullptr;
+  }
+
+  void read_other_field(std::string_view key, json::value& value) {
+    if (key == "args") read_args(value);
+    if (key == "id2") read_id2(value);
+    if (key == "s") fields_.is_global = field_of(value) == "g";
+    if (key == "bp") fields_.binds_enclosing = field_of(value) == "e";
+    if (key == "flow_in") fields_.flow_in = is_true(field_of(value));
+    if (key == "flow_out") fields_.flow_out = is_true(field_of(value));
   }
 
   void read_id2(json::value& value) {
     if (token_of(value)[0] != '{') return;
     for (json::field field : value.get_object()) {
       const std::string_view key = key_of(field);
-      if (key == "local") fields_.local_id = field_of(field.value());
-      if (key == "global") fields_.id = field_of(field.value());
+      json::value& id = field.value();
+      if (key == "local") fields_.local_id = field_of(id);
+      if (key == "global") fields_.id = field_of(id);
     }
   }
 
@@ -149,10 +146,8 @@ class FieldReader::Parser {
       flatten_object(key, value, depth);
     } else if (token[0] == '[') {
       flatten_array(key, value, depth);
-    } else if (token.size() > kMaxTextBytes) {
-      add_text(key, token);
     } else {
-      add({key, value_of_word(token)});
+      add_word(key, token);
     }
   }
 
@@ -165,7 +160,8 @@ class FieldReader::Parser {
         inner_key = inner_key.substr(0, kMaxArgsKeyBytes);
         inner_key = keys_[depth].assign(key).append(".").append(inner_key);
       }
-      flatten(inner_key, field.value(), depth + 1);
+      json::value& member = field.value();
+      flatten(inner_key, member, depth + 1);
     }
     if (is_empty && depth > 0) add_text(key, "{}");
   }
@@ -179,24 +175,40 @@ class FieldReader::Parser {
     if (index == 0 && depth > 0) add_text(key, "[]");
   }
 
+  // What neither an integer nor a double can hold stays text: null, NaN, 2^64 - 1.
+  void add_word(std::string_view key, std::string_view word) {
+    const char* end = word.data() + word.size();
+    std::int64_t integer = 0;
+    if (const auto parsed = std::from_chars(word.data(), end, integer); parsed.ptr == end) {
+      return parsed.ec == std::errc{} ? add(key, integer) : add_text(key, word);
+    }
+    if (word == "true" || word == "false") return add(key, word == "true");
+    double real = 0;
+    const auto parsed = std::from_chars(word.data(), end, real);
+    if (parsed.ptr == end && parsed.ec == std::errc{} && std::isfinite(real)) return add(key, real);
+    add_text(key, word);
+  }
+
   void add_text(std::string_view key, std::string_view text) {
     if (text.size() > kMaxTextBytes) {
       fields_.has_long_text = true;
       text = utf8_prefix(text, kMaxTextBytes);
     }
-    add({key, text});
+    add(key, text);
   }
 
-  void add(const Attribute& attribute) {
+  template <typename Value>
+  void add(std::string_view key, Value value) {
     if (args_count_ == kMaxArgsCount || args_.size() > kMaxArgsBytes) {
       fields_.has_huge_args = true;
       return;
     }
     ++args_count_;
-    pack_attribute(args_, attribute);
+    pack_attribute(args_, key, value);
   }
 
   json::parser parser_;
+  const Fields no_fields_;  // Copying it is faster than the way GCC clears so large a struct.
   Fields fields_;
   std::string args_;
   std::size_t args_count_ = 0;

@@ -2,20 +2,28 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <string_view>
 
 namespace tickline::formats::chrome {
 
-// A string's contents, or a number or another word as it is written. Nothing if the key is missing,
-// null or holds a structure.
-using Field = std::optional<std::string_view>;
+// A string's contents, or a number or another word as it is written. It is empty and not present if
+// the key is missing, null or holds a structure. (A std::optional would not travel in registers.)
+using Field = std::string_view;
+
+inline bool is_present(Field field) {
+  return field.data() != nullptr;
+}
 
 // The keys of an event that Tickline reads.
 struct Fields {
   Field ph, ts, dur, name, cat, pid, tid;
-  Field id, local_id, scope, bind_id, flow_in, flow_out, bp, s;
+  Field id, local_id, scope, bind_id;
   std::string_view args;  // Flattened; see packed_attributes.hpp.
+
+  bool flow_in = false;
+  bool flow_out = false;
+  bool binds_enclosing = false;  // "bp": "e"
+  bool is_global = false;        // "s": "g"
 
   bool is_empty = true;
   bool has_structured_thread = false;

@@ -11,13 +11,13 @@ namespace {
 constexpr std::int64_t kMaxExponent = 1'000'000'000;
 
 // Returns whether the sign is a minus.
-bool take_sign(std::string_view& text) {
+inline bool take_sign(std::string_view& text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   return negative;
 }
 
-std::string_view take_digits(std::string_view& text) {
+inline std::string_view take_digits(std::string_view& text) {
   std::size_t count = 0;
   while (count < text.size() && text[count] >= '0' && text[count] <= '9') ++count;
   const std::string_view digits(text.data(), count);
@@ -25,22 +25,35 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-// Of the text after the last digit of the fraction.
-std::optional<std::int64_t> parse_exponent(std::string_view text) {
-  if (text.empty()) return 0;
-  if (text[0] != 'e' && text[0] != 'E') return std::nullopt;
+std::int64_t parse_exponent(std::string_view text) {
+  if (text[0] != 'e' && text[0] != 'E') return kBadDecimal;
   text.remove_prefix(1);
   const bool negative = take_sign(text);
   const std::string_view digits = take_digits(text);
-  if (digits.empty() || !text.empty()) return std::nullopt;
+  if (digits.empty() || !text.empty()) return kBadDecimal;
   std::int64_t exponent = 0;
   for (const char digit : digits) exponent = std::min(exponent * 10 + (digit - '0'), kMaxExponent);
   return negative ? -exponent : exponent;
 }
 
+// `wanted` counts down the digits that stand before the point of the result; the next one rounds.
+// Returns false on overflow.
+inline bool append_digits(std::string_view digits, std::int64_t& wanted, std::int64_t& value) {
+  for (const char digit : digits) {
+    if (wanted > 0) {
+      if (value > kMaxTime / 10) return false;
+      value = value * 10 + (digit - '0');
+    } else if (wanted == 0 && digit >= '5') {
+      ++value;
+    }
+    --wanted;
+  }
+  return true;
+}
+
 }  // namespace
 
-std::optional<std::int64_t> parse_scaled_decimal(std::string_view text, int scale) {
+std::int64_t parse_scaled_decimal(std::string_view text, int scale) {
   const bool negative = take_sign(text);
   const std::string_view whole = take_digits(text);
   std::string_view fraction;
@@ -48,28 +61,14 @@ std::optional<std::int64_t> parse_scaled_decimal(std::string_view text, int scal
     text.remove_prefix(1);
     fraction = take_digits(text);
   }
-  const auto exponent = parse_exponent(text);
-  if (!exponent || (whole.empty() && fraction.empty())) return std::nullopt;
+  const std::int64_t exponent = text.empty() ? 0 : parse_exponent(text);
+  if (exponent == kBadDecimal || (whole.empty() && fraction.empty())) return kBadDecimal;
 
-  // How many more digits stand before the point of the result.
-  std::int64_t wanted = std::ssize(whole) + scale + *exponent;
+  std::int64_t wanted = std::ssize(whole) + scale + exponent;
   std::int64_t value = 0;
-  for (const std::string_view digits : {whole, fraction}) {
-    for (const char digit : digits) {
-      if (wanted > 0) {
-        if (value > kMaxTime / 10) return std::nullopt;
-        value = value * 10 + (digit - '0');
-      } else if (wanted == 0 && digit >= '5') {
-        ++value;
-      }
-      --wanted;
-    }
-  }
-  for (; wanted > 0 && value != 0; --wanted) {
-    if (value > kMaxTime / 10) return std::nullopt;
-    value *= 10;
-  }
-  if (value > kMaxTime) return std::nullopt;
+  bool fits = append_digits(whole, wanted, value) && append_digits(fraction, wanted, value);
+  while (fits && wanted > 0 && value != 0) fits = append_digits("0", wanted, value);
+  if (!fits || value > kMaxTime) return kBadDecimal;
   return negative ? -value : value;
 }
 

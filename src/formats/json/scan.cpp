@@ -64,10 +64,9 @@ Scan scan_object(std::string_view text) {
       while (at < text.size() && text[at] == '\\') at = find_quote_or_backslash(text, at + 2);
       ++at;
       after = After::kValue;
-    } else if (byte == ':') {
-      after = After::kColon;
-    } else if (byte == ',') {
-      after = After::kSeparator;
+    } else if (byte == ':' || byte == ',') {
+      if (after < After::kWord) return {Scan::Outcome::kBroken, at};
+      after = byte == ':' ? After::kColon : After::kSeparator;
     } else if (byte == '{' || byte == '[') {
       if (after != After::kColon && (after != After::kSeparator || !brackets.may_be_in(true))) {
         return {Scan::Outcome::kBroken, at};

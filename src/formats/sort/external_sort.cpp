@@ -17,7 +17,8 @@ void append_record(std::string& records, const SortKey& key, std::string_view pa
 
 void ExternalSort::Feeder::add(const SortKey& key, std::string_view payload) {
   if (!entries_.empty() && run_bytes() + payload.size() > sort_.limits_.run_bytes) {
-    sort_.write_run(run_bytes(), [&](const RecordVisitor& visit) { visit_in_order(visit); });
+    sort_.write_run(spill_, run_bytes(),
+                    [&](const RecordVisitor& visit) { visit_in_order(visit); });
   }
   // Pages that are reserved cost nothing until they are used.
   if (entries_.empty()) payloads_.reserve(sort_.limits_.run_bytes);
@@ -56,17 +57,17 @@ void ExternalSort::Feeder::visit_in_order(const RecordVisitor& visit) {
   payloads_.clear();
 }
 
-void ExternalSort::write_run(std::uint64_t size_bytes,
+void ExternalSort::write_run(Spill& spill, std::uint64_t size_bytes,
                              const std::function<void(const RecordVisitor&)>& produce) {
   std::unique_lock lock(mutex_);
-  ScratchFile& file = file_ ? *file_ : file_.emplace();
-  std::uint64_t offset = std::exchange(file_bytes_, file_bytes_ + size_bytes);
-  runs_.push_back({.file = &file, .offset = offset, .size_bytes = size_bytes});
+  if (spill.file == nullptr) spill.file = &files_.emplace_back();
+  std::uint64_t offset = std::exchange(spill.size_bytes, spill.size_bytes + size_bytes);
+  runs_.push_back({.file = spill.file, .offset = offset, .size_bytes = size_bytes});
   lock.unlock();
 
   std::string buffer;
   const auto flush = [&] {
-    file.write(offset, std::as_bytes(std::span(buffer)));
+    spill.file->write(offset, std::as_bytes(std::span(buffer)));
     offset += buffer.size();
     buffer.clear();
   };
@@ -78,6 +79,7 @@ void ExternalSort::write_run(std::uint64_t size_bytes,
 }
 
 void ExternalSort::drain(const RecordVisitor& visit) {
+  Spill spill;
   while (runs_.size() > limits_.max_merged_runs) {
     // Merges no more than it must, and the oldest runs, which are the shortest.
     const std::size_t count =
@@ -87,7 +89,7 @@ void ExternalSort::drain(const RecordVisitor& visit) {
     runs_.erase(runs_.begin(), end);
     std::uint64_t size_bytes = 0;
     for (const Run& run : merged) size_bytes += run.records.size() + run.size_bytes;
-    write_run(size_bytes,
+    write_run(spill, size_bytes,
               [&](const RecordVisitor& write) { merge_runs(merged, limits_.buffer_bytes, write); });
   }
   merge_runs(runs_, limits_.buffer_bytes, visit);

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +20,12 @@ struct SortLimits {
 // Sorts any number of records by key in bounded memory, as std::sort would: equal keys come in any
 // order. Records that fit in one run for each feeder never touch the disk.
 class ExternalSort {
+  // Each writer has a file of its own, because writes to one file wait for each other.
+  struct Spill {
+    ScratchFile* file = nullptr;
+    std::uint64_t size_bytes = 0;
+  };
+
  public:
   // Takes records from one thread. Several may work at once.
   class Feeder {
@@ -43,6 +49,7 @@ class ExternalSort {
     void visit_in_order(const RecordVisitor& visit);
 
     ExternalSort& sort_;
+    Spill spill_;
     std::vector<Entry> entries_;
     std::string payloads_;
   };
@@ -56,13 +63,12 @@ class ExternalSort {
 
  private:
   // Puts a run of this size on disk: the records that `produce` gives to its visitor.
-  void write_run(std::uint64_t size_bytes,
+  void write_run(Spill& spill, std::uint64_t size_bytes,
                  const std::function<void(const RecordVisitor&)>& produce);
 
   const SortLimits limits_;
   std::mutex mutex_;
-  std::optional<ScratchFile> file_;
-  std::uint64_t file_bytes_ = 0;
+  std::deque<ScratchFile> files_;
   std::vector<Run> runs_;
   std::uint64_t record_count_ = 0;
 };

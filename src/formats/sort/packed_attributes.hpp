@@ -10,7 +10,11 @@
 
 namespace tickline::formats {
 
-void pack_attribute(std::string& packed, const Attribute& attribute);
+// These append. A key is shorter than 64 KiB.
+void pack_attribute(std::string& packed, std::string_view key, std::int64_t value);
+void pack_attribute(std::string& packed, std::string_view key, double value);
+void pack_attribute(std::string& packed, std::string_view key, bool value);
+void pack_attribute(std::string& packed, std::string_view key, std::string_view value);
 
 // Replaces the contents of `attributes` with views into the bytes.
 void unpack_attributes(std::string_view packed, std::vector<Attribute>& attributes);
