@@ -10,7 +10,7 @@ namespace {
 
 // What an entry costs beyond its text, here and in the tables that follow from it.
 constexpr std::size_t kEntryBytes = 512;
-constexpr std::size_t kCachedSiteBytes = 96;
+constexpr std::size_t kCachedSiteBytes = 128;
 constexpr std::size_t kMaxSiteCacheBytes = 16U << 20;
 
 const Attribute* find_arg(std::span<const Attribute> args, std::string_view key) {
@@ -87,7 +87,7 @@ std::optional<PlotId> Directory::plot(std::string_view pid, std::string_view nam
 }
 
 SiteId Directory::site(std::string_view name, std::string_view category) {
-  const std::string& key = key_of(name, category);
+  const Key key{name, category};
   if (const auto found = cached_sites_.find(key); found != cached_sites_.end()) {
     return found->second;
   }
@@ -96,19 +96,10 @@ SiteId Directory::site(std::string_view name, std::string_view category) {
     cached_sites_.clear();
     cached_site_bytes_ = 0;
   }
-  cached_site_bytes_ += kCachedSiteBytes + key.size();
+  cached_site_bytes_ += kCachedSiteBytes + name.size() + category.size();
   const SiteId id = sink_.add_site({.name = std::string(name), .category = std::string(category)});
   cached_sites_.emplace(key, id);
   return id;
-}
-
-const std::string& Directory::key_of(std::string_view first, std::string_view second) {
-  // The byte 0xff is in no UTF-8 text.
-  key_.clear();
-  key_ += first;
-  key_ += '\xff';
-  key_ += second;
-  return key_;
 }
 
 bool Directory::spend(std::size_t bytes) {
@@ -119,9 +110,10 @@ bool Directory::spend(std::size_t bytes) {
 
 template <typename Value>
 Value* Directory::find_or_add(Map<Value>& map, std::string_view first, std::string_view second) {
-  const std::string& key = key_of(first, second);
+  const Key key{first, second};
   if (const auto found = map.find(key); found != map.end()) return &found->second;
-  return spend(kEntryBytes + 2 * key.size()) ? &map[key] : nullptr;
+  if (!spend(kEntryBytes + 2 * (first.size() + second.size()))) return nullptr;
+  return &map.emplace(key, Value{}).first->second;
 }
 
 std::optional<ProcessId> Directory::process(std::string_view pid) {

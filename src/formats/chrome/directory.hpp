@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "formats/chrome/event.hpp"
+#include "formats/chrome/hash.hpp"
 #include "model/sink.hpp"
 
 namespace tickline::formats::chrome {
@@ -32,8 +33,15 @@ class Directory {
   SiteId site(std::string_view name, std::string_view category);
 
  private:
+  // Keys are two texts, and can be looked up without copying them.
+  using Key = std::pair<std::string_view, std::string_view>;
+  struct KeyTraits {
+    using is_transparent = void;
+    std::size_t operator()(const Key& key) const { return hash_of(key.first, key.second); }
+    bool operator()(const Key& a, const Key& b) const { return a == b; }
+  };
   template <typename Value>
-  using Map = std::unordered_map<std::string, Value>;
+  using Map = std::unordered_map<std::pair<std::string, std::string>, Value, KeyTraits, KeyTraits>;
 
   struct ProcessEntry {
     std::optional<ProcessId> id;
@@ -44,7 +52,6 @@ class Directory {
     Thread thread;
   };
 
-  const std::string& key_of(std::string_view first, std::string_view second);
   bool spend(std::size_t bytes);
   template <typename Value>
   Value* find_or_add(Map<Value>& map, std::string_view first, std::string_view second);
@@ -60,7 +67,6 @@ class Directory {
 
   Map<SiteId> cached_sites_;
   std::size_t cached_site_bytes_ = 0;
-  std::string key_;
 };
 
 }  // namespace tickline::formats::chrome

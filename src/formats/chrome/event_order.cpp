@@ -1,5 +1,6 @@
 #include "formats/chrome/event_order.hpp"
 
+#include "formats/chrome/hash.hpp"
 #include "formats/chrome/limits.hpp"
 #include "formats/sort/packing.hpp"
 
@@ -39,23 +40,22 @@ void pack(const Event& event, std::string& payload) {
   }
 }
 
-Event unpack(std::string_view payload, Nanos time_ns, std::int64_t position) {
+void unpack(std::string_view payload, Nanos time_ns, std::int64_t position, Event& event) {
   Unpacker in(payload);
-  Event event{.time_ns = time_ns, .position = position};
+  event.time_ns = time_ns;
+  event.position = position;
   event.kind = in.take<Kind>();
   event.flags = in.take<Event::Flags>();
   const auto head = in.take<Head>();
   event.end_ns = head.end_ns;
-  if (in.take<bool>()) {
-    event.id = in.take<std::uint64_t>();
-    event.end_position = in.take<std::int64_t>();
-  }
+  const bool has_extras = in.take<bool>();
+  event.id = has_extras ? in.take<std::uint64_t>() : 0;
+  event.end_position = has_extras ? in.take<std::int64_t>() : 0;
   event.pid = in.take_bytes(head.pid_bytes);
   event.tid = in.take_bytes(head.tid_bytes);
   event.name = in.take_bytes(head.name_bytes);
   event.category = in.take_bytes(head.category_bytes);
   event.args = in.rest();
-  return event;
 }
 
 // The groups of threads are negative, and those of async ids are not.
@@ -75,15 +75,17 @@ void TimelineFeeder::add_ranked(const Event& event, Nanos rank_end_ns) {
 }
 
 void drain_timeline(ExternalSort& timeline, const EventVisitor& visit) {
+  Event event;
   timeline.drain([&](const SortKey& key, std::string_view payload) {
-    visit(unpack(payload, key.first, key.third));
+    unpack(payload, key.first, key.third, event);
+    visit(event);
   });
 }
 
 void HalvesFeeder::add(const Event& event) {
   pack(event, payload_);
   if (event.kind == Kind::kZoneBegin || event.kind == Kind::kZoneEnd) {
-    const auto group = static_cast<std::int64_t>(hash_of({event.pid, event.tid}) | kThreadGroupBit);
+    const auto group = static_cast<std::int64_t>(hash_of(event.pid, event.tid) | kThreadGroupBit);
     feeder_.add({group, -event.time_ns, -event.position}, payload_);
   } else {
     const auto group = static_cast<std::int64_t>(event.id & ~kThreadGroupBit);
@@ -94,22 +96,15 @@ void HalvesFeeder::add(const Event& event) {
 void drain_halves(ExternalSort& halves, const EventVisitor& visit,
                   const std::function<void()>& end_group) {
   std::int64_t group = 0;
+  Event event;
   halves.drain([&](const SortKey& key, std::string_view payload) {
     if (key.first != group) end_group();
     group = key.first;
     const std::int64_t direction = group < 0 ? -1 : 1;
-    visit(unpack(payload, direction * key.second, direction * key.third));
+    unpack(payload, direction * key.second, direction * key.third, event);
+    visit(event);
   });
   end_group();
-}
-
-std::uint64_t hash_of(std::initializer_list<std::string_view> parts) {
-  std::uint64_t hash = 0;
-  for (const std::string_view part : parts) {
-    hash = (hash ^ std::hash<std::string_view>{}(part)) * 0x9e3779b97f4a7c15;
-    hash ^= hash >> 32;
-  }
-  return hash;
 }
 
 }  // namespace tickline::formats::chrome

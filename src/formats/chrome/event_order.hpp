@@ -51,8 +51,4 @@ class HalvesFeeder {
 void drain_halves(ExternalSort& halves, const EventVisitor& visit,
                   const std::function<void()>& end_group);
 
-// A hash of the parts and of where they divide. With 64 bits, two of a million keys collide in one
-// trace of 30 million.
-std::uint64_t hash_of(std::initializer_list<std::string_view> parts);
-
 }  // namespace tickline::formats::chrome

@@ -24,11 +24,11 @@ std::optional<LinkEnd> ZoneBuilder::add(const Thread& thread, const Event& zone,
   ZoneStack* track = choose_track(thread, stacks, zone);
   if (track == nullptr) return std::nullopt;
   if (!stacks.tracks.front().fits(zone)) problems_.note(Problem::kOverlap, zone.position);
-  const LinkEnd begin = track->begin(zone, site, args, ++zone_count_);
+  track->begin(zone, site, args, ++zone_count_);
   if (!stacks.first_begin || stacks.first_begin->time_ns != zone.time_ns) {
-    stacks.first_begin = begin;
+    stacks.first_begin = track->innermost_at(zone.time_ns);
   }
-  return begin;
+  return track->innermost_at(zone.time_ns);
 }
 
 std::optional<LinkEnd> ZoneBuilder::enclosing(const Thread& thread, Nanos time_ns) {

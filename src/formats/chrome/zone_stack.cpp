@@ -19,14 +19,13 @@ void ZoneStack::make_way_for(const Event& zone) {
   }
 }
 
-LinkEnd ZoneStack::begin(const Event& zone, SiteId site, std::span<const Attribute> args,
-                         std::uint64_t serial) {
+void ZoneStack::begin(const Event& zone, SiteId site, std::span<const Attribute> args,
+                      std::uint64_t serial) {
   const Nanos end_ns = open_.empty() ? zone.end_ns : std::min(zone.end_ns, open_.back().end_ns);
   open_.push_back({end_ns, zone.end_position, serial, zone.end_ns != kNeverEnds});
   steps_.push_back(ZoneEvent::begin(zone.time_ns, site));
   if (!args.empty() || steps_.size() >= kBatchSteps) send_steps();
   if (!args.empty()) sink_->add_zone_attributes(track_, args);
-  return innermost_at(zone.time_ns);
 }
 
 void ZoneStack::advance_to(Nanos time_ns) {

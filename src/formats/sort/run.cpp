@@ -1,11 +1,18 @@
 #include "formats/sort/run.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <future>
 #include <vector>
+
+#include "formats/sort/packing.hpp"
 
 namespace tickline::formats {
 namespace {
+
+// A block of merged records must be worth starting a thread for.
+constexpr std::size_t kBuffersPerBlock = 32;
 
 class Cursor {
  public:
@@ -16,7 +23,7 @@ class Cursor {
         offset_(run.offset),
         unread_bytes_(run.size_bytes) {}
 
-  // Moves to the next record, once the payload of this one is taken. Returns false at the end.
+  // Moves to the next record, once this one is taken. Returns false at the end.
   bool advance() {
     if (used_bytes_ == buffer_.size() && unread_bytes_ == 0) return false;
     copy_to(reinterpret_cast<char*>(&head_), sizeof head_);
@@ -25,16 +32,11 @@ class Cursor {
 
   const SortKey& key() const { return head_.key; }
 
-  // A payload that is not all in the buffer is put together in `spare`.
-  std::string_view take_payload(std::string& spare) {
-    if (head_.payload_bytes <= buffer_.size() - used_bytes_) {
-      const std::string_view payload(buffer_.data() + used_bytes_, head_.payload_bytes);
-      used_bytes_ += payload.size();
-      return payload;
-    }
-    spare.resize(head_.payload_bytes);
-    copy_to(spare.data(), spare.size());
-    return spare;
+  std::size_t record_bytes() const { return sizeof head_ + head_.payload_bytes; }
+
+  void take_record(char* out) {
+    std::memcpy(out, &head_, sizeof head_);
+    copy_to(out + sizeof head_, head_.payload_bytes);
   }
 
  private:
@@ -67,37 +69,77 @@ class Cursor {
   std::uint64_t unread_bytes_;
 };
 
-// Restores a heap, lowest key first, after its top has changed.
-void sift_down(std::vector<Cursor*>& heap) {
-  for (std::size_t parent = 0, child = 1; child < heap.size(); child = 2 * parent + 1) {
-    if (child + 1 < heap.size() && heap[child + 1]->key() < heap[child]->key()) ++child;
-    if (!(heap[child]->key() < heap[parent]->key())) break;
-    std::swap(heap[parent], heap[child]);
-    parent = child;
+class Merger {
+ public:
+  Merger(std::span<Run> runs, std::size_t buffer_bytes) {
+    cursors_.reserve(runs.size());
+    for (Run& run : runs) {
+      if (cursors_.emplace_back(run, buffer_bytes).advance()) heap_.push_back(&cursors_.back());
+    }
+    std::ranges::sort(heap_, {}, &Cursor::key);
+  }
+
+  bool is_done() const { return heap_.empty(); }
+
+  // Fills a start of the block with the next records. The block grows if the first needs that.
+  std::string_view fill(std::string& block) {
+    std::size_t used_bytes = 0;
+    while (!heap_.empty()) {
+      Cursor& lowest = *heap_.front();
+      if (used_bytes + lowest.record_bytes() > block.size()) {
+        if (used_bytes > 0) break;
+        block.resize(lowest.record_bytes());
+      }
+      lowest.take_record(block.data() + used_bytes);
+      used_bytes += lowest.record_bytes();
+      if (!lowest.advance()) {
+        heap_.front() = heap_.back();
+        heap_.pop_back();
+      }
+      sift_down();
+    }
+    return {block.data(), used_bytes};
+  }
+
+ private:
+  // Restores the heap, lowest key first, after its top has changed.
+  void sift_down() {
+    for (std::size_t parent = 0, child = 1; child < heap_.size(); child = 2 * parent + 1) {
+      if (child + 1 < heap_.size() && heap_[child + 1]->key() < heap_[child]->key()) ++child;
+      if (!(heap_[child]->key() < heap_[parent]->key())) break;
+      std::swap(heap_[parent], heap_[child]);
+      parent = child;
+    }
+  }
+
+  std::vector<Cursor> cursors_;
+  std::vector<Cursor*> heap_;
+};
+
+void visit_records(std::string_view records, const RecordVisitor& visit) {
+  for (Unpacker in(records); !in.rest().empty();) {
+    const auto head = in.take<RecordHead>();
+    visit(head.key, in.take_bytes(head.payload_bytes));
   }
 }
 
 }  // namespace
 
 void merge_runs(std::span<Run> runs, std::size_t buffer_bytes, const RecordVisitor& visit) {
-  std::vector<Cursor> cursors;
-  cursors.reserve(runs.size());
-  std::vector<Cursor*> heap;
-  for (Run& run : runs) {
-    if (cursors.emplace_back(run, buffer_bytes).advance()) heap.push_back(&cursors.back());
+  Merger merger(runs, buffer_bytes);
+  std::array<std::string, 2> blocks;
+  blocks[0].resize(buffer_bytes);
+  std::string_view records = merger.fill(blocks[0]);
+  // While one block is visited, another thread fills the other.
+  for (std::size_t spare = 1; !merger.is_done(); spare = 1 - spare) {
+    auto next = std::async(std::launch::async | std::launch::deferred, [&] {
+      blocks[spare].resize(kBuffersPerBlock * buffer_bytes);
+      return merger.fill(blocks[spare]);
+    });
+    visit_records(records, visit);
+    records = next.get();
   }
-  std::sort(heap.begin(), heap.end(), [](Cursor* a, Cursor* b) { return a->key() < b->key(); });
-
-  std::string spare;
-  while (!heap.empty()) {
-    Cursor& lowest = *heap.front();
-    visit(lowest.key(), lowest.take_payload(spare));
-    if (!lowest.advance()) {
-      heap.front() = heap.back();
-      heap.pop_back();
-    }
-    sift_down(heap);
-  }
+  visit_records(records, visit);
   for (const Run& run : runs) {
     if (run.file != nullptr) run.file->discard(run.offset, run.size_bytes);
   }

@@ -39,8 +39,8 @@ struct Run {
   std::uint64_t size_bytes = 0;
 };
 
-// Visits the records of all the runs in order, and frees their disk space. It takes `buffer_bytes`
-// of memory for each run, and the size of the largest record.
+// Visits the records of all the runs in order, on this thread, and frees their disk space. It takes
+// `buffer_bytes` of memory for each run, and two blocks that hold at least the largest record.
 void merge_runs(std::span<Run> runs, std::size_t buffer_bytes, const RecordVisitor& visit);
 
 }  // namespace tickline::formats
