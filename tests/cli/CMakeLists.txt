@@ -1,0 +1,1 @@
+tickline_add_tests(cli LINK tickline_store DEPENDS tickline)

@@ -1,0 +1,1 @@
+tickline_add_tests(reports LINK tickline_reports)

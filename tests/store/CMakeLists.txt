@@ -1,0 +1,1 @@
+tickline_add_tests(store LINK tickline_analysis)
