@@ -1,0 +1,15 @@
+// Writes the arena of wire/definition.h, and finds its entries by content, without a lock.
+
+#pragma once
+
+#include "runtime/owner.h"
+#include "runtime/transport.h"
+
+uint32_t tl_rt_define(const TlDefinitionKey* key);
+// Null for kTlNoRoomDefinition.
+TlDefinition* tl_rt_definition(uint32_t id);
+
+uint64_t tl_rt_arena_used_bytes(void);
+// Starts to use this segment's arena. A forked child brings its parent's definitions along, since
+// its sites hold their ids.
+void tl_rt_move_arena(const TlSegment* segment);

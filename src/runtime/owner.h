@@ -1,0 +1,52 @@
+// A process may hold many copies of this library, one in each module (executable or shared library)
+// that links it. The first to reach a recorder becomes the owner and stays loaded; the API of every
+// copy calls the owner through this table.
+//
+// The copies may be of different versions. Fields are only ever appended, and a caller checks
+// `size_bytes` before it uses one that came after `set_paused`.
+
+#pragma once
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "tickline/tickline.h"
+#include "wire/definition.h"
+#include "wire/records.h"
+
+// Bits of the gate, beside TL_IMPL_GATE_ON. Each keeps events off the inlined path.
+enum {
+  kTlGatePaused = 2,
+  kTlGateNoCounter = 4,
+  kTlGateUnattached = 8,  // A module or a forked child has yet to find its recorder.
+};
+
+typedef struct TlDefinitionKey {
+  uint32_t kind;
+  uint32_t place;
+  uint32_t number;
+  tl_impl_name name;
+  const char* file;  // These two may be null.
+  const char* function;
+} TlDefinitionKey;
+
+typedef struct TlOwner {
+  uint32_t size_bytes;
+  const uint32_t* gate;
+  // Attaches a forked child if need be. The functions below need it to have returned a cursor.
+  tl_impl_cursor* (*prepare)(void);
+  // Equal keys get one id.
+  uint32_t (*define)(const TlDefinitionKey* key);
+  // Returns the zone's level. There are arguments only if the site is a format.
+  uint32_t (*begin)(tl_impl_cursor* cursor, uint32_t site, va_list* arguments);
+  // Level 0 is the innermost zone.
+  void (*end)(tl_impl_cursor* cursor, uint32_t level);
+  void (*unwind)(tl_impl_cursor* cursor, uint32_t depth);
+  void (*message)(tl_impl_cursor* cursor, uint32_t site, uint32_t severity, va_list* arguments);
+  void (*frame)(tl_impl_cursor* cursor, uint32_t set, uint32_t edge, int64_t time_ns);
+  // For any record that leaves the thread's state alone.
+  void (*record)(tl_impl_cursor* cursor, uint32_t type, const void* payload, uint32_t words);
+  void (*name_thread)(tl_impl_cursor* cursor, uint32_t name);
+  void (*set_paused)(tl_impl_cursor* cursor, bool paused);
+} TlOwner;

@@ -1,0 +1,133 @@
+// Calls that libc makes cancellation points go through syscall(): a thread that was cancelled
+// inside an event would unwind through a destructor, and that ends a C++ program.
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+#include "runtime/platform.h"
+
+// The kernel puts more than this between a handler's stack and that of the interrupted code.
+enum { kLeastSignalFrameBytes = 768 };
+
+static size_t read_file(const char* path, char* buffer, size_t capacity_bytes) {
+  const long fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return 0;
+  const long bytes = syscall(SYS_read, fd, buffer, capacity_bytes);
+  syscall(SYS_close, fd);
+  return bytes > 0 ? (size_t)bytes : 0;
+}
+
+int64_t tl_rt_monotonic_ns(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+#if defined(__x86_64__)
+
+static bool lists_tsc(const char* path) {
+  char names[256] = " ";
+  read_file(path, names + 1, sizeof names - 2);
+  return strstr(names, " tsc ") != NULL || strstr(names, " tsc\n") != NULL;
+}
+
+// The kernel tests the TSC, and takes it off its list of clocks if it fails. A virtual machine may
+// prefer another clock although its TSC is sound.
+bool tl_rt_counter_is_trusted(void) {
+  if (lists_tsc("/sys/devices/system/clocksource/clocksource0/current_clocksource")) return true;
+  unsigned eax, ebx, ecx, edx;
+  const bool is_invariant = __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & 1u << 8) != 0;
+  return is_invariant &&
+         lists_tsc("/sys/devices/system/clocksource/clocksource0/available_clocksource");
+}
+
+#else
+
+bool tl_rt_counter_is_trusted(void) {
+#if defined(__aarch64__)
+  return true;  // The architecture promises it.
+#else
+  return false;
+#endif
+}
+
+#endif
+
+uint64_t tl_rt_thread_id(void) {
+  // The id of a thread's CPU clock encodes its tid, which saves a system call in its first event.
+  clockid_t clock;
+  if (pthread_getcpuclockid(pthread_self(), &clock) == 0) return (uint32_t)~clock >> 3;
+  return (uint64_t)syscall(SYS_gettid);
+}
+
+void tl_rt_sleep(int32_t duration_ns) {
+  const long duration[2] = {0, duration_ns};
+  syscall(SYS_nanosleep, duration, NULL);
+}
+
+bool tl_rt_interrupts(uintptr_t now, uintptr_t then) {
+  if (now + kLeastSignalFrameBytes < then) return true;
+  // Addresses on an alternate signal stack say nothing about those on the thread's own.
+  stack_t alternate;
+  if (sigaltstack(NULL, &alternate) != 0 || (alternate.ss_flags & SS_ONSTACK) == 0) return false;
+  return then - (uintptr_t)alternate.ss_sp >= alternate.ss_size;
+}
+
+void* tl_rt_map_page_wiped_by_fork(void) {
+  const size_t bytes = (size_t)getpagesize();
+  void* page = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED) return NULL;
+  madvise(page, bytes, MADV_WIPEONFORK);
+  return page;
+}
+
+size_t tl_rt_read_command_line(char* buffer, size_t capacity_bytes) {
+  size_t bytes = read_file("/proc/self/cmdline", buffer, capacity_bytes);
+  if (bytes == 0 && program_invocation_name != NULL) {
+    bytes = strnlen(program_invocation_name, capacity_bytes);
+    memcpy(buffer, program_invocation_name, bytes);
+  }
+  return bytes;
+}
+
+uint64_t tl_rt_image_id(void) {
+  // These bytes also seed the stack protector, so they are folded before they leave the process.
+  uint32_t random[4] = {0};
+  const void* source = (const void*)getauxval(AT_RANDOM);
+  if (source != NULL) memcpy(random, source, sizeof random);
+  return random[0] ^ random[1] ^ random[2] ^ random[3];
+}
+
+bool tl_rt_run_once(TlOnce* once, void (*function)(void)) {
+  const uint64_t done = UINT64_MAX;
+  if (__atomic_load_n(&once->state, __ATOMIC_ACQUIRE) == done) return true;
+
+  const int saved_errno = errno;
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const uint64_t self = (uint64_t)syscall(SYS_gettid);
+  uint64_t runner = 0;
+  if (__atomic_compare_exchange_n(&once->state, &runner, self, false, __ATOMIC_ACQUIRE,
+                                  __ATOMIC_ACQUIRE)) {
+    function();
+    __atomic_store_n(&once->state, done, __ATOMIC_RELEASE);
+  } else if (runner != self) {
+    while (__atomic_load_n(&once->state, __ATOMIC_ACQUIRE) != done) tl_rt_sleep(50000);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  errno = saved_errno;
+  return runner != self;
+}

@@ -1,0 +1,84 @@
+#include "runtime/process.h"
+
+#include "runtime/definitions.h"
+#include "runtime/events.h"
+#include "runtime/thread_local.h"
+
+TlProcess tl_rt_process;
+
+static uint32_t gate_before_fork;
+static TlOnce attach_child_once;
+
+static bool attach(void) {
+  TlProcess* process = &tl_rt_process;
+  TlSegment segment;
+  if (!tl_rt_attach(&process->settings, process->clock, tl_rt_arena_used_bytes(), tl_rt_move_arena,
+                    &segment)) {
+    return false;
+  }
+  if (process->segment.header != NULL) tl_rt_release_segment(&process->segment);
+  process->segment = segment;
+  process->untold_drop_runs = 0;
+  return true;
+}
+
+static void before_fork(void) {
+  __atomic_store_n(&gate_before_fork, tl_rt_gate(), __ATOMIC_RELAXED);
+}
+
+// Most children only exec, so a child gets its own segment at its first event. A child that is
+// forked without these handlers, as by a raw clone, finds its gate wiped and records nothing.
+static void after_fork_in_child(void) {
+  if (gate_before_fork == TL_IMPL_GATE_OFF) return;
+  tl_rt_forget_chunk(tl_rt_this_thread());
+  attach_child_once = (TlOnce){0};
+  *tl_rt_process.gate = gate_before_fork | kTlGateUnattached;
+}
+
+static void attach_child(void) {
+  if (!attach()) {
+    tl_rt_switch_off();
+    return;
+  }
+  if ((tl_rt_gate() & kTlGatePaused) != 0) tl_rt_totals()->paused_ticks = tl_rt_ticks();
+  __atomic_fetch_and(tl_rt_process.gate, ~(uint32_t)kTlGateUnattached, __ATOMIC_RELEASE);
+}
+
+static tl_impl_cursor* prepare(void) {
+  if ((tl_rt_gate() & kTlGateUnattached) != 0 &&
+      !tl_rt_run_once(&attach_child_once, attach_child)) {
+    return NULL;
+  }
+  return tl_rt_gate() != TL_IMPL_GATE_OFF ? &tl_rt_this_thread()->cursor : NULL;
+}
+
+const TlOwner* tl_rt_start_process(void) {
+  static TlOwner owner = {
+      .size_bytes = sizeof owner,
+      .prepare = prepare,
+      .define = tl_rt_define,
+      .begin = tl_rt_begin,
+      .end = tl_rt_end,
+      .unwind = tl_rt_unwind,
+      .message = tl_rt_message,
+      .frame = tl_rt_frame,
+      .record = tl_rt_record,
+      .name_thread = tl_rt_name_thread,
+      .set_paused = tl_rt_set_paused,
+  };
+  TlProcess* process = &tl_rt_process;
+  if (!tl_rt_read_settings(&process->settings)) return NULL;
+  const bool use_counter = !process->settings.avoid_counter && tl_rt_counter_is_trusted();
+  process->clock = use_counter ? kTlClockCounter : kTlClockMonotonic;
+
+  if (pthread_key_create(&process->thread_exit_key, tl_rt_on_thread_exit) != 0) return NULL;
+  process->gate = tl_rt_map_page_wiped_by_fork();
+  if (process->gate == NULL || !attach()) {
+    pthread_key_delete(process->thread_exit_key);
+    return NULL;
+  }
+  *process->gate = TL_IMPL_GATE_ON | (use_counter ? 0 : kTlGateNoCounter);
+  pthread_atfork(before_fork, NULL, after_fork_in_child);
+  owner.gate = process->gate;
+  return &owner;
+}

@@ -1,0 +1,43 @@
+// The state that only the owner has: one for the whole process.
+
+#pragma once
+
+#include <pthread.h>
+
+#include "runtime/owner.h"
+#include "runtime/platform.h"
+#include "runtime/transport.h"
+
+typedef struct TlProcess {
+  uint32_t* gate;
+  TlSegment segment;
+  TlClockKind clock;
+  TlSettings settings;
+  pthread_key_t thread_exit_key;
+  uint64_t threads_seen;
+  uint64_t untold_drop_runs;  // Runs of drops that still await their record.
+} TlProcess;
+
+extern __attribute__((visibility("hidden"))) TlProcess tl_rt_process;
+
+// Makes this copy the owner, if a recorder was asked for and answers. Else returns null.
+const TlOwner* tl_rt_start_process(void);
+
+static inline uint32_t tl_rt_gate(void) {
+  return __atomic_load_n(tl_rt_process.gate, __ATOMIC_ACQUIRE);
+}
+
+static inline void tl_rt_switch_off(void) {
+  __atomic_store_n(tl_rt_process.gate, TL_IMPL_GATE_OFF, __ATOMIC_RELEASE);
+}
+
+static inline TlTotals* tl_rt_totals(void) {
+  return &tl_rt_process.segment.header->totals;
+}
+
+static inline uint64_t tl_rt_ticks(void) {
+#ifdef TL_IMPL_HAS_COUNTER
+  if (tl_rt_process.clock == kTlClockCounter) return tl_impl_read_counter();
+#endif
+  return (uint64_t)tl_rt_monotonic_ns();
+}

@@ -1,0 +1,20 @@
+// How a segment comes to be, and reaches a recorder.
+
+#pragma once
+
+#include "runtime/settings.h"
+#include "wire/segment.h"
+
+typedef struct TlSegment {
+  TlSegmentHeader* header;  // At the start of the memory.
+  TlSegmentLayout layout;
+} TlSegment;
+
+// Makes a segment whose arena has at least this size, lets `fill` write to it, and hands it to the
+// recorder. Returns false if there is no recorder or no memory; then the segment must not be used.
+bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_arena_bytes,
+                  void (*fill)(const TlSegment* segment), TlSegment* segment);
+void tl_rt_release_segment(const TlSegment* segment);
+
+// Costs a few system calls, but never waits.
+bool tl_rt_recorder_is_gone(const TlSettings* settings);

@@ -1,0 +1,130 @@
+// How events are encoded. Every transport carries these bytes, and a program built today must
+// record with every later recorder: add types and append fields, but change nothing.
+//
+// A thread's events are 64-bit words in the machine's byte order:
+//
+//    63            32 31                        2 1 0
+//   +----------------+---------------------------+---+
+//   | ticks - base   | site                      | 1 |  a zone begins
+//   | ticks - base   | level (1 = outermost)     | 2 |  a zone ends, and cuts any deeper ones
+//   | ticks - base   | payload words:22 | type:8 | 3 |  a record; its payload follows
+//   +----------------+---------------------------+---+
+//
+// Class 0 is never written, so zeroed memory reads as damage. A reader skips a record whose type it
+// does not know, and ignores payload beyond the fields that it knows.
+
+#pragma once
+
+#include <stdint.h>
+
+#include "tickline/detail/hot_path.h"
+
+enum {
+  kTlClassBegin = TL_IMPL_CLASS_BEGIN,
+  kTlClassEnd = TL_IMPL_CLASS_END,
+  kTlClassRecord = 3,
+  kTlClassBits = 2,
+  kTlTypeBits = 8,
+};
+
+typedef enum TlRecordType {
+  kTlRecordBase = 1,           // TlBaseRecord
+  kTlRecordResync = 2,         // TlResyncRecord
+  kTlRecordDrops = 3,          // TlDropsRecord
+  kTlRecordPause = 4,          // TlPauseRecord
+  kTlRecordThreadName = 5,     // TlThreadNameRecord
+  kTlRecordLabelledBegin = 6,  // TlFormattedRecord, then the arguments (see format.h)
+  kTlRecordMessage = 7,        // The same
+  kTlRecordMarker = 8,         // TlMarkerRecord
+  kTlRecordFrame = 9,          // TlFrameRecord
+  kTlRecordPlot = 10,          // TlPlotRecord
+  kTlRecordExplicitZone = 11,  // TlExplicitZoneRecord
+} TlRecordType;
+
+// In a `time_ns` field: the event happened at the ticks of its word.
+static const int64_t kTlTimeOfWord = INT64_MIN;
+
+// Later words count from here.
+typedef struct TlBaseRecord {
+  uint64_t base_ticks;
+} TlBaseRecord;
+
+// Begins or ends were left out. Zones deeper than `lowest_depth` ended unseen, and those from there
+// to `depth` began unseen.
+typedef struct TlResyncRecord {
+  uint32_t lowest_depth;
+  uint32_t depth;
+} TlResyncRecord;
+
+typedef enum TlDropReason { kTlDropOverflow = 0, kTlDropSignal = 1, kTlDropReasons } TlDropReason;
+
+typedef struct TlDropsRecord {
+  uint64_t reason;
+  uint64_t count;
+  uint64_t first_ticks;
+  uint64_t last_ticks;
+} TlDropsRecord;
+
+// The process resumed recording now.
+typedef struct TlPauseRecord {
+  uint64_t paused_ticks;
+} TlPauseRecord;
+
+typedef struct TlThreadNameRecord {
+  uint32_t name;
+  uint32_t reserved;
+} TlThreadNameRecord;
+
+typedef struct TlFormattedRecord {
+  uint32_t site;
+  uint32_t severity;
+} TlFormattedRecord;
+
+typedef struct TlMarkerRecord {
+  uint32_t site;
+  uint32_t reserved;
+  int64_t time_ns;
+} TlMarkerRecord;
+
+typedef enum TlFrameEdge {
+  kTlFrameBoundary = 0,  // Starts frame `ordinal` and ends the one before.
+  kTlFrameBegin = 1,
+  kTlFrameEnd = 2,
+} TlFrameEdge;
+
+// Ordinals also advance for marks that are lost, so that two frames are never taken for one.
+typedef struct TlFrameRecord {
+  uint32_t set;
+  uint32_t edge;
+  uint64_t ordinal;
+  int64_t time_ns;
+} TlFrameRecord;
+
+typedef struct TlPlotRecord {
+  uint32_t plot;
+  uint32_t is_real;
+  uint64_t value_bits;  // An int64_t or a double.
+  int64_t time_ns;
+} TlPlotRecord;
+
+typedef struct TlExplicitZoneRecord {
+  uint32_t site;
+  uint32_t reserved;
+  int64_t start_ns;
+  int64_t end_ns;
+} TlExplicitZoneRecord;
+
+static inline uint32_t tl_wire_record_header(uint32_t type, uint32_t payload_words) {
+  return (payload_words << kTlTypeBits | type) << kTlClassBits | kTlClassRecord;
+}
+
+// What a reader needs to decode a chunk of words without those before it.
+typedef struct TlChunkOrigin {
+  uint64_t thread;  // A serial number: systems reuse thread ids.
+  uint64_t tid;
+  uint64_t base_ticks;
+  uint32_t sequence;  // Counts the thread's chunks from 0.
+  uint32_t depth;
+  uint32_t thread_name;  // A definition, or 0.
+  uint32_t reserved;
+} TlChunkOrigin;

@@ -1,0 +1,95 @@
+// The shared memory between one process and its recorder.
+//
+//   | TlSegmentHeader | definitions arena | small chunks ... | large chunks ... |
+//
+// A chunk is a TlChunkHeader and the words of one thread. Its life:
+//
+//   step  who       does
+//   take  a thread  sets the lowest clear bit of the region's `taken` bitmap, so that warm chunks
+//                   are used again first; draws a ticket; fills the header; stores state = open
+//   write the same  appends words, then stores `committed_words`
+//   close the same  adds 1 to the region's `closed_chunks`; stores state = full or thread ended
+//   free  recorder  having read every word: stores state = free; clears the bit; takes 1 from
+//                   `closed_chunks`
+//
+// Stores of `state`, `committed_words` and the bits release, and loads of them acquire. The
+// recorder also reads open chunks, so a process that dies loses nothing that it had committed.
+//
+// Tickets put chunks in order. The recorder loads `next_ticket` before it scans a bitmap and leaves
+// later tickets for its next scan. A thread closes one chunk before it draws the ticket of the
+// next, so the scan then never finds a chunk without its predecessor.
+//
+// The program can scribble on all of this. The recorder keeps its own copy of the layout, and
+// checks every value that it reads.
+
+#pragma once
+
+#include <stdint.h>
+
+#include "wire/records.h"
+
+static const uint64_t kTlSegmentGuard = 0x656e696c6b636954;  // "Tickline"
+
+typedef enum TlRegionIndex { kTlSmallChunks = 0, kTlLargeChunks = 1, kTlRegions } TlRegionIndex;
+
+enum {
+  kTlMaxChunksPerRegion = 1 << 15,
+  kTlMaxChunkBytes = 256 << 10,
+  kTlChunkHeaderWords = 8,
+};
+
+static const uint64_t kTlMinBufferBytes = 256 << 10;
+static const uint64_t kTlDefaultBufferBytes = 64 << 20;
+static const uint64_t kTlMaxBufferBytes = (uint64_t)kTlMaxChunksPerRegion * kTlMaxChunkBytes;
+
+typedef enum TlChunkState {
+  kTlChunkFree = 0,
+  kTlChunkOpen = 1,
+  kTlChunkFull = 2,
+  kTlChunkThreadEnded = 3,
+} TlChunkState;
+
+typedef struct TlChunkHeader {
+  uint32_t committed_words;  // Counts the header too.
+  uint32_t state;
+  uint64_t ticket;
+  TlChunkOrigin origin;
+  uint64_t reserved;
+} TlChunkHeader;
+
+// What the events may not tell, because there was no room to write it or the process died first.
+typedef struct TlTotals {
+  uint64_t dropped_events[kTlDropReasons];
+  uint64_t first_drop_ticks;  // These two enclose the drops that no record has told yet.
+  uint64_t last_drop_ticks;
+  uint64_t paused_ticks;  // When the current pause began, or 0.
+  uint64_t unmatched_ends;
+} TlTotals;
+
+typedef struct TlRegionState {
+  uint64_t closed_chunks;  // If it is 0, waiting for the recorder would free nothing.
+  uint64_t taken[kTlMaxChunksPerRegion / 64];
+} TlRegionState;
+
+typedef struct TlSegmentHeader {
+  uint64_t front_guard;
+  TlTotals totals;
+  uint64_t back_guard;
+  uint64_t recorder_left;  // The recorder sets it to switch the process off.
+  uint64_t next_ticket;
+  uint64_t reserved[22];
+  TlRegionState regions[kTlRegions];
+} TlSegmentHeader;
+
+typedef struct TlRegionLayout {
+  uint64_t offset;
+  uint32_t chunk_bytes;
+  uint32_t chunk_count;
+} TlRegionLayout;
+
+typedef struct TlSegmentLayout {
+  uint64_t total_bytes;
+  uint64_t arena_offset;
+  uint64_t arena_bytes;
+  TlRegionLayout regions[kTlRegions];
+} TlSegmentLayout;
