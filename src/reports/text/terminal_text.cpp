@@ -12,6 +12,11 @@ struct Character {
 };
 
 Character take_character(std::string_view& text) {
+  if (const char first = text.front(); first >= ' ' && first <= '~') {
+    const Character plain{first, text.substr(0, 1)};
+    text.remove_prefix(1);
+    return plain;
+  }
   utf8proc_int32_t code = 0;
   const utf8proc_ssize_t length =
       utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
@@ -27,7 +32,7 @@ bool is_wide_control(std::int32_t code) {
 }
 
 std::size_t width_of(const Character& character) {
-  return character.code < 0 ? 1 : utf8proc_charwidth(character.code);
+  return character.code < 0x7f ? 1 : utf8proc_charwidth(character.code);
 }
 
 }  // namespace

@@ -25,10 +25,13 @@ ByteSpan compress(ByteSpan column, bool noisy, ByteWriter& space) {
   if (column.size() < kSmallestWorthCompressing) return {};
   ZSTD_CCtx* context = thread_context<ZSTD_CCtx, ZSTD_createCCtx, ZSTD_freeCCtx>();
   ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, 1);
-  // In noise, short matches cost more bytes and more time than Huffman-coded literals. 0 is the
-  // level's own choice.
-  ZSTD_CCtx_setParameter(context, ZSTD_c_minMatch, noisy ? 7 : 0);
-  ZSTD_CCtx_setParameter(context, ZSTD_c_hashLog, noisy ? 6 : 0);
+  // In noise, matches cost more bytes and more time than Huffman-coded literals do. A long stride
+  // finds none; zstd then codes literals only if told to, by a parameter that its stable header
+  // knows only by number.
+  constexpr ZSTD_cParameter kLiteralCompression = ZSTD_c_experimentalParam5;
+  const bool literals_only =
+      noisy && ZSTD_isError(ZSTD_CCtx_setParameter(context, kLiteralCompression, 1)) == 0;
+  ZSTD_CCtx_setParameter(context, ZSTD_c_targetLength, literals_only ? 4096 : 0);
   const std::size_t room = ZSTD_compressBound(column.size());
   std::uint8_t* out = space.reserve(room);
   const std::size_t size = ZSTD_compress2(context, out, room, column.data(), column.size());

@@ -55,7 +55,7 @@ Nanos decode_header(ByteReader& in, std::size_t site_count, ZoneBlock& block) {
   return first_ns;
 }
 
-void decode_labels_and_cuts(const UnpackedColumns& columns, std::vector<Zone>& zones) {
+void decode_labels_and_cuts(const UnpackedColumns& columns, ZoneVector& zones) {
   std::size_t position = 0;
   std::int64_t label = 0;
   for (ByteReader in = columns[kLabels]; in.remaining() > 0;) {

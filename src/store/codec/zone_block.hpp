@@ -25,6 +25,17 @@ struct Zone {
   bool late;  // It ended after its stretch was summarised, so no summary holds it.
 };
 
+// Leaves new zones unset, so that a hot loop can claim room for many and fill it by pointer.
+template <typename Item>
+struct UninitializedAllocator : std::allocator<Item> {
+  template <typename... Values>
+  void construct(Item* place, Values&&... values) {
+    if constexpr (sizeof...(values) > 0) new (place) Item(std::forward<Values>(values)...);
+  }
+};
+
+using ZoneVector = std::vector<Zone, UninitializedAllocator<Zone>>;
+
 // A zone of an earlier block that is open where this block starts.
 struct CarriedZone {
   std::int64_t index = 0;
@@ -39,7 +50,7 @@ inline constexpr std::size_t kMaxBlockZones = kMaxZoneDepth;
 struct ZoneBlock {
   std::int64_t first_index = 0;      // A zone's index counts the begins before it on its track.
   std::vector<CarriedZone> carried;  // The ancestors of the first zone, outermost first.
-  std::vector<Zone> zones;           // Never empty.
+  ZoneVector zones;                  // Never empty.
 };
 
 Bytes encode_zone_block(const ZoneBlock& block);

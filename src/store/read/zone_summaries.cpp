@@ -12,18 +12,20 @@ bool counts_in_scan(const Zone& zone, TimeRange range) {
   return zone.state == ZoneState::kFinished && !zone.late && range.contains(zone.start_ns);
 }
 
-void add_sites(Reader& reader, const StretchPlan& plan, TimeRange range, SiteTable& table) {
+void add_scanned(const ZoneBlock& block, TimeRange range, SiteTable& table) {
+  for (const Zone& zone : block.zones) {
+    if (counts_in_scan(zone, range)) table[zone.site].add(zone.duration_ns, zone.self_ns);
+  }
+}
+
+// All of the plan but its blocks.
+void add_summarised(Reader& reader, const StretchPlan& plan, SiteTable& table) {
   for (const StretchId stretch : plan.summaries) {
     Rows row = reader.database().query("SELECT sites FROM stretch_summaries WHERE stretch_id = ?",
                                        stretch);
     expect_intact(row.next(), "a summary is missing");
     table.merge_encoded(row.blob(0), reader.catalog().sites.size());
   }
-  for_each_zone_block(reader, plan.blocks, [&](TrackId, const ZoneBlock& block) {
-    for (const Zone& zone : block.zones) {
-      if (counts_in_scan(zone, range)) table[zone.site].add(zone.duration_ns, zone.self_ns);
-    }
-  });
   for (const LateZone& zone : plan.late_zones) table[zone.site].add(zone.duration_ns, zone.self_ns);
 }
 
@@ -44,19 +46,37 @@ std::vector<BlockRef> blocks_of(Reader& reader, const std::vector<LateZone>& zon
 }  // namespace
 
 SiteTable stats_by_site(Reader& reader, const Selection& selection) {
+  const StretchPlan plan = plan_stretches(reader, selection, SummaryKind::kSites);
   SiteTable table;
-  add_sites(reader, plan_stretches(reader, selection, SummaryKind::kSites), selection.range, table);
+  add_summarised(reader, plan, table);
+  for_each_zone_block(reader, plan.blocks, [&](TrackId, const ZoneBlock& block) {
+    add_scanned(block, selection.range, table);
+  });
   return table;
 }
 
 void stats_by_track(Reader& reader, const Selection& selection,
                     const std::function<void(TrackId, const SiteTable&)>& visit) {
-  SiteTable table;
-  for (const auto& [track, plan] : plan_stretches_by_track(reader, selection)) {
-    add_sites(reader, plan, selection.range, table);
-    if (!table.entries().empty()) visit(track, table);
-    table.clear();
+  const std::map<TrackId, StretchPlan> plans = plan_stretches_by_track(reader, selection);
+  std::vector<BlockRef> blocks;
+  for (const auto& [track, plan] : plans) {
+    blocks.insert(blocks.end(), plan.blocks.begin(), plan.blocks.end());
   }
+  // One pass over all blocks, with one table that serves each track in turn.
+  SiteTable table;
+  auto current = plans.begin();
+  const auto finish_tracks_until = [&](decltype(current) stop) {
+    for (; current != stop; ++current) {
+      add_summarised(reader, current->second, table);
+      if (!table.entries().empty()) visit(current->first, table);
+      table.clear();
+    }
+  };
+  for_each_zone_block(reader, blocks, [&](TrackId track, const ZoneBlock& block) {
+    finish_tracks_until(plans.find(track));
+    add_scanned(block, selection.range, table);
+  });
+  finish_tracks_until(plans.end());
 }
 
 CallTree call_tree(Reader& reader, const Selection& selection) {

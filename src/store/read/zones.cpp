@@ -9,7 +9,33 @@ namespace {
 
 // For less, starting threads costs more than it saves.
 constexpr std::size_t kBlocksWorthWorkers = 8;
-constexpr std::size_t kBlocksAheadPerWorker = 3;
+constexpr std::size_t kBatchesAheadPerWorker = 3;
+constexpr std::int64_t kBatchZones = 12000;
+constexpr std::size_t kBatchBlocks = 16;
+
+// Enough blocks to be worth handing to another thread.
+struct Batch {
+  std::vector<FetchedZoneBlock> fetched;
+  std::vector<ZoneBlock> decoded;
+  std::future<void> done;
+
+  // Takes the first few blocks, and returns how many.
+  std::size_t fetch(Reader& reader, std::span<const BlockRef> blocks) {
+    fetched.clear();
+    std::int64_t zones = 0;
+    for (const BlockRef& block : blocks.first(std::min(blocks.size(), kBatchBlocks))) {
+      fetched.emplace_back(reader, block);
+      zones = saturating_add(zones, block.count);
+      if (zones >= kBatchZones) break;
+    }
+    return fetched.size();
+  }
+
+  void decode() {
+    decoded.resize(fetched.size());
+    for (std::size_t i = 0; i < fetched.size(); ++i) fetched[i].decode(decoded[i]);
+  }
+};
 
 }  // namespace
 
@@ -75,33 +101,26 @@ std::vector<BlockRef> zone_blocks(Reader& reader, const Selection& selection) {
 
 void for_each_zone_block(Reader& reader, std::span<const BlockRef> blocks,
                          const std::function<void(TrackId, const ZoneBlock&)>& visit) {
-  struct Slot {
-    std::optional<FetchedZoneBlock> fetched;
-    ZoneBlock block;
-    std::future<void> decoded;
-  };
-  std::vector<Slot> slots(1);
-  std::optional<WorkerPool> workers;  // After the slots, so that it stops before they go.
+  std::vector<Batch> batches(1);
+  std::optional<WorkerPool> workers;  // After the batches, so that it stops before they go.
   if (blocks.size() >= kBlocksWorthWorkers) {
-    slots.resize(workers.emplace().size() * kBlocksAheadPerWorker + 1);
+    batches.resize(workers.emplace().size() * kBatchesAheadPerWorker + 1);
   }
 
-  std::size_t fetched = 0;
-  for (std::size_t next = 0; next < blocks.size(); ++next) {
-    for (; fetched < blocks.size() && fetched < next + slots.size(); ++fetched) {
-      Slot& slot = slots[fetched % slots.size()];
-      slot.fetched.emplace(reader, blocks[fetched]);
-      const auto decode = [&slot] { slot.fetched->decode(slot.block); };
-      if (workers) {
-        slot.decoded = workers->submit(decode);
-      } else {
-        decode();
-      }
+  std::span<const BlockRef> unfetched = blocks;
+  std::size_t visited = 0;
+  for (std::size_t next = 0, started = 0; visited < blocks.size(); ++next) {
+    for (; !unfetched.empty() && started < next + batches.size(); ++started) {
+      Batch& batch = batches[started % batches.size()];
+      unfetched = unfetched.subspan(batch.fetch(reader, unfetched));
+      if (workers) batch.done = workers->submit([&batch] { batch.decode(); });
     }
-    Slot& slot = slots[next % slots.size()];
-    if (workers) workers->wait(slot.decoded);
-    visit(slot.fetched->track(), slot.block);
-    reader.report_progress(static_cast<double>(next) / static_cast<double>(blocks.size()));
+    Batch& batch = batches[next % batches.size()];
+    workers ? workers->wait(batch.done) : batch.decode();
+    for (std::size_t i = 0; i < batch.fetched.size(); ++i, ++visited) {
+      visit(batch.fetched[i].track(), batch.decoded[i]);
+    }
+    reader.report_progress(static_cast<double>(visited) / static_cast<double>(blocks.size()));
   }
 }
 

@@ -59,7 +59,9 @@ void Histogram::merge(const Histogram& other) {
 }
 
 std::vector<Histogram::Cell> Histogram::cells() const {
-  std::vector<Cell> found = loose_;
+  std::vector<Cell> found;
+  found.reserve(loose_.size() + window_.size());
+  found = loose_;
   for (std::uint32_t at = 0; at < window_.size(); ++at) {
     if (window_[at] != 0) found.push_back({first_bucket_ + at, window_[at]});
   }

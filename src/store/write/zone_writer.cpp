@@ -34,43 +34,66 @@ void ZoneWriter::add_events(TrackId id, ClockId clock, std::span<const ZoneEvent
 const ZoneEvent* ZoneWriter::add_plain_events(TrackState& track, const ZoneEvent* next,
                                               const ZoneEvent* end) {
   if (track.too_deep > 0) return next;
-  std::vector<Zone>& zones = track.block.zones;
-  std::vector<std::uint32_t>& open = track.open;
-  const std::size_t outer_depth = track.crossing.size();
+  ZoneVector& zones = track.block.zones;
+  const std::size_t count_before = zones.size();
+  const std::size_t depth_before = track.crossing.size() + track.open.size();
   const std::size_t limit = std::min(block_limit(track), zones.capacity());
+  zones.resize(count_before + std::min<std::size_t>({limit - std::min(limit, count_before),
+                                                     kMaxZoneDepth - depth_before,
+                                                     static_cast<std::size_t>(end - next)}));
+  Zone* const first = zones.data();
+  Zone* const room_end = first + zones.size();
+  Zone* free = first + count_before;
+
+  // The stack holds only the open zones that these events can end. Its bottom is their parent, or
+  // a stand-in for the crossing zones.
+  std::vector<std::uint32_t>& open = track.open;
+  const std::size_t kept = open.size() - std::min<std::size_t>(open.size(), end - next);
+  stack_space_.resize(std::max(stack_space_.size(), 1 + open.size() - kept + (room_end - free)));
+  Zone outside{.depth = static_cast<std::uint32_t>(track.crossing.size()) - 1};
+  Zone** const bottom = stack_space_.data();
+  Zone** top = bottom;
+  *top = kept > 0 ? first + open[kept - 1] : &outside;
+  for (std::size_t i = kept; i < open.size(); ++i) *++top = first + open[i];
+
   const std::size_t site_count = totals_.size();
   Totals* const totals = totals_.data();
-  const std::size_t count_before = zones.size();
-  std::size_t count = count_before;
   Nanos now_ns = track.last_ns;
-
-  for (; next != end && next->time_ns >= now_ns && next->time_ns <= kMaxTime; ++next) {
-    if (next->is_begin()) {
-      const std::size_t depth = outer_depth + open.size();
-      if (count >= limit || depth >= kMaxZoneDepth || raw(next->site) >= site_count) break;
-      if (next->site == kUnknownSite) ++placeholders_;
-      open.push_back(count++);
-      zones.push_back({next->time_ns, 0, 0, next->site, next->label,
-                       static_cast<std::uint32_t>(depth), ZoneState::kOpen, false});
-    } else {
-      if (open.empty()) break;
-      Zone& zone = zones[open.back()];
-      open.pop_back();
-      const Nanos duration_ns = next->time_ns - zone.start_ns;
-      zone.duration_ns = duration_ns;
-      zone.self_ns += duration_ns;
-      zone.state = state_after(*next, zone.site);
-      if (zone.state == ZoneState::kFinished) totals[raw(zone.site)].add(duration_ns, zone.self_ns);
-      if (!open.empty()) {
-        zones[open.back()].self_ns -= duration_ns;
-      } else if (outer_depth > 0) {
-        track.crossing.back().children_ns += duration_ns;
+  for (; next != end && next->time_ns >= now_ns; ++next) {
+    const ZoneEvent event = *next;
+    if (event.time_ns > kMaxTime) break;
+    if (event.is_begin()) {
+      // One comparison finds both the placeholder site and an undefined one.
+      if (raw(event.site) - 1 >= site_count - 1) [[unlikely]] {
+        if (event.site != kUnknownSite || free == room_end) break;
+        ++placeholders_;
       }
+      if (free == room_end) break;
+      *free = {event.time_ns, 0, 0, event.site, event.label, (*top)->depth + 1, ZoneState::kOpen};
+      *++top = free++;
+    } else {
+      if (top == bottom) break;
+      Zone& zone = **top--;
+      const Nanos duration_ns = event.time_ns - zone.start_ns;
+      const Nanos self_ns = zone.self_ns + duration_ns;
+      const ZoneState state = state_after(event, zone.site);
+      zone.duration_ns = duration_ns;
+      zone.self_ns = self_ns;
+      zone.state = state;
+      (*top)->self_ns -= duration_ns;
+      if (state == ZoneState::kFinished) [[likely]]
+        totals[raw(zone.site)].add(duration_ns, self_ns);
     }
-    now_ns = next->time_ns;
+    now_ns = event.time_ns;
   }
+
+  zones.resize(free - first);
+  open.resize(kept);
+  for (Zone** entry = bottom; entry != top;) open.push_back(*++entry - first);
+  *bottom = nullptr;
+  if (!track.crossing.empty()) track.crossing.back().children_ns -= outside.self_ns;
   track.last_ns = now_ns;
-  begun_ += static_cast<std::int64_t>(count - count_before);
+  begun_ += static_cast<std::int64_t>(zones.size() - count_before);
   return next;
 }
 
@@ -127,7 +150,7 @@ std::size_t ZoneWriter::block_limit(const TrackState& track) const {
 }
 
 void ZoneWriter::make_room(TrackState& track) {
-  std::vector<Zone>& zones = track.block.zones;
+  ZoneVector& zones = track.block.zones;
   std::size_t capacity = std::max(2 * zones.size(), kFirstCapacity);
   if (zones.size() >= block_limit(track)) {
     track.busy = zones.size() >= tuning_.block_zones;
@@ -184,7 +207,7 @@ void ZoneWriter::stay_within_budget() {
 }
 
 BlockEntry ZoneWriter::entry_of(const TrackState& track, StretchId stretch) {
-  const std::vector<Zone>& zones = track.block.zones;
+  const ZoneVector& zones = track.block.zones;
   return {track.block_id,        BlockKind::kZones, raw(track.id), zones.front().start_ns,
           zones.back().start_ns, zones.size(),      stretch};
 }

@@ -78,6 +78,7 @@ class ZoneWriter {
   const Tuning& tuning_;
   StretchWriter stretches_;
   std::map<TrackId, TrackState> tracks_;
+  std::vector<Zone*> stack_space_;
   std::vector<Totals> totals_;
   std::vector<std::int64_t> written_counts_;
   std::int64_t begun_ = 0;
