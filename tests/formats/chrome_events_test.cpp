@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "formats/chrome/limits.hpp"
 #include "importing.hpp"
 
@@ -175,6 +177,21 @@ TEST(ChromeZones, OverlapsPastTheLimitOfTracksBecomeSpans) {
   EXPECT_THAT(spans_of(sink), ElementsAre("overlapping zones/0 step 1025-6025",
                                           "overlapping zones/1 step 1026-6026"));
   EXPECT_EQ(warnings_of(sink).at("too_many_overlaps"), 2);
+}
+
+TEST(ChromeZones, NamesPastTheLimitShareASiteAndStayReadable) {
+  const std::string stem(kMaxTextBytes / 2, 'x');
+  Lines events;
+  for (int i = 0; i < 120; ++i) events.push_back(x_event(stem + std::to_string(i), i, 1));
+  events.push_back(event('b', stem + "span", 200, R"(,"id":1)"));
+  const MemorySink sink = import_events(events);
+  ASSERT_EQ(sink.zones.size(), 120);
+  EXPECT_TRUE(sink.zones.front().name == stem + "0");
+  EXPECT_EQ(sink.zones.back().name, "(other names)");
+  EXPECT_TRUE(sink.zones.back().label == stem + "119");
+  EXPECT_TRUE(sink.spans.at(0).attributes == (Attributes{{"name", stem + "span"}}));
+  const auto others = std::ranges::count(sink.zones, "(other names)", &MemorySink::Zone::name);
+  EXPECT_EQ(warnings_of(sink), (Counts{{"too_many_names", others + 1}}));
 }
 
 TEST(ChromeZones, KeepCategoryAndFlattenedArgs) {

@@ -64,10 +64,11 @@ TEST(ChromeSyntax, SaysWhatItIgnores) {
 
 TEST(ChromeSyntax, ACutAnywhereKeepsEveryWholeEvent) {
   const std::string one = x_event(R"(q\"}{)", 1, 1, R"(,"args":{"list":[{"a":1},{"b":"é"}]})");
+  const std::string events = repeated(one + ",", 3);
   for (const std::string head : {"[", R"({"traceEvents":[)"}) {
     const bool is_bare = head == "[";
     const std::string text =
-        head + repeated(one + ",", 3) + (is_bare ? "]" : R"(],"k":{"a":"b"}})");
+        std::string(head).append(events).append(is_bare ? "]" : R"(],"k":{"a":"b"}})");
     for (std::size_t size = head.size() + one.size(); size < text.size(); ++size) {
       SCOPED_TRACE(text.substr(0, size));
       const MemorySink sink = import_bytes(text.substr(0, size));
@@ -119,6 +120,15 @@ TEST(ChromeSyntax, ABrokenLastEventIsNoCutButACutAfterItIs) {
   EXPECT_EQ(warnings_of(import_bytes(text + ",")), (Counts{{"broken_json", 1}, {"cut_off", 1}}));
 }
 
+TEST(ChromeSyntax, AStrayBracketDoesNotEndTheTrace) {
+  for (const char* pattern : {"[@],#]", "[@]x,#]", R"([@]{"n,#])", R"({"traceEvents":[@],#]})",
+                              R"({"traceEvents":[@]"a":"b,#]})"}) {
+    const MemorySink sink = import_bytes(with_events(pattern));
+    EXPECT_THAT(zones_of(sink), kBothZones) << pattern;
+    EXPECT_TRUE(sink.complete) << pattern;
+  }
+}
+
 TEST(ChromeSyntax, DamageToOneEventNeverCostsAnother) {
   check_property(600, [](Dice& dice, int) {
     std::string damaged = event('i', "x", 3, R"(,"args":{"list":[1,{"k":"v"}],"o":{"t":true}})");
@@ -130,6 +140,29 @@ TEST(ChromeSyntax, DamageToOneEventNeverCostsAnother) {
     const std::string list = with_events("[@,\n") + damaged + with_events(",\n#]");
     const std::string text = dice.one_in(2) ? list : R"({"traceEvents":)" + list + "}";
     EXPECT_THAT(zones_of(import_bytes(text)), kBothZones) << text;
+  });
+}
+
+// MemorySink throws if it is given anything that a capture could not hold.
+TEST(ChromeSyntax, AnyDamageEndsInATraceOrAOneLineRefusal) {
+  constexpr std::string_view kPhases = "XXBBEEbenSTFstfCiM";
+  constexpr std::string_view kNoise = "\"\\{}[],:\n -.e0199u\xff\x01";
+  check_property(200, [&](Dice& dice, int size) {
+    const auto digit = [&] { return std::to_string(dice.between(0, 2)); };
+    Lines events;
+    for (int i = 0; i < size; ++i) {
+      events.push_back(
+          event(kPhases[dice.between(0, kPhases.size() - 1)], "thread_name", dice.between(0, 9),
+                ",\"dur\":" + digit() + ",\"tid\":" + digit() + R"(,"id2":{"local":)" + digit() +
+                    R"(},"bind_id":)" + digit() + R"(,"flow_in":)" + digit() + R"(,"flow_out":)" +
+                    digit() + R"(,"args":{"name":"\u00e9","a":[1.5,{"b":null}]})"));
+    }
+    std::string text = R"({"traceEvents":)" + trace_of(events) + "}";
+    for (auto edits = dice.between(0, size); edits > 0; --edits) {
+      text.replace(dice.between(0, std::ssize(text) - 1), dice.between(0, 3), dice.between(0, 2),
+                   kNoise[dice.between(0, kNoise.size() - 1)]);
+    }
+    EXPECT_THAT(refusal_of(text), testing::MatchesRegex("(trace: [^\n]+)?"));
   });
 }
 
@@ -240,6 +273,18 @@ TEST(ChromeLimits, DeepOrCountlessArgsAreLeftOutAndTheEventStays) {
   EXPECT_EQ(sink.zones.at(0).attributes, (MemorySink::Attributes{{"after", 1}}));
   EXPECT_EQ(sink.zones.at(1).attributes.size(), kMaxArgsCount);
   EXPECT_EQ(warnings_of(sink), (Counts{{"huge_args", 2}}));
+}
+
+TEST(ChromeLimits, TheOutermostOfTooManyPendingEndsAreSkipped) {
+  constexpr std::size_t kDepth = kMaxUnpairedBytes / kMaxTextBytes;
+  Lines events(kDepth, event('B', "a", 0));
+  events.resize(2 * kDepth,
+                event('E', "", 1, R"(,"args":{"k":")" + std::string(kMaxTextBytes, 'x') + "\"}"));
+  const MemorySink sink = import_events(events);
+  ASSERT_EQ(sink.zones.size(), kDepth);
+  EXPECT_FALSE(sink.zones[0].finished);
+  EXPECT_TRUE(sink.zones[1].finished);
+  EXPECT_EQ(warnings_of(sink), (Counts{{"too_many_open_zones", 1}}));
 }
 
 // Scanning again from each of these brackets would take hours.

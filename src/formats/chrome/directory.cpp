@@ -10,8 +10,7 @@ namespace {
 
 // What an entry costs beyond its text, here and in the tables that follow from it.
 constexpr std::size_t kEntryBytes = 512;
-constexpr std::size_t kCachedSiteBytes = 128;
-constexpr std::size_t kMaxSiteCacheBytes = 16U << 20;
+constexpr std::size_t kTextCopies = 3;
 
 const Attribute* find_arg(std::span<const Attribute> args, std::string_view key) {
   const auto found = std::ranges::find(args, key, &Attribute::key);
@@ -86,19 +85,14 @@ std::optional<PlotId> Directory::plot(std::string_view pid, std::string_view nam
   return *plot;
 }
 
-SiteId Directory::site(std::string_view name, std::string_view category) {
+std::optional<SiteId> Directory::site(std::string_view name, std::string_view category) {
   const Key key{name, category};
-  if (const auto found = cached_sites_.find(key); found != cached_sites_.end()) {
-    return found->second;
-  }
-  // The sink gives equal sites one id, so forgetting them costs only time.
-  if (cached_site_bytes_ > kMaxSiteCacheBytes) {
-    cached_sites_.clear();
-    cached_site_bytes_ = 0;
-  }
-  cached_site_bytes_ += kCachedSiteBytes + name.size() + category.size();
+  if (const auto found = sites_.find(key); found != sites_.end()) return found->second;
+  const std::size_t bytes = kEntryBytes + kTextCopies * (name.size() + category.size());
+  if (site_bytes_ + bytes > kMaxSiteBytes) return std::nullopt;
+  site_bytes_ += bytes;
   const SiteId id = sink_.add_site({.name = std::string(name), .category = std::string(category)});
-  cached_sites_.emplace(key, id);
+  sites_.emplace(key, id);
   return id;
 }
 
@@ -112,7 +106,7 @@ template <typename Value>
 Value* Directory::find_or_add(Map<Value>& map, std::string_view first, std::string_view second) {
   const Key key{first, second};
   if (const auto found = map.find(key); found != map.end()) return &found->second;
-  if (!spend(kEntryBytes + 2 * (first.size() + second.size()))) return nullptr;
+  if (!spend(kEntryBytes + kTextCopies * (first.size() + second.size()))) return nullptr;
   return &map.emplace(key, Value{}).first->second;
 }
 

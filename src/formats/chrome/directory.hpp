@@ -19,7 +19,7 @@ struct Thread {
 };
 
 // Defines the things that events name in the sink, on first use. The calls that can return nothing
-// do so when kMaxDirectoryBytes is spent.
+// do so when kMaxDirectoryBytes, or kMaxSiteBytes, is spent.
 class Directory {
  public:
   explicit Directory(Sink& sink) : sink_(sink) {}
@@ -30,7 +30,7 @@ class Directory {
   const Thread* thread(std::string_view pid, std::string_view tid);
   std::optional<TrackId> async_track(std::string_view pid, std::string_view category);
   std::optional<PlotId> plot(std::string_view pid, std::string_view name);
-  SiteId site(std::string_view name, std::string_view category);
+  std::optional<SiteId> site(std::string_view name, std::string_view category);
 
  private:
   // Keys are two texts, and can be looked up without copying them.
@@ -65,8 +65,8 @@ class Directory {
   std::size_t spent_bytes_ = 0;
   std::size_t thread_count_ = 0;
 
-  Map<SiteId> cached_sites_;
-  std::size_t cached_site_bytes_ = 0;
+  Map<SiteId> sites_;
+  std::size_t site_bytes_ = 0;
 };
 
 }  // namespace tickline::formats::chrome

@@ -30,6 +30,13 @@ bool starts_with_key(std::string_view object) {
          object[quote + 1] <= 'z';
 }
 
+// Whether the bracket that starts the text is followed by what may follow a value in an object.
+bool may_end_value(std::string_view text) {
+  const std::size_t next = text.find_first_not_of(" \t\r\n", 1);
+  return next == std::string_view::npos || text[next] == ',' || text[next] == '}' ||
+         text[next] == '\0';
+}
+
 // Whether the text after a key shows a string or a list that holds something.
 bool starts_with_content(std::string_view text) {
   const std::size_t open = text.find_first_not_of(" \t\r\n");
@@ -55,23 +62,27 @@ std::optional<EventText> EventFinder::next() {
 
 void EventFinder::step_outside() {
   const std::optional<char> byte = skip_separators();
-  if (byte != '[' && byte != '{') {
-    if (byte) problems_.note(Problem::kTrailingText, position());
-    return end(false);
+  if (!byte) return end(false);
+  if (*byte != '[' && *byte != '{') {
+    // A stray bracket may have ended the trace too early, so the search for events goes on.
+    problems_.note(Problem::kTrailingText, position());
+    in_trailing_text_ = true;
+    last_byte_ = 0;
+    place_ = Place::kLost;
+    return;
   }
-  in_object_ = false;
-  if (byte == '[') {
-    input_.consume(1);
-  } else {
-    // Some programs write events one to a line, with nothing around them.
-    const std::string_view head = input_.peek(kLookAheadBytes).substr(0, kLookAheadBytes);
-    const Scan scan = scan_object(head);
-    in_object_ =
-        scan.outcome != Scan::Outcome::kWhole || !looks_like_event(head.substr(0, scan.bytes));
-    if (in_object_) input_.consume(1);
-  }
+  in_object_ = *byte == '{' && !is_at_bare_event();
+  if (in_object_ || *byte == '[') input_.consume(1);
   found_event_list_ |= !in_object_;
   place_ = in_object_ ? Place::kKeys : Place::kEvents;
+}
+
+// Some programs write events one to a line, with nothing around them.
+bool EventFinder::is_at_bare_event() {
+  const std::string_view head = input_.peek(kLookAheadBytes).substr(0, kLookAheadBytes);
+  const Scan scan = scan_object(head);
+  if (scan.outcome == Scan::Outcome::kWhole) return looks_like_event(head.substr(0, scan.bytes));
+  return found_event_list_ && looks_like_event(head);
 }
 
 void EventFinder::step_through_keys() {
@@ -116,7 +127,7 @@ std::optional<EventText> EventFinder::step_through_events() {
   } else if (!byte) {
     // The format lets a bare array go without its ']'.
     end(in_object_);
-  } else if (byte == ']') {
+  } else if (byte == ']' && (!in_object_ || may_end_value(input_.peek(256)))) {
     input_.consume(1);
     place_ = in_object_ ? Place::kKeys : Place::kOutside;
   } else {
@@ -130,7 +141,7 @@ std::optional<EventText> EventFinder::step_while_lost() {
   const std::string_view text = input_.peek();
   if (text.empty()) {
     const std::string_view proper_ends = in_object_ ? "}" : "]},";
-    end(unclosed_position_ || proper_ends.find(last_byte_) == std::string_view::npos);
+    end(!in_trailing_text_ && (unclosed_position_ || !contains(proper_ends, {&last_byte_, 1})));
     return std::nullopt;
   }
   std::size_t passed = 0;
@@ -148,6 +159,7 @@ std::optional<EventText> EventFinder::step_while_lost() {
     if (const auto broken = std::exchange(unclosed_position_, std::nullopt)) {
       problems_.note(Problem::kBrokenJson, *broken);
     }
+    in_trailing_text_ = false;
     place_ = Place::kEvents;
     return take_event(scan.bytes);
   }

@@ -43,6 +43,7 @@ class EventFinder {
 
   // Consumes spaces and commas, and returns the byte after them.
   std::optional<char> skip_separators();
+  bool is_at_bare_event();
   Scan scan_event();
   EventText take_event(std::size_t bytes);
   void lose_event(const Scan& scan);
@@ -58,6 +59,7 @@ class EventFinder {
   bool was_cut_off_ = false;
 
   // While lost:
+  bool in_trailing_text_ = false;
   char last_byte_ = 0;  // The last that is not a space. A line break cancels a colon.
   std::optional<std::int64_t> unclosed_position_;  // Of an event that runs to the end of the input.
   std::uint64_t rescanned_bytes_ = 0;

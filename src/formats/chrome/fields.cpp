@@ -208,7 +208,7 @@ class FieldReader::Parser {
   }
 
   json::parser parser_;
-  const Fields no_fields_;  // Copying it is faster than the way GCC clears so large a struct.
+  const Fields no_fields_{};  // Copying it is faster than the way GCC clears so large a struct.
   Fields fields_;
   std::string args_;
   std::size_t args_count_ = 0;

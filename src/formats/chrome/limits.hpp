@@ -27,5 +27,7 @@ inline constexpr std::size_t kMaxOpenFlows = 250'000;
 
 // Processes, threads, async tracks and plots together: about 100,000 of them.
 inline constexpr std::size_t kMaxDirectoryBytes = 56U << 20;
+// Distinct pairs of name and category, here and in the store: about 250,000 of them.
+inline constexpr std::size_t kMaxSiteBytes = 160U << 20;
 
 }  // namespace tickline::formats::chrome

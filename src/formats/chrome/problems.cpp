@@ -74,6 +74,9 @@ Description describe(Problem problem, char phase) {
               "left out args past 4,096 values, 4 MiB, 32 levels or a key of 1 KiB in an event"};
     case Problem::kBadCounterValue:
       return {"bad_counter_value", "left out values of counters that are not numbers"};
+    case Problem::kTooManyNames:
+      return {"too_many_names",
+              "past about 250,000 distinct names, new ones count as \"(other names)\""};
     case Problem::kOverlap:
       return {"overlapping_zones", "zones that overlap others without nesting are on extra tracks"};
     case Problem::kTooManyOverlaps:

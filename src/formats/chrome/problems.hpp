@@ -31,6 +31,7 @@ enum class Problem : std::uint8_t {
   kRepairedText,
   kLongText,
   kHugeArgs,
+  kTooManyNames,
   kBadCounterValue,
   kOverlap,
   kTooManyOverlaps,

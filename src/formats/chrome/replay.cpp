@@ -53,7 +53,7 @@ bool Replay::deliver(const Event& event) {
     case Kind::kZone:
       return add_zone(event);
     case Kind::kSpan:
-      return add_span(event, event.category);
+      return add_span(event, site_of(event), event.category);
     case Kind::kInstant:
     case Kind::kSpanInstant:
       return add_message(event);
@@ -74,22 +74,24 @@ bool Replay::add_zone(const Event& event) {
     return true;
   }
   const SiteId site = site_of(event);
-  const std::optional<LinkEnd> begin = zones_.add(*thread, event, site, args_);
+  const TextId label = site == other_names_ ? sink_.add_text(event.name) : kNoText;
+  const std::optional<LinkEnd> begin = zones_.add(*thread, event, site, label, args_);
   if (!begin) {
     problems_.note(Problem::kTooManyOverlaps, event.position);
-    return add_span(event, "overlapping zones");
+    return add_span(event, site, "overlapping zones");
   }
   flows_.begin_zone(event, site, thread->index, *begin);
   has_delivered_ = true;
   return true;
 }
 
-bool Replay::add_span(const Event& event, std::string_view track_name) {
+bool Replay::add_span(const Event& event, SiteId site, std::string_view track_name) {
   const std::optional<TrackId> track = directory_.async_track(event.pid, track_name);
   if (!track) return false;
+  if (site == other_names_) args_.push_back({"name", event.name});
   const bool finished = event.end_ns != kNeverEnds;
   sink_.add_span({.track = *track,
-                  .site = site_of(event),
+                  .site = site,
                   .start_ns = event.time_ns,
                   .end_ns = finished ? event.end_ns : last_time_ns_,
                   .finished = finished,
@@ -154,7 +156,10 @@ bool Replay::add_flow(const Event& event) {
 }
 
 SiteId Replay::site_of(const Event& event) {
-  return directory_.site(name_of(event), event.category);
+  if (const auto site = directory_.site(name_of(event), event.category)) return *site;
+  problems_.note(Problem::kTooManyNames, event.position);
+  if (!other_names_) other_names_ = sink_.add_site({.name = "(other names)"});
+  return *other_names_;
 }
 
 }  // namespace tickline::formats::chrome

@@ -25,11 +25,12 @@ class Replay {
   // These return false if the directory has no room for the event.
   bool deliver(const Event& event);
   bool add_zone(const Event& event);
-  bool add_span(const Event& event, std::string_view track_name);
+  bool add_span(const Event& event, SiteId site, std::string_view track_name);
   bool add_message(const Event& event);
   bool add_counter(const Event& event);
   bool add_flow(const Event& event);
 
+  // Past the limit on names, this is `other_names_`.
   SiteId site_of(const Event& event);
 
   Sink& sink_;
@@ -40,6 +41,7 @@ class Replay {
   Lanes lanes_;
   Flows flows_;
   std::vector<Attribute> args_;  // Of the event at hand.
+  std::optional<SiteId> other_names_;
   std::string plot_name_;
   bool has_delivered_ = false;
 };

@@ -16,7 +16,7 @@ bool ZoneBuilder::make_room(Nanos time_ns) {
 }
 
 std::optional<LinkEnd> ZoneBuilder::add(const Thread& thread, const Event& zone, SiteId site,
-                                        std::span<const Attribute> args) {
+                                        TextId label, std::span<const Attribute> args) {
   Stacks& stacks = stacks_of(thread);
   if (!stacks.needs_sweep) threads_to_sweep_.push_back(thread.index);
   stacks.needs_sweep = true;
@@ -24,7 +24,7 @@ std::optional<LinkEnd> ZoneBuilder::add(const Thread& thread, const Event& zone,
   ZoneStack* track = choose_track(thread, stacks, zone);
   if (track == nullptr) return std::nullopt;
   if (!stacks.tracks.front().fits(zone)) problems_.note(Problem::kOverlap, zone.position);
-  track->begin(zone, site, args, ++zone_count_);
+  track->begin(zone, site, label, args, ++zone_count_);
   if (!stacks.first_begin || stacks.first_begin->time_ns != zone.time_ns) {
     stacks.first_begin = track->innermost_at(zone.time_ns);
   }

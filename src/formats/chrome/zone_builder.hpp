@@ -22,7 +22,7 @@ class ZoneBuilder {
   // Call it before each add. Returns false while about kMaxOpenZones are open.
   bool make_room(Nanos time_ns);
   // Returns where the zone begins, or nothing if it needs an overflow track and may have none.
-  std::optional<LinkEnd> add(const Thread& thread, const Event& zone, SiteId site,
+  std::optional<LinkEnd> add(const Thread& thread, const Event& zone, SiteId site, TextId label,
                              std::span<const Attribute> args);
 
   // The innermost zone around this time, both its ends included.

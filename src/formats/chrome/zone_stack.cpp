@@ -19,11 +19,11 @@ void ZoneStack::make_way_for(const Event& zone) {
   }
 }
 
-void ZoneStack::begin(const Event& zone, SiteId site, std::span<const Attribute> args,
+void ZoneStack::begin(const Event& zone, SiteId site, TextId label, std::span<const Attribute> args,
                       std::uint64_t serial) {
   const Nanos end_ns = open_.empty() ? zone.end_ns : std::min(zone.end_ns, open_.back().end_ns);
   open_.push_back({end_ns, zone.end_position, serial, zone.end_ns != kNeverEnds});
-  steps_.push_back(ZoneEvent::begin(zone.time_ns, site));
+  steps_.push_back(ZoneEvent::begin(zone.time_ns, site, label));
   if (!args.empty() || steps_.size() >= kBatchSteps) send_steps();
   if (!args.empty()) sink_->add_zone_attributes(track_, args);
 }

@@ -21,7 +21,8 @@ class ZoneStack {
     return open_.empty() || zone.end_ns <= open_.back().end_ns || zone.end_ns == kNeverEnds;
   }
   // `serial` is above that of every earlier zone.
-  void begin(const Event& zone, SiteId site, std::span<const Attribute> args, std::uint64_t serial);
+  void begin(const Event& zone, SiteId site, TextId label, std::span<const Attribute> args,
+             std::uint64_t serial);
 
   // Ends the zones that are over, and keeps those that end just now.
   void advance_to(Nanos time_ns);
