@@ -1,0 +1,60 @@
+# Short names for the everyday commands. The build itself is CMake: see CMakePresets.json.
+
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+
+configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
+build = cmake --build build/$(1) --parallel $(JOBS)
+sources = find include src examples bench tests -regex '.*\.[ch]\(pp\)?' -print0
+demo_capture = build/demo.tickline
+
+.PHONY: all demo test bench install lint format clean
+.NOTPARALLEL:
+
+all:
+	@scripts/install-packages build
+	@$(call configure,release)
+	@$(call build,release)
+
+demo: all
+	build/release/bin/tickline record --force -o $(demo_capture) -- build/release/bin/game
+	@echo
+	build/release/bin/tickline info $(demo_capture)
+	@echo
+	build/release/bin/tickline stats $(demo_capture)
+	@echo
+	build/release/bin/tickline stats $(demo_capture) --by label --sort max --limit 8
+
+# ONLY=REGEX picks tests by name.
+test:
+	@scripts/install-packages build test bench
+	@$(call configure,dev)
+	@$(call build,dev)
+	ctest --preset dev --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
+
+# ONLY="paced stats" picks measures, SCALE=0.1 shrinks them, TRACY=PREFIX adds a column for Tracy.
+bench:
+	@scripts/install-packages build bench
+	@$(call configure,bench) -DTICKLINE_TRACY_PREFIX='$(abspath $(TRACY))'
+	@$(call build,bench)
+	@build/bench/bin/tickline_bench $(if $(SCALE),--scale $(SCALE)) $(ONLY)
+
+install: all
+	DESTDIR='$(DESTDIR)' cmake --install build/release --prefix '$(PREFIX)'
+
+lint:
+	@scripts/install-packages build test bench lint
+	$(sources) | xargs -0 clang-format --dry-run --Werror
+	scripts/check_layers.py
+	shellcheck .ci/run scripts/install-packages
+	mypy --strict --cache-dir build/mypy scripts/*.py
+	@$(call configure,dev)
+	scripts/tidy.py --jobs $(JOBS) build/dev $(FILES)
+
+format:
+	@scripts/install-packages format
+	$(sources) | xargs -0 clang-format -i
+
+clean:
+	rm -rf build
