@@ -34,3 +34,7 @@ if(TICKLINE_BUILD_TOOLS)
     tickline_add_folders(bench)
   endif()
 endif()
+
+if(TICKLINE_INSTALL)
+  include(cmake/Install.cmake)
+endif()

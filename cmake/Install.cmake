@@ -1,0 +1,21 @@
+# The layout is fixed (bin, include, lib) and nothing in it names the prefix, so an installed tree
+# can be moved.
+
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY include/tickline DESTINATION include)
+install(TARGETS tickline_runtime EXPORT tickline ARCHIVE DESTINATION lib
+        INCLUDES DESTINATION include)
+if(TICKLINE_BUILD_TOOLS)
+  install(TARGETS tickline RUNTIME DESTINATION bin)
+endif()
+
+# The runtime depends on no other package, so the exported targets are the whole configuration.
+install(EXPORT tickline NAMESPACE tickline:: FILE ticklineConfig.cmake
+        DESTINATION lib/cmake/tickline)
+# Released names keep working, so any later version will do.
+write_basic_package_version_file(ticklineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/ticklineConfigVersion.cmake" DESTINATION lib/cmake/tickline)
+
+configure_file(cmake/tickline.pc.in tickline.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/tickline.pc" DESTINATION lib/pkgconfig)
