@@ -1,0 +1,58 @@
+#include "audio.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <tickline/tickline.hpp>
+
+namespace game {
+
+Audio::Audio() : thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Audio::play(std::shared_ptr<const Sound> sound) {
+  const std::lock_guard lock(mutex_);
+  voices_.push_back({std::move(sound)});
+}
+
+void Audio::run(const std::stop_token& stop) {
+  // This also prepares the thread's buffer, so that the first deadline does not pay for it.
+  TL_THREAD("audio");
+  constexpr std::chrono::nanoseconds kPeriod(kBufferSamples * 1'000'000'000 / kMixerHertz);
+  auto deadline = std::chrono::steady_clock::now();
+  do {
+    // The sleep between two buffers belongs to neither, so these frames have a begin and an end.
+    TL_FRAME_BEGIN("audio");
+    mix();
+    add_echo();
+    TL_FRAME_END("audio");
+    TL_PLOT_AS("(audio)peak", 100 * std::ranges::max(buffer_), TL_UNIT_PERCENT);
+    deadline += kPeriod;
+    std::this_thread::sleep_until(deadline);
+  } while (!stop.stop_requested());
+}
+
+void Audio::mix() {
+  TL_ZONE("(audio)mix");
+  buffer_.fill(0);
+  const std::lock_guard lock(mutex_);
+  for (Voice& voice : voices_) {
+    const std::size_t count = std::min(kBufferSamples, voice.sound->size() - voice.next_sample);
+    for (std::size_t index = 0; index < count; ++index) {
+      buffer_[index] += (*voice.sound)[voice.next_sample++];
+    }
+  }
+  std::erase_if(voices_,
+                [](const Voice& voice) { return voice.next_sample == voice.sound->size(); });
+  TL_PLOT("(audio)voices", voices_.size());
+}
+
+void Audio::add_echo() {
+  TL_ZONE("(audio)echo");
+  for (float& sample : buffer_) {
+    sample = std::tanh(sample + 0.4F * echo_[echo_position_]);
+    echo_[echo_position_] = sample;
+    echo_position_ = (echo_position_ + 1) % echo_.size();
+  }
+}
+
+}  // namespace game

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "sound.hpp"
+
+namespace game {
+
+// Mixes a buffer on its own thread each time that a sound card would ask for one.
+class Audio {
+ public:
+  Audio();
+
+  void play(std::shared_ptr<const Sound> sound);
+
+ private:
+  static constexpr std::size_t kBufferSamples = 256;
+
+  struct Voice {
+    std::shared_ptr<const Sound> sound;
+    std::size_t next_sample = 0;
+  };
+
+  void run(const std::stop_token& stop);
+  void mix();
+  void add_echo();
+
+  std::mutex mutex_;
+  std::vector<Voice> voices_;  // Guarded by mutex_.
+  std::array<float, kBufferSamples> buffer_{};
+  std::vector<float> echo_ = std::vector<float>(kMixerHertz / 4);
+  std::size_t echo_position_ = 0;
+  std::jthread thread_;  // Last, so that it stops before the rest is destroyed.
+};
+
+}  // namespace game
