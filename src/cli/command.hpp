@@ -30,6 +30,7 @@ struct Command {
   bool runs_a_program = false;
 };
 
+Command record_command();
 Command import_command();
 Command report_command(const reports::Report& report);
 

@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include <cstring>
+#include <filesystem>
+
+#include "analysis/common/caveats.hpp"
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "record/recorder.hpp"
+#include "reports/text/units.hpp"
+#include "store/writer.hpp"
+
+namespace tickline::cli {
+namespace {
+
+using reports::format_count;
+using reports::format_duration;
+using reports::format_size;
+
+// game.tickline, then game-2.tickline, and so on.
+std::string default_output(const std::string& program, bool replace) {
+  const std::string stem = std::filesystem::path(program).filename();
+  std::string path = stem + ".tickline";
+  std::error_code unknown;
+  for (int number = 2; !replace && std::filesystem::exists(path, unknown); ++number) {
+    path = fmt::format("{}-{}.tickline", stem, number);
+  }
+  return path;
+}
+
+std::uint64_t buffer_bytes(const Arguments& arguments) {
+  const std::uint64_t bytes = arguments.size_bytes("buffer").value_or(kTlDefaultBufferBytes);
+  if (bytes < kTlMinBufferBytes || bytes > kTlMaxBufferBytes) {
+    arguments.reject("buffer", "a size from 256KiB to 8GiB");
+  }
+  return bytes;
+}
+
+std::string progress_line(const record::RecordProgress& progress) {
+  std::string line = fmt::format(
+      "recording {}: {}, {} of events", format_duration(progress.elapsed_ns),
+      format_count(static_cast<std::int64_t>(progress.live_processes), "process", "processes"),
+      format_size(static_cast<std::int64_t>(progress.event_bytes)));
+  if (progress.dropped_events != 0) {
+    line += fmt::format(", {} dropped",
+                        format_count(static_cast<std::int64_t>(progress.dropped_events)));
+  }
+  return line;
+}
+
+void print_summary(const std::string& output, const record::RecordResult& result, bool lossless) {
+  if (result.fatal_signal != 0) {
+    print_note(fmt::format("the program was ended by signal {} ({})", result.fatal_signal,
+                           strsignal(result.fatal_signal)));
+  }
+  store::Reader reader(output);
+  const store::CaptureInfo& info = reader.info();
+  print_warnings(analysis::caveats(reader, {}));
+  if (info.dropped_events != 0 && !lossless) {
+    print_note("a larger --buffer rides out longer bursts; --lossless makes the program wait");
+  }
+  if (result.processes == 0) {
+    print_note(fmt::format("nothing was instrumented, so {} is empty", output));
+    print_note(
+        "include <tickline/tickline.hpp>, add TL_ZONE(\"name\"); to the code, link libtickline.a "
+        "and build without TICKLINE_DISABLE; a launcher must pass on TICKLINE_RECORDER");
+    return;
+  }
+  std::error_code unknown;
+  print_note(fmt::format(
+      "wrote {} ({}): {}, {} and {} from {} in {}", output,
+      format_size(static_cast<std::int64_t>(std::filesystem::file_size(output, unknown))),
+      format_count(info.zones, "zone", "zones"), format_count(info.frames, "frame", "frames"),
+      format_count(info.messages, "message", "messages"),
+      format_count(result.processes, "process", "processes"), format_duration(info.duration_ns)));
+}
+
+int run(const Arguments& arguments) {
+  const std::vector<std::string> command = arguments.texts("command");
+  const bool replace = arguments.has("force");
+  const bool lossless = arguments.has("lossless");
+  const std::string output = arguments.text("output").value_or(default_output(command[0], replace));
+
+  StatusLine status;
+  record::Recorder recorder({
+      .command = command,
+      .lossless = lossless,
+      .buffer_bytes = buffer_bytes(arguments),
+      .on_progress =
+          [&, quiet = arguments.has("quiet")](const record::RecordProgress& progress) {
+            if (!quiet) status.show(progress_line(progress));
+          },
+      .on_notice =
+          [&](const std::string& line) {
+            status.erase();
+            print_note(line);
+          },
+  });
+  auto writer = store::Writer::create(output, {store::WriteMode::kLive, replace});
+  record::RecordResult result;
+  try {
+    result = recorder.run(*writer);
+  } catch (const record::LaunchError&) {
+    writer->finish();
+    std::filesystem::remove(output);
+    throw;
+  }
+  status.erase();
+  if (result.failure) {
+    print_note(fmt::format("{} holds the recording up to that error; the program's status was {}",
+                           output, result.status));
+    return kExitBadInput;
+  }
+  writer->finish();
+  print_summary(output, result, lossless);
+  return result.status;
+}
+
+}  // namespace
+
+Command record_command() {
+  return {"record",
+          "Run an instrumented program, and record it and its child processes",
+          "  tickline record -- ./game --level 3\n"
+          "  tickline record -o tests.tickline --lossless -- ctest -j4\n"
+          "  tickline record -o game.tickline --force --buffer 256MiB -- ./game",
+          {{Option::Kind::kPositionals, "command", "COMMAND", "The program and its arguments"},
+           {Option::Kind::kValue, "output", "FILE",
+            "The capture to write (default: PROGRAM.tickline, numbered if that exists)", 'o'},
+           kForceOption,
+           {Option::Kind::kFlag, "lossless", "",
+            "Make the program wait when its buffer is full, instead of dropping events"},
+           {Option::Kind::kValue, "buffer", "SIZE", "The buffer of each process (default: 64MiB)"},
+           {Option::Kind::kFlag, "quiet", "", "Show no progress line", 'q'}},
+          run,
+          true};
+}
+
+}  // namespace tickline::cli

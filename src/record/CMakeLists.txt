@@ -1,0 +1,1 @@
+tickline_add_layer(record PUBLIC tickline_model tickline_wire)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "record/decode/thread_decoder.hpp"
+
+namespace tickline::record {
+
+// Feeds a sink from the packets of the processes of one machine.
+class Decoder {
+ public:
+  explicit Decoder(Sink& sink) : sink_(sink) {}
+
+  void decode(const Batch& batch);
+
+ private:
+  struct Stream {
+    ProcessContext context;
+    std::map<std::uint64_t, ThreadDecoder> threads;
+  };
+
+  void start(std::uint32_t stream_id, const StartPacket& packet, std::string_view command_line);
+  void decode_piece(Stream& stream, const PiecePacket& piece, std::span<const std::uint64_t> words);
+  void end(Stream& stream, const EndPacket& packet);
+
+  Sink& sink_;
+  std::array<TickConverter, kTlClockKinds> clocks_;
+  Problems problems_;
+  ThreadDecoder::Steps steps_{};
+  std::map<std::uint32_t, std::unique_ptr<Stream>> streams_;
+};
+
+}  // namespace tickline::record

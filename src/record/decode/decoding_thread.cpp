@@ -1,0 +1,49 @@
+#include "record/decode/decoding_thread.hpp"
+
+#include "record/decode/decoder.hpp"
+
+namespace tickline::record {
+namespace {
+
+using namespace std::chrono_literals;
+using SteadyClock = std::chrono::steady_clock;
+
+constexpr auto kCommitPeriod = 500ms;
+
+}  // namespace
+
+DecodingThread::DecodingThread(PacketQueue& queue, Sink& sink)
+    : queue_(queue), thread_([this, &sink] { run(sink); }) {}
+
+void DecodingThread::finish() {
+  queue_.close();
+  if (thread_.joinable()) thread_.join();
+}
+
+std::optional<std::string> DecodingThread::failure() const {
+  return has_failed_ ? std::optional(failure_) : std::nullopt;
+}
+
+void DecodingThread::run(Sink& sink) {
+  try {
+    Decoder decoder(sink);
+    Batch batch;
+    bool has_news = false;
+    SteadyClock::time_point next_commit = SteadyClock::now() + kCommitPeriod;
+    while (queue_.pop(batch, kCommitPeriod / 4)) {
+      decoder.decode(batch);
+      has_news = has_news || batch.size_bytes() != 0;
+      if (has_news && SteadyClock::now() >= next_commit) {
+        sink.commit();
+        has_news = false;
+        next_commit = SteadyClock::now() + kCommitPeriod;
+      }
+    }
+  } catch (const std::exception& error) {
+    failure_ = error.what();
+    has_failed_ = true;
+    queue_.abandon();
+  }
+}
+
+}  // namespace tickline::record

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "model/sink.hpp"
+#include "record/packet_queue.hpp"
+
+namespace tickline::record {
+
+// Decodes a queue into a sink, and commits twice a second. Nobody else may use the sink meanwhile.
+class DecodingThread {
+ public:
+  DecodingThread(PacketQueue& queue, Sink& sink);
+  DecodingThread(const DecodingThread&) = delete;
+  DecodingThread& operator=(const DecodingThread&) = delete;
+  ~DecodingThread() { finish(); }
+
+  // Closes the queue and waits until it is empty.
+  void finish();
+  // Why it stopped early, as when the disk is full.
+  std::optional<std::string> failure() const;
+
+ private:
+  void run(Sink& sink);
+
+  PacketQueue& queue_;
+  std::string failure_;
+  std::atomic<bool> has_failed_ = false;
+  std::thread thread_;
+};
+
+}  // namespace tickline::record

@@ -1,0 +1,37 @@
+#include "record/decode/problems.hpp"
+
+#include <utility>
+
+namespace tickline::record {
+namespace {
+
+struct Wording {
+  const char* code;
+  const char* message;
+};
+
+constexpr std::array<Wording, raw(Problem::kCount)> kWordings{{
+    {"damaged_buffer",
+     "events are missing because the program overwrote its buffer; look for a stray write"},
+    {"unknown_record", "the program's runtime is newer than this tickline; events were skipped"},
+    {"unmatched_end", "a zone or frame was ended that had not begun there; the end was ignored"},
+    {"too_many_names",
+     "the program used too many different names; put what varies in a label, with TL_ZONEF"},
+    {"text_cut", "long names or string arguments were cut"},
+    {"unknown_conversion",
+     "a format has an unsupported conversion or too many; the rest of it is shown as written"},
+    {"bad_explicit_time", "events were skipped whose times are out of range or run backwards"},
+    {"too_many_lanes",
+     "zones with explicit times were skipped because too many overlap or come out of order"},
+}};
+
+}  // namespace
+
+void Problems::flush(Sink& sink) {
+  for (std::size_t index = 0; index < counts_.size(); ++index) {
+    const std::int64_t count = std::exchange(counts_[index], 0);
+    if (count > 0) sink.add_warning({kWordings[index].code, kWordings[index].message, count});
+  }
+}
+
+}  // namespace tickline::record

@@ -1,0 +1,176 @@
+#include "record/decode/timed_records.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "record/decode/deferred_format.hpp"
+
+namespace tickline::record {
+namespace {
+
+constexpr std::size_t kMaxLanes = 1024;
+
+bool is_in_range(std::int64_t time_ns) {
+  return time_ns >= -kMaxTime && time_ns <= kMaxTime;
+}
+
+}  // namespace
+
+bool format_text(ProcessContext& context, std::uint32_t site,
+                 std::span<const std::uint64_t> arguments) {
+  const std::optional<std::string_view> format = context.definitions.name(site, kTlDefineFormat);
+  if (!format) return false;
+  // Split first, so that a bracket in an argument is never taken for a path.
+  const auto [path, leaf] = split_path(*format);
+  context.path.clear();
+  context.text.clear();
+  DeferredFormat printer(arguments);
+  printer.append(path, context.path);
+  printer.append(leaf, context.text);
+  if (printer.cut_a_string()) context.problems.add(Problem::kCutText);
+  if (printer.met_unknown_conversion()) context.problems.add(Problem::kUnknownConversion);
+  return !printer.ran_out_of_arguments();
+}
+
+bool TimedRecords::decode(std::uint32_t type, std::span<const std::uint64_t> payload,
+                          Nanos time_ns) {
+  const auto add_whole = [&](const auto& record) { return record && add(*record, time_ns); };
+  switch (type) {
+    case kTlRecordMessage:
+      return add_message(payload, time_ns);
+    case kTlRecordMarker:
+      return add_whole(read_record<TlMarkerRecord>(payload));
+    case kTlRecordFrame:
+      return add_whole(read_record<TlFrameRecord>(payload));
+    case kTlRecordPlot:
+      return add_whole(read_record<TlPlotRecord>(payload));
+    case kTlRecordPause:
+      return add_whole(read_record<TlPauseRecord>(payload));
+    case kTlRecordExplicitZone:
+      return add_whole(read_record<TlExplicitZoneRecord>(payload));
+    default:
+      skip(Problem::kUnknownRecord);
+      return true;
+  }
+}
+
+void TimedRecords::close() {
+  for (const Lane& lane : lanes_) context_.sink.close_track(lane.track, lane.end_ns);
+}
+
+void TimedRecords::skip(Problem problem) {
+  context_.problems.add(problem);
+  context_.sink.add_skipped_events(1);
+}
+
+std::optional<Nanos> TimedRecords::choose_time(std::int64_t explicit_ns, Nanos time_ns) {
+  if (explicit_ns == kTlTimeOfWord) return time_ns;
+  if (is_in_range(explicit_ns)) return explicit_ns;
+  skip(Problem::kBadTime);
+  return std::nullopt;
+}
+
+bool TimedRecords::add_message(std::span<const std::uint64_t> payload, Nanos time_ns) {
+  const auto record = read_record<TlFormattedRecord>(payload);
+  if (!record || !format_text(context_, record->site, payload.subspan(1))) return false;
+  const auto severity = std::min<std::uint32_t>(record->severity, raw(Severity::kError));
+  context_.sink.add_message({track_, time_ns, static_cast<Severity>(severity), false, context_.path,
+                             context_.text, context_.definitions.site(record->site)},
+                            {});
+  return true;
+}
+
+bool TimedRecords::add(const TlMarkerRecord& record, Nanos time_ns) {
+  const auto name = context_.definitions.name(record.site, kTlDefineSite);
+  if (!name) return false;
+  if (const std::optional<Nanos> chosen_ns = choose_time(record.time_ns, time_ns)) {
+    const auto [path, leaf] = split_path(*name);
+    context_.sink.add_message({track_, *chosen_ns, Severity::kInfo, true, path, leaf,
+                               context_.definitions.site(record.site)},
+                              {});
+  }
+  return true;
+}
+
+void TimedRecords::add_frame(std::optional<Frame> frame, bool has_explicit_time) {
+  if (!frame) return;
+  if (frame->duration_ns < 0 && has_explicit_time) return skip(Problem::kBadTime);
+  // Two threads that mark at once can draw their ordinals and read the clock in opposite orders.
+  frame->duration_ns = std::max<Nanos>(frame->duration_ns, 0);
+  context_.sink.add_frame(*frame);
+}
+
+bool TimedRecords::add(const TlFrameRecord& record, Nanos time_ns) {
+  if (record.set == kTlNoRoomDefinition) {
+    skip(Problem::kTooManyNames);
+    return true;
+  }
+  const std::optional<FrameSetId> set = context_.definitions.frame_set(record.set);
+  if (!set || record.edge > kTlFrameEnd || record.ordinal > kMaxBelievableCount) return false;
+  const std::optional<Nanos> chosen_ns = choose_time(record.time_ns, time_ns);
+  if (!chosen_ns) return true;
+
+  FrameMatcher& matcher = context_.frames.try_emplace(*set, *set).first->second;
+  const auto ordinal = static_cast<std::int64_t>(record.ordinal);
+  const bool is_explicit = record.time_ns != kTlTimeOfWord;
+  if (record.edge == kTlFrameBoundary && ordinal > 0) {
+    add_frame(matcher.end(ordinal - 1, *chosen_ns), is_explicit);
+  }
+  add_frame(record.edge == kTlFrameEnd ? matcher.end(ordinal, *chosen_ns)
+                                       : matcher.start(ordinal, *chosen_ns),
+            is_explicit);
+  return true;
+}
+
+bool TimedRecords::add(const TlPlotRecord& record, Nanos time_ns) {
+  if (record.plot == kTlNoRoomDefinition) {
+    skip(Problem::kTooManyNames);
+    return true;
+  }
+  const std::optional<PlotId> plot = context_.definitions.plot(record.plot);
+  if (!plot) return false;
+  if (const std::optional<Nanos> chosen_ns = choose_time(record.time_ns, time_ns)) {
+    context_.sink.add_plot_sample(*plot, *chosen_ns,
+                                  record.is_real != 0
+                                      ? Number(std::bit_cast<double>(record.value_bits))
+                                      : Number(static_cast<std::int64_t>(record.value_bits)));
+  }
+  return true;
+}
+
+bool TimedRecords::add(const TlPauseRecord& record, Nanos time_ns) {
+  const Nanos start_ns = context_.clock.to_ns(record.paused_ticks).value_or(time_ns);
+  context_.sink.add_gap(
+      {context_.process, std::nullopt, GapReason::kPaused, std::min(start_ns, time_ns), time_ns});
+  return true;
+}
+
+bool TimedRecords::add(const TlExplicitZoneRecord& record, Nanos /*time_ns*/) {
+  const std::optional<SiteId> site = context_.definitions.site(record.site);
+  if (!site) return false;
+  if (!is_in_range(record.start_ns) || !is_in_range(record.end_ns) ||
+      record.end_ns < record.start_ns) {
+    skip(Problem::kBadTime);
+    return true;
+  }
+  auto lane = std::find_if(lanes_.begin(), lanes_.end(),
+                           [&](const Lane& used) { return used.end_ns <= record.start_ns; });
+  if (lane == lanes_.end()) {
+    if (lanes_.size() == kMaxLanes) {
+      skip(Problem::kTooManyLanes);
+      return true;
+    }
+    const Track track{.process = context_.process,
+                      .kind = TrackKind::kExplicit,
+                      .tid = tid_,
+                      .sort_index = std::ssize(lanes_),
+                      .parent = track_};
+    lane = lanes_.insert(lane, {context_.sink.add_track(track), record.end_ns});
+  }
+  lane->end_ns = record.end_ns;
+  const std::array steps{ZoneEvent::begin(record.start_ns, *site), ZoneEvent::end(record.end_ns)};
+  context_.sink.add_zone_events(lane->track, steps);
+  return true;
+}
+
+}  // namespace tickline::record

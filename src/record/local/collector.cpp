@@ -1,0 +1,167 @@
+#include "record/local/collector.hpp"
+
+#include <fmt/core.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "model/error.hpp"
+
+namespace tickline::record {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The longest pause times the fastest thread must fit in the prefaulted headroom.
+constexpr std::chrono::microseconds kShortestPause = 1ms;
+constexpr std::chrono::microseconds kLongestPause = 4ms;
+constexpr std::chrono::microseconds kPauseWithoutProcesses = 50ms;
+constexpr std::uint64_t kBusyBytesPerPoll = 128 << 10;
+
+Nanos monotonic_ns() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// The tightest of a few tries, since any one may be interrupted.
+ClockPacket read_clocks() {
+#ifdef TL_IMPL_HAS_COUNTER
+  ClockPacket best{};
+  std::uint64_t best_ticks = UINT64_MAX;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    const std::uint64_t before = tl_impl_read_counter();
+    const Nanos time_ns = monotonic_ns();
+    const std::uint64_t took_ticks = tl_impl_read_counter() - before;
+    if (took_ticks <= best_ticks) best = {before + took_ticks / 2, time_ns};
+    best_ticks = std::min(best_ticks, took_ticks);
+  }
+  return best;
+#else
+  return {0, monotonic_ns()};
+#endif
+}
+
+bool is_gone(pid_t pid) {
+  return kill(pid, 0) != 0 && errno == ESRCH;
+}
+
+}  // namespace
+
+Collector::Collector(PacketQueue& queue) : queue_(queue) {
+  batch_.add(0, read_clocks());
+}
+
+Collector::~Collector() {
+  for (const Attached& process : processes_) process.reader->leave();
+}
+
+std::string Collector::environment_setting(std::uint64_t buffer_bytes, bool lossless) const {
+  return listener_ ? listener_->environment_setting(buffer_bytes, lossless) : "";
+}
+
+void Collector::poll(int wake_fd) {
+  if (wait(wake_fd, processes_.empty() ? kPauseWithoutProcesses : pause_) && listener_) {
+    for (const Greeting& greeting : listener_->take_greetings()) attach(greeting);
+  }
+  const std::uint64_t bytes_before = counts_.event_bytes;
+  drain();
+  const bool is_busy =
+      counts_.event_bytes - bytes_before >= kBusyBytesPerPoll || !queue_.has_room();
+  pause_ =
+      is_busy ? kShortestPause : std::clamp(pause_ + pause_ / 8, kShortestPause, kLongestPause);
+  // One step for one process, so that many new ones do not keep the others from being drained.
+  if (std::any_of(processes_.begin(), processes_.end(),
+                  [](const Attached& process) { return process.reader->prefault(); })) {
+    pause_ = 0ms;
+  }
+}
+
+bool Collector::wait(int wake_fd, std::chrono::microseconds timeout) {
+  descriptors_.clear();
+  for (const Attached& process : processes_)
+    descriptors_.push_back({process.pidfd.get(), POLLIN, 0});
+  descriptors_.push_back({wake_fd, POLLIN, 0});
+  const std::ptrdiff_t listener_at = std::ssize(descriptors_);
+  if (listener_) listener_->list_descriptors(descriptors_);
+  const timespec duration{0, std::chrono::nanoseconds(timeout).count()};
+  ppoll(descriptors_.data(), descriptors_.size(), &duration, nullptr);
+
+  for (std::size_t index = 0; index < processes_.size(); ++index) {
+    Attached& process = processes_[index];
+    process.has_ended = process.pidfd ? descriptors_[index].revents != 0 : is_gone(process.pid);
+  }
+  return std::any_of(descriptors_.begin() + listener_at, descriptors_.end(),
+                     [](const pollfd& descriptor) { return descriptor.revents != 0; });
+}
+
+void Collector::attach(const Greeting& greeting) {
+  const auto stream = static_cast<std::uint32_t>(++counts_.processes);
+  for (Attached& earlier : processes_) {
+    const bool called_exec = earlier.pid == greeting.pid && earlier.image != greeting.hello.image;
+    earlier.has_ended = earlier.has_ended || called_exec;
+  }
+  try {
+    auto reader = std::make_unique<SegmentReader>(stream, greeting);
+    FileDescriptor pidfd(static_cast<int>(syscall(SYS_pidfd_open, greeting.pid, 0)));
+    const bool has_ended = !pidfd && is_gone(greeting.pid);
+    processes_.push_back({stream, greeting.pid, greeting.hello.image, std::move(pidfd),
+                          std::move(reader), has_ended});
+  } catch (const Error& error) {
+    warn("process_not_recorded", fmt::format("a process was not recorded: {}", error.what()));
+    return;
+  }
+  const auto clock = static_cast<TlClockKind>(greeting.hello.clock);
+  batch_.add_text(stream, StartPacket{greeting.pid, greeting.hello.main_tid, clock},
+                  greeting.command_line);
+}
+
+void Collector::drain() {
+  bool has_news = false;
+  for (const Attached& process : processes_) {
+    has_news = process.reader->scan(process.has_ended) || process.has_ended || has_news;
+  }
+  if (!has_news) return queue_.push(batch_);
+  const ClockPacket now = read_clocks();
+  batch_.add(0, now);
+
+  // They take turns at going first, since a full queue stops the rest.
+  ++turn_;
+  for (std::size_t step = 0; step < processes_.size(); ++step) {
+    const Attached& process = processes_[(turn_ + step) % processes_.size()];
+    counts_.event_bytes += process.reader->copy(batch_, queue_, process.has_ended);
+    if (!process.has_ended) continue;
+    batch_.add(process.stream, process.reader->end_packet(now.monotonic_ns));
+    counts_.dropped_events += process.reader->dropped_events();
+  }
+  std::erase_if(processes_, [](const Attached& process) { return process.has_ended; });
+  queue_.push(batch_);
+}
+
+void Collector::stop() {
+  // A bound, in case processes go on starting.
+  for (int round = 0; round < 64 && wait(-1, 0ms) && listener_; ++round) {
+    for (const Greeting& greeting : listener_->take_greetings()) attach(greeting);
+    drain();
+  }
+  listener_.reset();
+  for (Attached& process : processes_) {
+    if (!process.has_ended) warn("left_running", "recording stopped while a process was running");
+    process.reader->leave();
+    process.has_ended = true;
+  }
+  drain();
+}
+
+CollectorCounts Collector::counts() const {
+  CollectorCounts counts = counts_;
+  for (const Attached& process : processes_)
+    counts.dropped_events += process.reader->dropped_events();
+  return counts;
+}
+
+void Collector::warn(std::string_view code, std::string_view message) {
+  batch_.add_text(0, WarningPacket{code.size()}, std::string(code).append(message));
+}
+
+}  // namespace tickline::record

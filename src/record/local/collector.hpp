@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+
+#include "record/local/segment_reader.hpp"
+
+namespace tickline::record {
+
+struct CollectorCounts {
+  std::int64_t processes = 0;  // All that have reported, recorded or not.
+  std::uint64_t event_bytes = 0;
+  std::uint64_t dropped_events = 0;
+};
+
+// Drains the instrumented processes of this machine into a queue.
+class Collector {
+ public:
+  explicit Collector(PacketQueue& queue);
+  Collector(const Collector&) = delete;
+  Collector& operator=(const Collector&) = delete;
+  ~Collector();
+
+  std::string environment_setting(std::uint64_t buffer_bytes, bool lossless) const;
+
+  // Waits a few milliseconds at most, or until `wake_fd` is readable, and drains once.
+  void poll(int wake_fd);
+  // Drains for the last time. Processes that still run are switched off, and new ones turned away.
+  void stop();
+
+  std::size_t live_processes() const { return processes_.size(); }
+  CollectorCounts counts() const;
+
+ private:
+  struct Attached {
+    std::uint32_t stream;
+    pid_t pid;
+    std::uint64_t image;
+    FileDescriptor pidfd;
+    std::unique_ptr<SegmentReader> reader;
+    bool has_ended = false;
+  };
+
+  // Returns whether the listener has news.
+  bool wait(int wake_fd, std::chrono::microseconds timeout);
+  void attach(const Greeting& greeting);
+  void drain();
+  void warn(std::string_view code, std::string_view message);
+
+  PacketQueue& queue_;
+  std::optional<Listener> listener_{std::in_place};
+  std::vector<Attached> processes_;
+  std::vector<pollfd> descriptors_;
+  Batch batch_;
+  CollectorCounts counts_;  // Its drops are those of processes that have ended.
+  std::chrono::microseconds pause_{0};
+  std::size_t turn_ = 0;
+};
+
+}  // namespace tickline::record

@@ -1,0 +1,136 @@
+#pragma once
+
+// What a transport hands to the decoder. A stream is one process image. Its packets come in this
+// order: start; definitions before the pieces that use them; end. A clock reading comes before the
+// pieces whose ticks it passes. The framing is the recorder's own; the contents are untrusted.
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/time.hpp"
+#include "wire/handshake.h"
+
+namespace tickline::record {
+
+enum class PacketType : std::uint32_t { kClock, kStart, kDefinition, kPiece, kEnd, kWarning };
+
+struct ClockPacket {
+  static constexpr PacketType kType = PacketType::kClock;
+  std::uint64_t counter_ticks;
+  Nanos monotonic_ns;
+};
+
+// The tail is the command line.
+struct StartPacket {
+  static constexpr PacketType kType = PacketType::kStart;
+  std::int64_t pid;
+  std::uint64_t main_tid;
+  TlClockKind clock;
+};
+
+// The tail is the TlDefinition and its text.
+struct DefinitionPacket {
+  static constexpr PacketType kType = PacketType::kDefinition;
+  std::uint32_t id;
+};
+
+// The tail is the next words of a chunk. They end where a record ends.
+struct PiecePacket {
+  static constexpr PacketType kType = PacketType::kPiece;
+  TlChunkOrigin origin;
+  bool starts_chunk;
+  bool ends_thread;
+  bool is_damaged;
+};
+
+struct EndPacket {
+  static constexpr PacketType kType = PacketType::kEnd;
+  TlTotals totals;
+  Nanos time_ns;
+  bool is_damaged;
+};
+
+// It belongs to no stream. The tail is the code and then the message.
+struct WarningPacket {
+  static constexpr PacketType kType = PacketType::kWarning;
+  std::size_t code_bytes;
+};
+
+// Packets, one after another, each padded to a word.
+class Batch {
+ public:
+  struct Header {
+    PacketType type;
+    std::uint32_t stream;
+    std::uint32_t fixed_words;
+    std::uint32_t tail_bytes;
+  };
+
+  struct View {
+    Header header;
+    const std::uint64_t* fixed;
+
+    template <typename Packet>
+    Packet as() const {
+      Packet packet;
+      std::memcpy(&packet, fixed, sizeof packet);
+      return packet;
+    }
+    std::span<const std::uint64_t> words() const {
+      return {fixed + header.fixed_words, header.tail_bytes / 8};
+    }
+    std::string_view text() const {
+      return {reinterpret_cast<const char*>(fixed + header.fixed_words), header.tail_bytes};
+    }
+  };
+
+  template <typename Packet>
+  void add(std::uint32_t stream, const Packet& packet, std::span<const std::uint64_t> tail = {}) {
+    add_head(stream, packet, tail.size_bytes());
+    words_.insert(words_.end(), tail.begin(), tail.end());
+  }
+
+  template <typename Packet>
+  void add_text(std::uint32_t stream, const Packet& packet, std::string_view tail) {
+    add_head(stream, packet, tail.size());
+    append(tail.data(), tail.size());
+  }
+
+  template <typename Visitor>
+  void for_each(Visitor&& visit) const {
+    for (std::size_t at = 0; at < words_.size();) {
+      View view{{}, words_.data() + at + words_for(sizeof(Header))};
+      std::memcpy(&view.header, &words_[at], sizeof(Header));
+      visit(view);
+      at += words_for(sizeof(Header)) + view.header.fixed_words + words_for(view.header.tail_bytes);
+    }
+  }
+
+  std::size_t size_bytes() const { return words_.size() * 8; }
+  std::vector<std::uint64_t>& words() { return words_; }
+
+ private:
+  static constexpr std::size_t words_for(std::size_t bytes) { return (bytes + 7) / 8; }
+
+  template <typename Packet>
+  void add_head(std::uint32_t stream, const Packet& packet, std::size_t tail_bytes) {
+    const Header header{Packet::kType, stream, words_for(sizeof packet),
+                        static_cast<std::uint32_t>(tail_bytes)};
+    append(&header, sizeof header);
+    append(&packet, sizeof packet);
+  }
+
+  void append(const void* bytes, std::size_t count) {
+    if (count == 0) return;
+    const std::size_t at = words_.size();
+    words_.resize(at + words_for(count));
+    std::memcpy(&words_[at], bytes, count);
+  }
+
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace tickline::record

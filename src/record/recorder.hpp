@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/sink.hpp"
+#include "record/launch/process_tree.hpp"
+#include "wire/segment.h"
+
+namespace tickline::record {
+
+struct RecordProgress {
+  Nanos elapsed_ns = 0;
+  std::size_t live_processes = 0;
+  std::uint64_t event_bytes = 0;
+  std::uint64_t dropped_events = 0;
+};
+
+struct RecordOptions {
+  std::vector<std::string> command;
+  bool lossless = false;
+  std::uint64_t buffer_bytes = kTlDefaultBufferBytes;  // For each process.
+  // These are called on the thread that runs the recorder. A notice is a line that cannot wait.
+  std::function<void(const RecordProgress& progress)> on_progress = [](const RecordProgress&) {};
+  std::function<void(const std::string& line)> on_notice = [](const std::string&) {};
+};
+
+struct RecordResult {
+  int status = 0;              // The command's; 128 + n after signal n.
+  int fatal_signal = 0;        // What ended the command, or 0.
+  std::int64_t processes = 0;  // Those that were instrumented.
+  // Why the sink stopped taking events. It was given as a notice, and the command ran on.
+  std::optional<std::string> failure;
+};
+
+// Runs a command, and records it and its descendants. From its construction to its end it holds off
+// the signals that would end this process, so keep it until the sink's file is finished.
+class Recorder {
+ public:
+  // Throws LaunchError if there is no such program.
+  explicit Recorder(RecordOptions options);
+
+  // Throws LaunchError if the program cannot be started.
+  RecordResult run(Sink& sink);
+
+ private:
+  RecordOptions options_;
+  SignalRelay signals_;
+};
+
+}  // namespace tickline::record
