@@ -1,15 +1,34 @@
 #include "cli/open_input.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <random>
 
 #include "cli/temporary_path.hpp"
 #include "formats/import.hpp"
+#include "formats/input/input.hpp"
 #include "store/read/open_capture.hpp"
 #include "store/writer.hpp"
 
 namespace tickline::cli {
+namespace {
+
+// SQLite needs a plain file.
+void unpack(formats::Input& input, const std::string& path, const ProgressCallback& progress) {
+  const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!file) throw_system_error(path + ": cannot create");
+  for (std::string_view bytes = input.peek(); !bytes.empty(); bytes = input.peek()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written < 0) throw_system_error(path + ": cannot write");
+    input.consume(written);
+    progress("unpacking", input.share_read());
+  }
+  if (!input.damage().empty()) input.refuse("the capture is damaged");
+}
+
+}  // namespace
 
 std::string input_name(const std::string& path) {
   return path == "-" ? "standard input" : path;
@@ -22,9 +41,14 @@ std::unique_ptr<store::Reader> open_input(const std::string& path,
   std::random_device random;
   const TemporaryPath scratch(
       fmt::format("{}/tickline-{:08x}{:08x}", temporary_folder(), random(), random()));
-  const auto writer = store::Writer::create(scratch.get(), {store::WriteMode::kScratch});
-  formats::import_trace(path, *writer, progress);
-  writer->finish();
+  formats::Input input(path);
+  if (input.peek(store::kSqliteMagic.size()).starts_with(store::kSqliteMagic)) {
+    unpack(input, scratch.get(), progress);
+  } else {
+    const auto writer = store::Writer::create(scratch.get(), {store::WriteMode::kScratch});
+    formats::import_trace(input, *writer, progress);
+    writer->finish();
+  }
   return std::make_unique<store::Reader>(scratch.get(), input_name(path));
 }
 

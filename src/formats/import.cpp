@@ -34,6 +34,10 @@ constexpr std::size_t kSniffedBytes = 64U << 10;
 
 void import_trace(const std::string& path, Sink& sink, const ProgressCallback& progress) {
   Input input(path);
+  import_trace(input, sink, progress);
+}
+
+void import_trace(Input& input, Sink& sink, const ProgressCallback& progress) {
   input.decode_as_text();
   const std::string_view head = input.peek(kSniffedBytes);
   const std::size_t first = head.find_first_not_of(" \t\r\n");

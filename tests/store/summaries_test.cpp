@@ -177,7 +177,7 @@ TEST(Histogram, CountsPastFourBillion) {
     std::map<std::uint32_t, std::uint64_t> expected;
     for (int i = 0; i < size; ++i) {
       const auto bucket = static_cast<std::uint32_t>(dice.between(0, 9) * 200);
-      const std::uint64_t count = dice.between(1, Nanos{1} << dice.between(28, 34));
+      const std::uint64_t count = dice.between(1, Nanos{1} << dice.between(10, 34));
       histogram.add(bucket, count);
       expected[bucket] += count;
     }

@@ -15,8 +15,6 @@
 namespace tickline::store {
 namespace {
 
-constexpr char kMagic[] = "SQLite format 3";
-
 // The start of an SQLite file.
 struct Header {
   std::array<std::uint8_t, 100> bytes{};
@@ -26,7 +24,9 @@ struct Header {
     for (std::size_t i = 0; i < 4; ++i) number = number << 8 | bytes.at(offset + i);
     return number;
   }
-  bool has_magic() const { return std::memcmp(bytes.data(), kMagic, sizeof kMagic) == 0; }
+  bool has_magic() const {
+    return std::memcmp(bytes.data(), kSqliteMagic.data(), kSqliteMagic.size()) == 0;
+  }
   bool in_wal_mode() const { return bytes[18] == 2; }
   std::int64_t file_bytes() const { return std::int64_t{number_at(28)} * (number_at(16) >> 16); }
   std::uint32_t user_version() const { return number_at(60); }

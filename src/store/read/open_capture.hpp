@@ -7,6 +7,8 @@
 
 namespace tickline::store {
 
+inline constexpr std::string_view kSqliteMagic{"SQLite format 3\0", 16};
+
 // Whether this is a regular file that starts as an SQLite database does.
 bool is_sqlite_file(const std::string& path);
 

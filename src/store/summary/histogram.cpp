@@ -31,8 +31,8 @@ void Histogram::add_outside_window(std::uint32_t bucket, std::uint64_t count) {
   }
   const bool was_loose = window_.empty();
   widen_window(bucket);
-  std::uint32_t& counter = window_[bucket - first_bucket_];
-  if (count <= UINT32_MAX - counter) {
+  std::uint16_t& counter = window_[bucket - first_bucket_];
+  if (count <= kMaxCounter - counter) {
     counter += count;
   } else {
     loose_.push_back({bucket, std::exchange(counter, 0) + count});

@@ -29,7 +29,7 @@ class Histogram {
 
   void add(std::uint32_t bucket, std::uint64_t count) {
     const std::uint32_t at = bucket - first_bucket_;
-    if (at < window_.size() && count <= UINT32_MAX - window_[at]) [[likely]] {
+    if (at < window_.size() && count <= kMaxCounter - window_[at]) [[likely]] {
       window_[at] += count;
     } else {
       add_outside_window(bucket, count);
@@ -41,11 +41,13 @@ class Histogram {
   std::vector<Cell> cells() const;
 
  private:
+  static constexpr std::uint64_t kMaxCounter = UINT16_MAX;
+
   void add_outside_window(std::uint32_t bucket, std::uint64_t count);
   void widen_window(std::uint32_t bucket);
 
   std::uint32_t first_bucket_ = 0;
-  std::vector<std::uint32_t> window_;
+  std::vector<std::uint16_t> window_;
   // In no order: the first few additions, and later those too large for the window's counters.
   std::vector<Cell> loose_;
 };

@@ -42,7 +42,7 @@ SiteId CatalogWriter::add_site(const Site& site) {
     fields.put_bytes(text->data(), text->size());
   }
   const std::string_view key(reinterpret_cast<const char*>(fields.bytes().data()), fields.size());
-  if (const auto known = site_ids_.find(key)) return static_cast<SiteId>(*known);
+  if (const auto known = site_ids_.find(key)) return static_cast<SiteId>(known);
   const SiteId id = write_site(site);
   site_ids_.add(key, raw(id));
   return id;

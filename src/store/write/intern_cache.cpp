@@ -12,11 +12,11 @@ std::uint32_t hash_of(std::string_view key) {
 
 }  // namespace
 
-std::optional<std::uint32_t> InternCache::find(std::string_view key) const {
+std::uint32_t InternCache::find(std::string_view key) const {
   const std::uint32_t hash = hash_of(key);
   for (std::size_t at = hash;; ++at) {
     const Slot& slot = slots_[at & (slots_.size() - 1)];
-    if (slot.hash == 0) return std::nullopt;
+    if (slot.hash == 0) return 0;
     if (slot.hash == hash && key == std::string_view(keys_.data() + slot.offset, slot.size)) {
       return slot.id;
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +13,9 @@ class InternCache {
  public:
   explicit InternCache(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {}
 
-  std::optional<std::uint32_t> find(std::string_view key) const;
-  // The key must not be there yet.
+  // 0 if it is not there.
+  std::uint32_t find(std::string_view key) const;
+  // The key must not be there yet, and the id must not be 0.
   void add(std::string_view key, std::uint32_t id);
 
  private:

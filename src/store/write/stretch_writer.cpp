@@ -32,7 +32,7 @@ StretchId StretchWriter::add_block(const ZoneBlock& block, TrackId track, ClockI
                                    std::vector<Seat>& seats) {
   close_largest_if_over_budget();
   const Extent extent{0, track, block.zones.front().start_ns, block.zones.back().start_ns};
-  OpenStretch& stretch = stretch_for(extent, clock, busy);
+  OpenStretch& stretch = stretch_for(extent, clock, busy && !crowded_);
   stretch.extent.include(extent);
   stretch.zones += std::ssize(block.zones);
   ++stretch.blocks;
@@ -102,6 +102,7 @@ bool StretchWriter::is_full(const OpenStretch& stretch) const {
 
 void StretchWriter::close_largest_if_over_budget() {
   while (open_entries_ > tuning_.open_summary_entries) {
+    crowded_ = true;
     close(std::max_element(open_.begin(), open_.end(), [](const auto& a, const auto& b) {
             return a.second.summary.entries() < b.second.summary.entries();
           })->first);

@@ -74,6 +74,8 @@ class StretchWriter {
   const Tuning& tuning_;
   StretchId last_id_ = kGrowingStretch;
   std::size_t open_entries_ = 0;
+  // There are too many sites for each busy track to have a table of its own.
+  bool crowded_ = false;
   std::map<std::tuple<ClockId, bool, std::uint32_t>, Series> series_;
   std::map<StretchId, OpenStretch> open_;
 };

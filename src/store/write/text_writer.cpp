@@ -4,7 +4,7 @@ namespace tickline::store {
 
 TextId TextWriter::add(std::string_view text) {
   if (text.empty()) return kNoText;
-  if (const auto known = cache_.find(text)) return static_cast<TextId>(*known);
+  if (const auto known = cache_.find(text)) return static_cast<TextId>(known);
   if (next_id_ == UINT32_MAX) {
     ledger_.warn("too_many_texts", "Labels and attributes past the 4 billionth lost their text");
     return kNoText;

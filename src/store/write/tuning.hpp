@@ -20,7 +20,7 @@ struct Tuning {
 
   std::int64_t stretch_zones = 256000;
   // With many sites a stretch runs on until it has this many zones for each, to pay for its size.
-  std::int64_t stretch_zones_per_site = 64;
+  std::int64_t stretch_zones_per_site = 160;
   std::int64_t stretch_blocks = 1024;
   std::size_t stretches_per_parent = 16;
   // Sites and tree nodes over all open stretches. Past it, the largest stretch is closed early.
