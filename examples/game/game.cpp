@@ -6,7 +6,7 @@ namespace game {
 namespace {
 
 constexpr int kCrates = 3000;
-constexpr int kRubblePieces = 1500;
+constexpr int kRubblePieces = 1000;
 constexpr int kFramesPerFootstep = 20;
 constexpr Vec2 kCentre{kWorldSide / 2.0F, kWorldSide / 2.0F};
 

@@ -1,0 +1,1 @@
+tickline_add_tests(examples LINK tickline_store DEPENDS tickline game)
