@@ -1,0 +1,37 @@
+set(TICKLINE_TRACY_PREFIX "" CACHE PATH "An installed Tracy to measure beside Tickline")
+
+add_library(bench_common STATIC game_tree.cpp loopback_only.cpp)
+target_include_directories(bench_common PUBLIC "${PROJECT_SOURCE_DIR}")
+
+# The measured program is built from one source for each profiler, and once with none.
+function(tickline_add_workload name)
+  file(GLOB sources CONFIGURE_DEPENDS workload/*.cpp)
+  add_executable(workload_${name} ${sources})
+  target_link_libraries(workload_${name} PRIVATE bench_common Threads::Threads ${CMAKE_DL_LIBS}
+                                                 ${ARGN})
+  add_dependencies(tickline_bench workload_${name})
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp measures/*.cpp)
+add_executable(tickline_bench main.cpp chrome_trace_generator.cpp ${sources})
+target_link_libraries(tickline_bench PRIVATE bench_common tickline_reports
+                                             nlohmann_json::nlohmann_json)
+add_dependencies(tickline_bench tickline)
+
+tickline_add_workload(tickline tickline::runtime)
+tickline_add_workload(plain)
+target_include_directories(workload_plain PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(workload_plain PRIVATE TICKLINE_DISABLE)
+
+if(TICKLINE_TRACY_PREFIX)
+  set(only_there PATHS "${TICKLINE_TRACY_PREFIX}" NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  find_path(tracy_headers tracy/Tracy.hpp ${only_there} PATH_SUFFIXES include include/tracy)
+  find_library(tracy_client libTracyClient.a ${only_there}
+               PATH_SUFFIXES lib lib64 lib/${CMAKE_LIBRARY_ARCHITECTURE})
+  find_program(tracy_capture tracy-capture ${only_there} PATH_SUFFIXES bin)
+  tickline_add_workload(tracy "${tracy_client}")
+  target_include_directories(workload_tracy SYSTEM PRIVATE "${tracy_headers}")
+  target_compile_definitions(workload_tracy PRIVATE TRACY_ENABLE)
+endif()
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                "TICKLINE_TRACY_CAPTURE=\"${tracy_capture}\"")

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "bench/harness/profiler.hpp"
+#include "bench/harness/rows.hpp"
+
+namespace tickline::bench {
+
+inline constexpr double kMegabyte = 1e6;
+inline constexpr double kMillisecond = 1e6;
+
+using MeasureFunction = Rows(const Bench& bench, const Profiler& profiler);
+
+MeasureFunction measure_paced, measure_unrecorded;               // zone_cost.cpp
+MeasureFunction measure_lossless, measure_game, measure_memory;  // recorder.cpp
+MeasureFunction measure_startup;                                 // startup.cpp
+MeasureFunction measure_stats;                                   // stats.cpp
+MeasureFunction measure_import;                                  // import.cpp
+
+struct Measure {
+  std::string_view name;
+  MeasureFunction* run;
+  bool applies_to_tracy;
+};
+
+// Tracy's usual build cannot run without a recorder: it would queue every zone for one.
+inline constexpr std::array kMeasures{
+    Measure{"paced", measure_paced, true},       Measure{"unrecorded", measure_unrecorded, false},
+    Measure{"lossless", measure_lossless, true}, Measure{"startup", measure_startup, true},
+    Measure{"game", measure_game, true},         Measure{"memory", measure_memory, true},
+    Measure{"stats", measure_stats, false},      Measure{"import", measure_import, false},
+};
+
+}  // namespace tickline::bench

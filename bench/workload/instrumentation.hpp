@@ -1,0 +1,20 @@
+#pragma once
+
+// The only part of the workloads that knows which profiler it was built for.
+
+#ifdef TRACY_ENABLE
+#include <tracy/Tracy.hpp>
+#define BENCH_ZONE(name) ZoneScopedN(name)
+#define BENCH_FRAME() FrameMark
+#else
+#include <tickline/tickline.hpp>
+#define BENCH_ZONE(name) TL_ZONE(name)
+#define BENCH_FRAME() TL_FRAME("pass")
+#endif
+
+namespace tickline::bench {
+
+// Prepares the thread as the profiler's manual asks. Throws if no recorder is attached.
+void expect_recorder();
+
+}  // namespace tickline::bench

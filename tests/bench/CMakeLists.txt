@@ -1,0 +1,3 @@
+if(TICKLINE_BUILD_BENCHMARKS)
+  tickline_add_tests(bench DEPENDS tickline_bench)
+endif()
