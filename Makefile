@@ -7,6 +7,8 @@ CMAKE_FLAGS ?=
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
 build = cmake --build build/$(1) --parallel $(JOBS)
 sources = find include src examples bench tests -regex '.*\.[ch]\(pp\)?' -print0
+# Not every shell expands the ~ of PREFIX=~/.local.
+full_path = $(patsubst ~/%,$(HOME)/%,$(1))
 demo_capture = build/demo.tickline
 
 .PHONY: all demo test bench install lint format clean
@@ -22,9 +24,9 @@ demo: all
 	@echo
 	build/release/bin/tickline info $(demo_capture)
 	@echo
-	build/release/bin/tickline stats $(demo_capture)
+	build/release/bin/tickline tree $(demo_capture)
 	@echo
-	build/release/bin/tickline stats $(demo_capture) --by label --sort max --limit 8
+	build/release/bin/tickline stats $(demo_capture) --by label --sort max --limit 12
 
 # ONLY=REGEX picks tests by name.
 test:
@@ -36,12 +38,12 @@ test:
 # ONLY="paced stats" picks measures, SCALE=0.1 shrinks them, TRACY=PREFIX adds a column for Tracy.
 bench:
 	@scripts/install-packages build bench
-	@$(call configure,bench) -DTICKLINE_TRACY_PREFIX='$(abspath $(TRACY))'
+	@$(call configure,bench) -DTICKLINE_TRACY_PREFIX='$(abspath $(call full_path,$(TRACY)))'
 	@$(call build,bench)
 	@build/bench/bin/tickline_bench $(if $(SCALE),--scale $(SCALE)) $(ONLY)
 
 install: all
-	DESTDIR='$(DESTDIR)' cmake --install build/release --prefix '$(PREFIX)'
+	DESTDIR='$(DESTDIR)' cmake --install build/release --prefix '$(call full_path,$(PREFIX))'
 
 lint:
 	@scripts/install-packages build test bench lint
