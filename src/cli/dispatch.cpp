@@ -95,6 +95,12 @@ std::optional<Arguments> parse(const Command& command, const std::vector<std::st
   }
 
   auto tail = words.begin() + static_cast<std::ptrdiff_t>(options_end(command, words));
+  for (auto word = words.begin(); word != tail; ++word) {
+    // CLI11 would take the next word for the value.
+    if (word->starts_with("--") && word->find('=') == word->size() - 1) {
+      throw UsageError(fmt::format("{} has no value", *word));
+    }
+  }
   try {
     app.parse(std::vector<std::string>(std::make_reverse_iterator(tail), words.rend()));
   } catch (const CLI::CallForHelp&) {

@@ -37,11 +37,16 @@ std::string input_name(const std::string& path) {
 std::unique_ptr<store::Reader> open_input(const std::string& path,
                                           const ProgressCallback& progress) {
   if (path != "-" && store::is_sqlite_file(path)) return std::make_unique<store::Reader>(path);
+  formats::Input input(path);
+  if (access(temporary_folder().c_str(), W_OK) != 0) {
+    throw_system_error(
+        fmt::format("{}: reading it needs a temporary folder, and {} (see TMPDIR) is unusable",
+                    input_name(path), temporary_folder()));
+  }
   // The reader keeps the file open after its name is gone.
   std::random_device random;
   const TemporaryPath scratch(
       fmt::format("{}/tickline-{:08x}{:08x}", temporary_folder(), random(), random()));
-  formats::Input input(path);
   if (input.peek(store::kSqliteMagic.size()).starts_with(store::kSqliteMagic)) {
     unpack(input, scratch.get(), progress);
   } else {

@@ -48,7 +48,7 @@ class Sink {
   virtual void add_message(const Message& message, std::span<const Attribute> attributes) = 0;
 
   virtual void add_gap(const Gap& gap) = 0;
-  // Counts add up by code, and the first message stays. Write it so that it suits any count.
+  // Counts add up by code, and the first few messages stay. Write them to suit any count.
   virtual void add_warning(const Warning& warning) = 0;
   // Counts events of the input that could not be used.
   virtual void add_skipped_events(std::int64_t count) = 0;

@@ -16,6 +16,8 @@ using analysis::TreeNode;
 using analysis::TreeShape;
 
 constexpr double kDefaultTextShare = 0.001;
+constexpr std::size_t kDefaultTextTops = 20;
+constexpr std::int64_t kDefaultTextDepth = 100;
 // Beyond it, a number gives the depth.
 constexpr std::uint32_t kDeepestIndent = 24;
 
@@ -67,7 +69,7 @@ std::string tree_text(const store::Catalog& catalog, TreeShape shape, const anal
   std::string text = table.render(style.width);
   if (any_uncounted) text += "A zone without figures never ended, or began before the range.\n";
   if (tree.hidden_branches > 0) {
-    text += fmt::format("... and {} too small or too deep; see --min and --depth\n",
+    text += fmt::format("... and {} left out; see --min, --depth and --limit\n",
                         format_count(tree.hidden_branches, "branch", "branches"));
   }
   return text;
@@ -75,14 +77,17 @@ std::string tree_text(const store::Catalog& catalog, TreeShape shape, const anal
 
 Query prepare(const Arguments& arguments, const Style& style) {
   const SelectionRequest request(arguments);
-  const std::int64_t depth = arguments.count("depth").value_or(0);
+  const std::int64_t depth = arguments.count("depth").value_or(style.json ? 0 : kDefaultTextDepth);
+  const std::int64_t limit = arguments.count("limit").value_or(0);
   const bool hot_path = arguments.has("hot-path");
   const analysis::TreeQuery wanted{
       .shape = shape_of(arguments),
       .zone = arguments.text("callers").value_or(arguments.text("callees").value_or("")),
       .hot_path = hot_path,
       .max_depth = depth == 0 ? SIZE_MAX : static_cast<std::size_t>(depth),
-      .min_share = arguments.share("min").value_or(style.json || hot_path ? 0 : kDefaultTextShare)};
+      .min_share = arguments.share("min").value_or(style.json || hot_path ? 0 : kDefaultTextShare),
+      .always_shown_tops = arguments.has("min") ? 0 : kDefaultTextTops,
+      .max_nodes = limit == 0 ? SIZE_MAX : static_cast<std::size_t>(limit)};
 
   return [=](store::Reader& reader) -> Answer {
     analysis::TreeQuery query = wanted;
@@ -111,7 +116,8 @@ Report tree_report() {
            {Kind::kValue, "callers", "ZONE", "Who calls this zone"},
            {Kind::kValue, "callees", "ZONE", "What this zone calls"},
            {Kind::kFlag, "hot-path", "", "Follow only the heaviest branch"},
-           {Kind::kValue, "depth", "N", "At most N levels; 0 is all (default)"},
+           {Kind::kValue, "depth", "N", "At most N levels; 0 is all (default: 100, in JSON 0)"},
+           {Kind::kValue, "limit", "N", "At most N rows; 0 is all (default)"},
            {Kind::kValue, "min", "PERCENT", "Hide smaller branches (default: 0.1%, in JSON 0)"},
            kThreadOption,
            kFromOption,

@@ -65,6 +65,15 @@ TEST_F(Files, AChangedBlobOrSchema) {
   }
 }
 
+TEST_F(Files, InfoFindsRowsThatDisagree) {
+  const std::string bytes = read_file(path);
+  for (const char* change : {"DELETE FROM blocks", "DELETE FROM stretches",
+                             "UPDATE stretches SET last_ns = last_ns - 1"}) {
+    ASSERT_EQ(run({"sqlite3", folder.write("changed", bytes), change}).status, 0);
+    expect_refusal(run_tickline({"info", folder.file("changed")}), {"damaged"});
+  }
+}
+
 TEST_F(Files, RandomDamageNeverCrashesAReader) {
   const std::string bytes = read_file(path);
   int refused = 0;
@@ -153,6 +162,7 @@ TEST_F(Files, ImportReplacesOnlyByForceAndOnlyWhenItSucceeds) {
                  {"none"});
   expect_refusal(run_tickline({"import", trace, "-o", trace, "--force"}), {"both"});
   expect_refusal(run_tickline({"import", trace, "-o", folder.path(), "--force"}), {"regular"});
+  expect_refusal(run_tickline({"import", trace, "-o", "-"}), {"regular"});
   expect_refusal(run_tickline({"import", trace}), {"-o FILE"});
   EXPECT_TRUE(read_file(path) == before);
   EXPECT_EQ(run_tickline({"import", trace, trace, "-o", path, "--force"}).status, 0);
@@ -169,6 +179,25 @@ TEST_F(Files, AnImportThatRunsOutOfSpaceLeavesNothing) {
   expect_refusal(run_tickline({"import", trace, "-o", folder.file("out")}, little_space),
                  {folder.file("out"), "cannot write"});
   EXPECT_THAT(folder.names(), ElementsAre("small.tickline", "trace.json"));
+}
+
+TEST_F(Files, ImportSparesAFileThatAppearsMeanwhile) {
+  const std::string pipe = folder.file("pipe");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  ChildProcess import({binary_path("bin/tickline"), "import", pipe, "-o", folder.file("out")});
+  std::ofstream trace(pipe);
+  folder.write("out", "precious");
+  trace << kTrace;
+  trace.close();
+  expect_refusal(import.wait(), {"--force"});
+  EXPECT_EQ(read_file(folder.file("out")), "precious");
+}
+
+TEST_F(Files, AWarningNamesEachFile) {
+  const std::string cut = R"([{"ph":"X","ts":1,"dur":2},{"ph")";
+  const RunResult result = run_tickline({"import", folder.write("a.json", cut),
+                                         folder.write("b.json", cut), "-o", folder.file("out")});
+  EXPECT_THAT(result.err, testing::ContainsRegex("a.json ends early.*b.json ends early"));
 }
 
 TEST_F(Files, AnInterruptedImportLeavesNothing) {

@@ -71,6 +71,7 @@ TEST_F(Reports, TreeHasEveryShape) {
   };
   EXPECT_THAT(nodes({}), ElementsAre("0 frame 2 160000", "1 load %s 2 60000", "1 think 2 25000",
                                      "0 load %s 1 7000"));
+  EXPECT_THAT(nodes({"--limit", "1"}), ElementsAre("0 frame 2 160000"));
   EXPECT_THAT(nodes({"--hot-path"}), ElementsAre("0 frame 2 160000", "1 load %s 2 60000"));
   EXPECT_THAT(nodes({"--bottom-up", "--min", "20%"}),
               ElementsAre("0 frame 2 80000", "0 load %s 3 67000", "1 frame 2 60000"));
@@ -90,6 +91,7 @@ TEST_F(Reports, BadUsageNamesItsCause) {
   expect_refusal(tickline("stats", {"--by", "colour"}), {"--by", "name, site, path"});
   expect_refusal(tickline("stats", {"--limit", "-1"}), {"--limit"});
   expect_refusal(tickline("stats", {"--limit"}), {"--limit"});
+  expect_refusal(tickline("stats", {"--filter=", "x"}), {"no value"});
   expect_refusal(tickline("stats", {"--fast"}), {"unknown option --fast"});
   expect_refusal(tickline("stats", {"extra"}), {"'extra'"});
   expect_refusal(tickline("stats", {"--thread", "[a,b]"}), {"no thread matches '[a,b]'"});

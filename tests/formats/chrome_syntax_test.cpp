@@ -55,6 +55,27 @@ TEST(ChromeSyntax, ReadsEveryOuterFormSilently) {
   }
 }
 
+TEST(ChromeSyntax, TheFirstOfBareEventsIsLikeAnyOther) {
+  const std::string large = R"(,"args":{"a":")" + repeated("x", 70000) + "\"}";
+  EXPECT_THAT(zones_of(import_bytes(x_event("a", 1, 1, large) + with_events("\n#"))), kBothZones);
+  EXPECT_EQ(import_bytes(x_event("traceEvents", 1, 1) + with_events("\n#")).zones.size(), 2U);
+  const MemorySink sink = import_bytes(with_events("{\"ph\":\"X\",\"na\n@\n#\n"));
+  EXPECT_THAT(zones_of(sink), kBothZones);
+  EXPECT_EQ(sink.skipped_events, 1);
+}
+
+TEST(ChromeSyntax, AnEndIsRoundedOnceSoThatNeighboursStillTouch) {
+  check_property(300, [](Dice& dice, int) {
+    const std::int64_t start = dice.between(0, 99999);
+    const std::int64_t length = dice.between(0, 99999);
+    const auto text = [](std::int64_t number) { return std::to_string(number) + "e-5"; };
+    const MemorySink sink =
+        import_bytes(R"([{"ph":"X","ts":)" + text(start) + R"(,"dur":)" + text(length) + "}]");
+    EXPECT_EQ(sink.zones.at(0).start_ns + sink.zones.at(0).duration_ns,
+              (start + length + 50) / 100);
+  });
+}
+
 TEST(ChromeSyntax, SaysWhatItIgnores) {
   const MemorySink sink = import_bytes(
       with_events(R"({"systemTraceEvents":"cpu 0","traceEvents":[@,#],"samples":[{}]} Done.)"));

@@ -62,7 +62,11 @@ std::vector<TrackId> tracks_named(const store::Catalog& catalog,
   for (const std::string& name : names) {
     const Pattern pattern(name);
     if (!choose([&](TrackId id) { return catalog[id].tid == name || catalog[id].name == name; }) &&
-        !choose([&](TrackId id) { return pattern.matches(catalog.display_name(id)); })) {
+        !choose([&](TrackId id) {
+          // "thread 12" is only a stand-in, of which "1" is no part.
+          return catalog.display_name(id) == name ||
+                 (!catalog[id].name.empty() && pattern.matches(catalog[id].name));
+        })) {
       throw Error(fmt::format("no thread matches '{}'; `tickline info` lists the threads", name));
     }
   }

@@ -16,7 +16,7 @@ using NodeId = CallTree::NodeId;
 
 // Inverting a tree of depth d can take d² steps. This is some seconds' worth.
 constexpr std::int64_t kMaxSteps = 200'000'000;
-constexpr std::size_t kMaxNodes = 20'000'000;
+constexpr std::size_t kMaxNodes = 2'000'000;
 
 // Every shape is a regrouping of the stored tree's nodes. A cursor carries the numbers of one of
 // them, `origin`, to the row that is named after another, `at`.
@@ -33,7 +33,8 @@ struct Branch {
 class TreeBuilder {
  public:
   TreeBuilder(store::Reader& reader, const TreeQuery& query)
-      : catalog_(reader.catalog()),
+      : name_(reader.database().name()),
+        catalog_(reader.catalog()),
         query_(query),
         inverted_(query.shape == TreeShape::kBottomUp || query.shape == TreeShape::kCallers),
         chosen_sites_(query.shape == TreeShape::kCallers || query.shape == TreeShape::kCallees
@@ -51,12 +52,13 @@ class TreeBuilder {
       tree_.weight_ns = saturating_add(tree_.weight_ns, top.node.weight_ns);
     }
     push_shown(std::move(tops), std::nullopt, waiting);
-    while (!waiting.empty()) {
+    while (!waiting.empty() && tree_.nodes.size() < query_.max_nodes) {
       const Branch branch = std::move(waiting.back());
       waiting.pop_back();
       tree_.nodes.push_back(branch.node);
       push_shown(group(next_cursors(branch.cursors)), tree_.nodes.size() - 1, waiting);
     }
+    tree_.hidden_branches += std::ssize(waiting);
     return std::move(tree_);
   }
 
@@ -116,7 +118,7 @@ class TreeBuilder {
   std::vector<Branch> group(const std::vector<Cursor>& cursors) {
     steps_ += std::ssize(cursors);
     if (steps_ > kMaxSteps || tree_.nodes.size() > kMaxNodes) {
-      throw Error("the tree is too large to list whole; narrow it with --depth or --min");
+      throw Error(name_ + ": the tree is too large to list whole; give --depth or --limit");
     }
     std::vector<Branch> branches;
     std::map<SiteId, std::size_t> positions;
@@ -142,7 +144,10 @@ class TreeBuilder {
     const std::uint32_t depth = parent ? tree_.nodes[*parent].depth + 1 : 0;
     const double lightest_ns = query_.min_share * static_cast<double>(tree_.weight_ns);
     for (auto branch = branches.rbegin(); branch != branches.rend(); ++branch) {
-      if (depth >= query_.max_depth || static_cast<double>(branch->node.weight_ns) < lightest_ns) {
+      const bool kept =
+          depth == 0 && std::cmp_less_equal(branches.rend() - branch, query_.always_shown_tops);
+      if (depth >= query_.max_depth ||
+          (!kept && static_cast<double>(branch->node.weight_ns) < lightest_ns)) {
         ++tree_.hidden_branches;
         continue;
       }
@@ -152,6 +157,7 @@ class TreeBuilder {
     }
   }
 
+  const std::string& name_;
   const store::Catalog& catalog_;
   const TreeQuery& query_;
   bool inverted_;

@@ -22,7 +22,9 @@ struct TreeQuery {
   std::string zone;       // For kCallers and kCallees.
   bool hot_path = false;  // Only the heaviest node of each level.
   std::size_t max_depth = SIZE_MAX;
-  double min_share = 0;  // Of the tree's weight; lighter nodes are left out.
+  double min_share = 0;               // Of the tree's weight; lighter nodes are left out.
+  std::size_t always_shown_tops = 0;  // These many are kept, however light.
+  std::size_t max_nodes = SIZE_MAX;
 };
 
 // In the two inverted shapes, a node's totals are those of the top zone when called by this path.

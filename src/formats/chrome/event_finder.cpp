@@ -15,8 +15,18 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+bool has_event_list(std::string_view object) {
+  constexpr std::string_view kKey = "\"traceEvents\"";
+  for (std::size_t at = object.find(kKey); at != std::string_view::npos;
+       at = object.find(kKey, at + 1)) {
+    const std::size_t next = object.find_first_not_of(" \t\r\n", at + kKey.size());
+    if (next == std::string_view::npos || object[next] == ':') return true;
+  }
+  return false;
+}
+
 bool looks_like_event(std::string_view object) {
-  return contains(object, "\"ph\"") && !contains(object, "\"traceEvents\"");
+  return contains(object, "\"ph\"") && !has_event_list(object);
 }
 
 // A program that crashes can leave zeros where its file was not yet written.
@@ -79,10 +89,13 @@ void EventFinder::step_outside() {
 
 // Some programs write events one to a line, with nothing around them.
 bool EventFinder::is_at_bare_event() {
-  const std::string_view head = input_.peek(kLookAheadBytes).substr(0, kLookAheadBytes);
-  const Scan scan = scan_object(head);
-  if (scan.outcome == Scan::Outcome::kWhole) return looks_like_event(head.substr(0, scan.bytes));
-  return found_event_list_ && looks_like_event(head);
+  const auto head = [this] { return input_.peek(kLookAheadBytes).substr(0, kLookAheadBytes); };
+  // This spares scanning far into an ordinary trace.
+  if (scan_object(head()).outcome != Scan::Outcome::kWhole && has_event_list(head())) return false;
+  const Scan scan = scan_event();
+  if (scan.outcome == Scan::Outcome::kWhole)
+    return looks_like_event(input_.peek().substr(0, scan.bytes));
+  return looks_like_event(head());
 }
 
 void EventFinder::step_through_keys() {

@@ -1,5 +1,6 @@
 #include "formats/chrome/event_parser.hpp"
 
+#include <algorithm>
 #include "formats/chrome/hash.hpp"
 #include "formats/chrome/limits.hpp"
 #include "formats/json/decimal.hpp"
@@ -55,6 +56,14 @@ Nanos parse_microseconds(Field field) {
   return parse_scaled_decimal(field, 3);
 }
 
+// Whether it can have digits beyond the nanosecond.
+bool may_be_rounded(Field microseconds) {
+  const auto mark = std::find_if(microseconds.begin(), microseconds.end(),
+                                 [](char byte) { return byte == '.' || byte == '-'; });
+  return mark != microseconds.end() &&
+         (microseconds.end() - mark > 4 || microseconds.find('-') != Field::npos);
+}
+
 }  // namespace
 
 bool EventParser::parse(const EventText& text, Event& event) {
@@ -101,6 +110,9 @@ bool EventParser::interpret(const Fields& fields, Event& event) {
     if (duration_ns < 0 || time_ns + duration_ns > kMaxTime)
       return skip(Problem::kBadDuration, event);
     event.end_ns += duration_ns;
+    if (may_be_rounded(fields.ts) && may_be_rounded(fields.dur)) {
+      event.end_ns = std::max(time_ns, parse_scaled_sum(fields.ts, fields.dur, 3));
+    }
   }
 
   if (needs_id(event.kind)) {

@@ -35,7 +35,10 @@ std::string why_nothing_is_usable(const EventFinder& finder, const Problems& pro
     return "no usable trace events: " + skipped;
   }
   if (finder.was_cut_off()) {
-    return fmt::format("no usable trace events before the file is cut off at byte {}", end_offset);
+    return fmt::format(
+        "no usable trace events before the file is cut off at byte {}, or a quote or a bracket is "
+        "unmatched",
+        end_offset);
   }
   if (!finder.found_event_list()) {
     return fmt::format("not a supported trace: no \"traceEvents\" list in the JSON up to byte {}",

@@ -1,6 +1,35 @@
 #include "store/read/verify.hpp"
 
+#include "store/read/zone_summaries.hpp"
+
 namespace tickline::store {
+namespace {
+
+// Rows have no checksum, but blocks, stretches and `meta` must agree with each other.
+void verify_zone_accounts(Reader& reader) {
+  Rows bounds = reader.database().query(R"(
+    WITH parts AS (
+      SELECT stretch_id AS id, first_ns, last_ns FROM blocks WHERE stretch_id > 0
+      UNION ALL SELECT parent_id, first_ns, last_ns FROM stretches WHERE parent_id IS NOT NULL)
+    SELECT 1 FROM (SELECT id, min(first_ns) AS low, max(last_ns) AS high FROM parts GROUP BY id)
+    LEFT JOIN stretches USING (id)
+    WHERE has_sites IS NULL OR (has_sites AND (first_ns != low OR last_ns != high)))");
+  expect_intact(!bounds.next(), "a stretch does not fit its blocks");
+
+  std::int64_t summarised = 0;
+  const SiteTable sites = stats_by_site(reader, {});
+  for (const auto& entry : sites.entries())
+    summarised = saturating_add(summarised, entry.stats.count);
+  Rows stored =
+      reader.database().query("SELECT total(count) FROM blocks WHERE kind = ?", BlockKind::kZones);
+  stored.next();
+  const CaptureInfo& info = reader.info();
+  expect_intact(summarised == info.zones &&
+                    stored.integer(0) >= saturating_add(info.zones, info.unfinished_zones),
+                "zones are missing");
+}
+
+}  // namespace
 
 std::int64_t capture_bytes(Reader& reader) {
   Rows pages = reader.database().query("PRAGMA page_count");
@@ -24,6 +53,7 @@ void verify(Reader& reader) {
       "SELECT data FROM text_blocks UNION ALL SELECT sites FROM stretch_summaries "
       "UNION ALL SELECT tree FROM stretch_summaries WHERE tree IS NOT NULL");
   while (blobs.next()) verify_blob(blobs.blob(0));
+  verify_zone_accounts(reader);
 }
 
 }  // namespace tickline::store

@@ -5,6 +5,11 @@
 #include "store/clock_mapping.hpp"
 
 namespace tickline::store {
+namespace {
+
+constexpr std::size_t kMaxWarningBytes = 400;
+
+}  // namespace
 
 ClockId Ledger::add_clock(const Clock& clock) {
   if (!is_plausible(clock)) throw Error("the drift of clock '" + clock.name + "' is not plausible");
@@ -28,6 +33,12 @@ void Ledger::warn(std::string_view code, std::string_view message, std::int64_t 
   auto found = warnings_.find(code);
   if (found == warnings_.end()) {
     found = warnings_.emplace(code, Warning{std::string(code), repair_utf8(message), 0}).first;
+  }
+  // A second source of the same trouble, such as another file, is named as well.
+  std::string& known = found->second.message;
+  if (known.size() < kMaxWarningBytes && known.find(message) == std::string::npos &&
+      is_utf8(message)) {
+    known.append(" | ").append(message);
   }
   found->second.count = saturating_add(found->second.count, count);
 }

@@ -19,13 +19,24 @@ constexpr std::int64_t kPageBytes = 4096;
 constexpr int kWaitForReadersMs = 2000;
 constexpr int kWaitForReadersStepMs = 20;
 
+[[noreturn]] void refuse_to_replace(const std::string& path) {
+  throw Error(path + ": exists already; use --force to replace it");
+}
+
 void check_replaceable(const std::string& path, bool replace) {
   struct stat status {};
-  if (lstat(path.c_str(), &status) != 0) return;
-  if (!S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode)) {
+  if (path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))) {
     throw Error(path + ": is not a regular file, so a capture cannot be written there");
   }
-  if (!replace) throw Error(path + ": exists already; use --force to replace it");
+  if (!replace && lstat(path.c_str(), &status) == 0) refuse_to_replace(path);
+}
+
+void move_into_place(const std::string& from, const std::string& to, bool replace) {
+  if (!replace && renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0)
+    return;
+  // The file has appeared meanwhile, or its file system lacks that kind of rename.
+  check_replaceable(to, replace);
+  if (std::rename(from.c_str(), to.c_str()) != 0) throw_system_error(to + ": cannot create");
 }
 
 // SQLite would apply an old journal to a new file of the same name.
@@ -36,7 +47,7 @@ void remove_journals(const std::string& path) {
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path, WriteMode mode, bool replace)
-    : path_(path), working_path_(path), mode_(mode) {
+    : path_(path), working_path_(path), mode_(mode), replace_(replace) {
   check_replaceable(path, replace);
   if (mode == WriteMode::kAtomic) working_path_ = fmt::format("{}.{}.partial", path, getpid());
   if (replace || mode == WriteMode::kAtomic) unlink(working_path_.c_str());
@@ -120,10 +131,8 @@ void OutputFile::finish() {
   database_.reset();
   if (mode_ == WriteMode::kAtomic) {
     if (fsync(file_.get()) != 0) throw_system_error(path_ + ": cannot write");
+    move_into_place(working_path_, path_, replace_);
     remove_journals(path_);
-    if (std::rename(working_path_.c_str(), path_.c_str()) != 0) {
-      throw_system_error(path_ + ": cannot create");
-    }
   }
   keep_ = true;
 }

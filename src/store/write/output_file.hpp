@@ -38,6 +38,7 @@ class OutputFile {
   std::string path_;
   std::string working_path_;
   WriteMode mode_;
+  bool replace_;
   bool keep_ = false;
   // Closed after the database: closing any descriptor of a file drops the process's locks on it.
   FileDescriptor file_;
