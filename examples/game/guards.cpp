@@ -6,7 +6,7 @@
 namespace game {
 namespace {
 
-constexpr int kGuards = 400;
+constexpr int kGuards = 1000;
 constexpr int kNewGoalsPerFrame = 4;
 
 }  // namespace

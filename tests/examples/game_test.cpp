@@ -70,12 +70,12 @@ TEST_F(RecordedGame, HoldsItsFramesThreadsAndZones) {
   EXPECT_TRUE(threads.contains("main") && threads.contains("audio"));
   EXPECT_TRUE(threads.contains("worker 1") || threads.contains("worker 2"));
 
-  // Four guards search in each frame, and all 400 in the frame of the alarm.
+  // Four guards search in each frame, and all 1000 in the frame of the alarm.
   const Counts expected{{"frame", kFrames},
                         {"solve", kFrames},
                         {"draw", kFrames},
                         {"load %s", 5},
-                        {"find path", 4 * (kFrames - 1) + 400}};
+                        {"find path", 4 * (kFrames - 1) + 1000}};
   EXPECT_THAT(counts_by("name", report({"stats"}).at("zones")), IsSupersetOf(expected));
   EXPECT_THAT(counts_by("label", report({"stats", "--by", "label"}).at("zones")),
               Contains(Pair(R"(load sound\vo\announcer_overtime4.wav)", 1)));
@@ -89,7 +89,7 @@ TEST_F(RecordedGame, ShowsTheCauseOfEachHitch) {
       story.emplace_back(message.text);
     });
   }
-  EXPECT_THAT(story, ElementsAre("alarm", "400 guards heard the alarm", "collapse",
+  EXPECT_THAT(story, ElementsAre("alarm", "1000 guards heard the alarm", "collapse",
                                  "the tower broke into 1000 pieces", "overtime",
                                  R"(sound\vo\announcer_overtime4.wav was not preloaded)"));
 
@@ -97,7 +97,7 @@ TEST_F(RecordedGame, ShowsTheCauseOfEachHitch) {
   const auto contacts = plot_values(reader, "physics", "contacts");
   ASSERT_EQ(searches.size(), kFrames);
   ASSERT_EQ(contacts.size(), kFrames);
-  EXPECT_EQ(searches[kFrames / 4], 400);
+  EXPECT_EQ(searches[kFrames / 4], 1000);
   EXPECT_GT(contacts[kFrames / 2], 50 * contacts[kFrames / 2 - 1]);
 }
 
