@@ -60,27 +60,26 @@ TL_IMPL_INLINE uint32_t tl_impl_begin(tl_impl_site* site, uint32_t naming, tl_im
   if (TL_IMPL_LIKELY(gate == TL_IMPL_GATE_ON) && naming != TL_IMPL_NAMED_AT_RUN_TIME) {
     tl_impl_cursor* const cursor = TL_IMPL_CURSOR();
     const uint32_t id = TL_IMPL_ACQUIRE(&site->id);
-    if (TL_IMPL_LIKELY(cursor && id != 0)) {
-      const uint32_t level = cursor->depth + 1;
-      if (TL_IMPL_LIKELY(tl_impl_try_write(cursor, id << 2 | TL_IMPL_CLASS_BEGIN, level))) {
-        return level;
-      }
+    if (TL_IMPL_LIKELY(
+            cursor && id != 0 &&
+            tl_impl_try_write(cursor, id << 2 | TL_IMPL_CLASS_BEGIN, cursor->depth + 1))) {
+      return cursor->depth;
     }
   }
   return tl_impl_begin_slowly(site, naming, name);
 }
 
-TL_IMPL_INLINE void tl_impl_end(const uint32_t* zone_level) {
-  const uint32_t level = *zone_level;
-  if (level == 0) return;
+// A variable for the level would draw GCC's -Wclobbered in a function that calls setjmp.
+TL_IMPL_INLINE void tl_impl_end(const uint32_t* level) {
+  if (*level == 0) return;
   if (TL_IMPL_LIKELY(TL_IMPL_READ_GATE() == TL_IMPL_GATE_ON)) {
     tl_impl_cursor* const cursor = TL_IMPL_CURSOR();
-    if (TL_IMPL_LIKELY(cursor && cursor->depth == level &&
-                       tl_impl_try_write(cursor, level << 2 | TL_IMPL_CLASS_END, level - 1))) {
+    if (TL_IMPL_LIKELY(cursor && cursor->depth == *level &&
+                       tl_impl_try_write(cursor, *level << 2 | TL_IMPL_CLASS_END, *level - 1))) {
       return;
     }
   }
-  tl_impl_end_slowly(level);
+  tl_impl_end_slowly(*level);
 }
 
 TL_IMPL_INLINE void tl_impl_leave(void) {

@@ -1,0 +1,1 @@
+tickline_add_tests(record LINK tickline_record DEPENDS tickline runtime_test_programs)
