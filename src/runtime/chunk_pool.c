@@ -49,6 +49,11 @@ static TlChunkHeader* take_from(TlRegionIndex region, uint32_t count) {
   return NULL;
 }
 
+static bool has_closed_chunks(TlRegionIndex region, uint32_t words) {
+  return fits(region, words) &&
+         __atomic_load_n(&state_of(region)->closed_chunks, __ATOMIC_ACQUIRE) != 0;
+}
+
 static TlChunkHeader* take_any(uint32_t words, bool thread_is_busy, bool recorder_is_behind) {
   const uint32_t large_count = layout_of(kTlLargeChunks)->chunk_count;
   const uint32_t small_count = layout_of(kTlSmallChunks)->chunk_count;
@@ -57,15 +62,12 @@ static TlChunkHeader* take_any(uint32_t words, bool thread_is_busy, bool recorde
     TlChunkHeader* chunk = take_from(kTlSmallChunks, small_count);
     return chunk != NULL ? chunk : take_from(kTlLargeChunks, large_count);
   }
-  // A thread that floods the pool leaves half the small chunks to the quiet ones.
+  const bool can_wait_for_large = tl_rt_process.settings.lossless && recorder_is_behind &&
+                                  has_closed_chunks(kTlLargeChunks, words);
   TlChunkHeader* chunk = take_from(kTlLargeChunks, large_count);
-  if (chunk != NULL) return chunk;
+  if (chunk != NULL || can_wait_for_large) return chunk;
+  // A thread that floods the pool leaves half the small chunks to the quiet ones.
   return take_from(kTlSmallChunks, recorder_is_behind ? small_count / 2 : small_count);
-}
-
-static bool has_closed_chunks(TlRegionIndex region, uint32_t words) {
-  return fits(region, words) &&
-         __atomic_load_n(&state_of(region)->closed_chunks, __ATOMIC_ACQUIRE) != 0;
 }
 
 static void switch_off_if_recorder_is_gone(void) {

@@ -4,7 +4,7 @@
 
 #include "runtime/arguments.h"
 
-enum { kBuckets = 1 << 16 };
+enum { kBuckets = 1 << 15, kBucketsPerPage = 1024 };
 
 static char* arena;
 static uint32_t arena_units;
@@ -175,7 +175,12 @@ void tl_rt_move_arena(const TlSegment* segment) {
   const char* const inherited = arena;
   arena = (char*)segment->header + segment->layout.arena_offset;
   arena_units = (uint32_t)(segment->layout.arena_bytes / kTlDefinitionUnitBytes);
-  if (inherited == NULL) return;
+  if (inherited == NULL) {
+    // Else the first use of nearly every site would fault a page of these, twice.
+    for (uint32_t at = 0; at < kBuckets; at += kBucketsPerPage)
+      *(volatile uint32_t*)&buckets[at] = 0;
+    return;
+  }
   memcpy(arena, inherited, (size_t)tl_rt_arena_used_bytes());
   for (uint32_t id = kTlFirstDefinition; id < first_free_unit && entry_at(id)->extent > 1;
        id += entry_at(id)->extent >> 1) {

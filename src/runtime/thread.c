@@ -45,6 +45,7 @@ static bool open_chunk(TlThread* thread, uint32_t words) {
   if (chunk == NULL) return false;
   if (thread->serial == 0) {
     thread->serial = __atomic_add_fetch(&tl_rt_process.threads_seen, 1, __ATOMIC_RELAXED);
+    thread->tid = tl_rt_thread_id();
     thread->next_sequence = 0;
     pthread_setspecific(tl_rt_process.thread_exit_key, thread);
   }
@@ -52,11 +53,11 @@ static bool open_chunk(TlThread* thread, uint32_t words) {
   cursor->words = (uint64_t*)chunk;
   cursor->committed_words = &chunk->committed_words;
   cursor->used_words = kTlChunkHeaderWords;
-  cursor->base_ticks = tl_rt_ticks();
+  cursor->base_ticks = thread->chunk_opened_ticks = tl_rt_ticks();
   thread->capacity_words = tl_rt_chunk_words(chunk);
   tl_rt_open_chunk(chunk, &(TlChunkOrigin){
                               .thread = thread->serial,
-                              .tid = tl_rt_thread_id(),
+                              .tid = thread->tid,
                               .base_ticks = cursor->base_ticks,
                               .sequence = thread->next_sequence++,
                               .depth = thread->depth_is_untold ? thread->told_depth : cursor->depth,
@@ -70,7 +71,7 @@ static bool make_room(TlThread* thread, uint32_t words) {
   words += kPreambleWords;
   if (thread->chunk != NULL) {
     if (thread->cursor.used_words + words <= thread->capacity_words) return true;
-    const uint64_t age_ticks = tl_rt_ticks() - thread->chunk->origin.base_ticks;
+    const uint64_t age_ticks = tl_rt_ticks() - thread->chunk_opened_ticks;
     thread->is_busy = age_ticks / kBusyTicksPerKiB < thread->capacity_words / 128;
     close_chunk(thread, kTlChunkFull);
   }

@@ -22,6 +22,8 @@ typedef struct TlThread {
   tl_impl_cursor cursor;  // First, so that a cursor leads to its thread.
   TlChunkHeader* chunk;
   uint64_t serial;  // 0 before its first chunk.
+  uint64_t tid;
+  uint64_t chunk_opened_ticks;
   uint32_t next_sequence;
   uint32_t name;
   uint32_t capacity_words;

@@ -17,6 +17,9 @@
 enum {
   kPageBytes = 4096,
   kSmallChunkBytes = 4096,
+  // Taking a chunk runs cold code and costs a microsecond or two. At half this size, that happened
+  // often enough to set the 99.99th percentile of a zone's cost.
+  kLargeChunkBytes = 512 << 10,
   kLeastLargeChunkBytes = 32 << 10,  // Holds the largest record.
   kLeastPoolBytes = 16 << 10,
   // A page costs microseconds, so only enough is touched here to last until the recorder takes
@@ -33,7 +36,7 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
 
 // A quarter of the pool is small chunks, so that thousands of threads can each hold one.
 static TlSegmentLayout plan_layout(uint64_t pool_bytes, uint64_t arena_bytes) {
-  uint32_t large_bytes = kTlMaxChunkBytes;
+  uint32_t large_bytes = kLargeChunkBytes;
   while (large_bytes > kLeastLargeChunkBytes && pool_bytes / large_bytes < 64) large_bytes /= 2;
   const uint64_t small_share = smaller(pool_bytes / 4, kTlMaxChunksPerRegion * kSmallChunkBytes);
   const uint64_t large_count = (pool_bytes - small_share) / large_bytes;

@@ -34,13 +34,13 @@ typedef enum TlRegionIndex { kTlSmallChunks = 0, kTlLargeChunks = 1, kTlRegions 
 
 enum {
   kTlMaxChunksPerRegion = 1 << 15,
-  kTlMaxChunkBytes = 256 << 10,
+  kTlMaxChunkBytes = 4 << 20,
   kTlChunkHeaderWords = 8,
 };
 
 static const uint64_t kTlMinBufferBytes = 256 << 10;
 static const uint64_t kTlDefaultBufferBytes = 64 << 20;
-static const uint64_t kTlMaxBufferBytes = (uint64_t)kTlMaxChunksPerRegion * kTlMaxChunkBytes;
+static const uint64_t kTlMaxBufferBytes = (uint64_t)8 << 30;
 
 typedef enum TlChunkState {
   kTlChunkFree = 0,

@@ -96,6 +96,7 @@ bool Collector::wait(int wake_fd, std::chrono::microseconds timeout) {
 }
 
 void Collector::attach(const Greeting& greeting) {
+  pause_ = 0ms;  // It has little warm memory yet, so look again soon.
   const auto stream = static_cast<std::uint32_t>(++counts_.processes);
   for (Attached& earlier : processes_) {
     const bool called_exec = earlier.pid == greeting.pid && earlier.image != greeting.hello.image;
@@ -117,8 +118,10 @@ void Collector::attach(const Greeting& greeting) {
 }
 
 void Collector::drain() {
+  const bool has_room = queue_.has_room();
   bool has_news = false;
   for (const Attached& process : processes_) {
+    if (!has_room && !process.has_ended) continue;
     has_news = process.reader->scan(process.has_ended) || process.has_ended || has_news;
   }
   if (!has_news) return queue_.push(batch_);
@@ -129,6 +132,7 @@ void Collector::drain() {
   ++turn_;
   for (std::size_t step = 0; step < processes_.size(); ++step) {
     const Attached& process = processes_[(turn_ + step) % processes_.size()];
+    if (!has_room && !process.has_ended) continue;
     counts_.event_bytes += process.reader->copy(batch_, queue_, process.has_ended);
     if (!process.has_ended) continue;
     batch_.add(process.stream, process.reader->end_packet(now.monotonic_ns));

@@ -14,6 +14,7 @@
 namespace tickline::record {
 namespace {
 
+constexpr std::chrono::milliseconds kShortLife{10};
 constexpr std::uint64_t kPageBytes = 4096;
 constexpr std::uint64_t kPrefaultStepBytes = 2 << 20;
 // Room for 256 new threads, and for what one thread can write in several polls.
@@ -63,6 +64,11 @@ MappedSegment::~MappedSegment() {
 }
 
 bool MappedSegment::prefault(const std::array<std::uint32_t, kTlRegions>& used_chunks) {
+  // Most processes of a build or a script end first, and would only be slowed by more memory.
+  if (used_chunks[kTlLargeChunks] == 0 &&
+      std::chrono::steady_clock::now() - mapped_at_ < kShortLife) {
+    return false;
+  }
   for (const std::size_t index : {kTlLargeChunks, kTlSmallChunks}) {
     const TlRegionLayout& region = layout_.regions[index];
     const std::uint64_t wanted_bytes =

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 
 #include "record/local/listener.hpp"
@@ -36,6 +37,7 @@ class MappedSegment {
   TlSegmentLayout layout_;
   pid_t pid_;
   std::uint64_t address_in_process_;
+  std::chrono::steady_clock::time_point mapped_at_ = std::chrono::steady_clock::now();
   char* memory_ = nullptr;
   std::array<std::uint64_t, kTlRegions> warm_bytes_{};
 };
