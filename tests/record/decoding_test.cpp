@@ -109,6 +109,9 @@ TEST(TickConverter, FollowsAClockThatChangesItsRateForALongTime) {
   }
   EXPECT_FALSE(converter.to_ns(0));
   EXPECT_FALSE(converter.to_ns(70'000'000'000));
+  // After an hour without events.
+  converter.add_reading(7'260'000'000'000, true_ns(7'260'000'000'000));
+  EXPECT_EQ(converter.to_ns(7'259'999'999'000), true_ns(7'259'999'999'000));
 }
 
 TEST(PacketQueue, KeepsOrderThroughTheDiskAndBoundsItsBacklog) {

@@ -74,7 +74,7 @@ std::size_t ThreadDecoder::decode_plain_zones(Words words) {
     if (site == kUnknownSite) break;
     time_ns = std::max(time_ns, line.to_ns(ticks));
     steps[count] = {time_ns, site, kNoText};
-    depth += begins - ends;
+    depth += 2 * begins - 1;
   }
   step_count_ += count;
   depth_ = depth;

@@ -32,21 +32,25 @@ void TickConverter::add_reading(std::uint64_t ticks, Nanos time_ns) {
 
 std::optional<TickConverter::Line> TickConverter::line_at(std::uint64_t ticks) const {
   if (readings_.size() < 2) return std::nullopt;
-  const auto line_from = [](const Reading& start, std::uint64_t length_ticks, const Reading& from,
-                            const Reading& to) {
-    const auto rise = static_cast<__uint128_t>(to.time_ns - from.time_ns) << 32;
-    return Line{start.ticks, length_ticks, start.time_ns,
-                static_cast<std::uint64_t>(rise / (to.ticks - from.ticks))};
-  };
   const auto after = std::upper_bound(
       readings_.begin(), readings_.end(), ticks,
       [](std::uint64_t value, const Reading& reading) { return value < reading.ticks; });
   if (after == readings_.begin()) return std::nullopt;
   const Reading& before = after[-1];
-  const Line line = after == readings_.end()
-                        ? line_from(before, kSkewTicks, readings_.front(), before)
-                        : line_from(before, after->ticks - before.ticks, before, *after);
-  return line.covers(ticks) ? std::optional(line) : std::nullopt;
+  const bool is_past_the_last = after == readings_.end();
+  const std::uint64_t length_ticks = is_past_the_last ? kSkewTicks : after->ticks - before.ticks;
+  const std::uint64_t offset_ticks = ticks - before.ticks;
+  if (offset_ticks >= length_ticks) return std::nullopt;
+
+  const Reading& from = is_past_the_last ? readings_.front() : before;
+  const Reading& to = is_past_the_last ? before : *after;
+  const auto rise_ns = static_cast<__uint128_t>(to.time_ns - from.time_ns);
+  const std::uint64_t run_ticks = to.ticks - from.ticks;
+  const auto slope = static_cast<std::uint64_t>((rise_ns << 32) / run_ticks);
+  const std::uint64_t most_ticks = UINT64_MAX / std::max<std::uint64_t>(slope, 1);
+  const std::uint64_t skipped_ticks = offset_ticks - offset_ticks % most_ticks;
+  return Line{before.ticks + skipped_ticks, std::min(length_ticks - skipped_ticks, most_ticks),
+              before.time_ns + static_cast<Nanos>(rise_ns * skipped_ticks / run_ticks), slope};
 }
 
 std::optional<Nanos> TickConverter::to_ns(std::uint64_t ticks) const {

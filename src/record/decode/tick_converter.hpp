@@ -13,6 +13,7 @@ namespace tickline::record {
 // slewed.
 class TickConverter {
  public:
+  // Short enough that its length times its slope fits in 64 bits.
   struct Line {
     std::uint64_t first_ticks = 0;
     std::uint64_t length_ticks = 0;
@@ -21,8 +22,7 @@ class TickConverter {
 
     bool covers(std::uint64_t ticks) const { return ticks - first_ticks < length_ticks; }
     Nanos to_ns(std::uint64_t ticks) const {
-      return first_ns +
-             static_cast<Nanos>(static_cast<__uint128_t>(ticks - first_ticks) * slope >> 32);
+      return first_ns + static_cast<Nanos>((ticks - first_ticks) * slope >> 32);
     }
   };
 
