@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <filesystem>
@@ -16,6 +17,25 @@ namespace {
 using reports::format_count;
 using reports::format_duration;
 using reports::format_size;
+
+// Keeps the file that is being replaced aside, in case the program cannot be started.
+class OldOutput {
+ public:
+  explicit OldOutput(const std::string& path)
+      : path_(path), aside_(fmt::format("{}.{}.old", path, getpid())) {
+    std::error_code absent;
+    std::filesystem::create_hard_link(path_, aside_, absent);
+  }
+  OldOutput(const OldOutput&) = delete;
+  OldOutput& operator=(const OldOutput&) = delete;
+  ~OldOutput() { unlink(aside_.c_str()); }
+
+  void put_back() const { std::rename(aside_.c_str(), path_.c_str()); }
+
+ private:
+  std::string path_;
+  std::string aside_;
+};
 
 // game.tickline, then game-2.tickline, and so on.
 std::string default_output(const std::string& program, bool replace) {
@@ -48,7 +68,7 @@ std::string progress_line(const record::RecordProgress& progress) {
   return line;
 }
 
-void print_summary(const std::string& output, const record::RecordResult& result, bool lossless) {
+void print_summary(const std::string& output, const record::RecordResult& result) {
   if (result.fatal_signal != 0) {
     print_note(fmt::format("the program was ended by signal {} ({})", result.fatal_signal,
                            strsignal(result.fatal_signal)));
@@ -56,9 +76,6 @@ void print_summary(const std::string& output, const record::RecordResult& result
   store::Reader reader(output);
   const store::CaptureInfo& info = reader.info();
   print_warnings(analysis::caveats(reader, {}));
-  if (info.dropped_events != 0 && !lossless) {
-    print_note("a larger --buffer rides out longer bursts; --lossless makes the program wait");
-  }
   if (result.processes == 0) {
     print_note(fmt::format("nothing was instrumented, so {} is empty", output));
     print_note(
@@ -81,13 +98,15 @@ int run(const Arguments& arguments) {
   const bool lossless = arguments.has("lossless");
   const std::string output = arguments.text("output").value_or(default_output(command[0], replace));
 
-  StatusLine status;
+  StatusLine status(StatusLine::Place::kBottomRow);
+  std::optional<OldOutput> old_output;
   record::Recorder recorder({
       .command = command,
       .lossless = lossless,
       .buffer_bytes = buffer_bytes(arguments),
       .on_progress =
           [&, quiet = arguments.has("quiet")](const record::RecordProgress& progress) {
+            old_output.reset();  // The program has started.
             if (!quiet) status.show(progress_line(progress));
           },
       .on_notice =
@@ -96,6 +115,7 @@ int run(const Arguments& arguments) {
             print_note(line);
           },
   });
+  if (replace) old_output.emplace(output);
   auto writer = store::Writer::create(output, {store::WriteMode::kLive, replace});
   record::RecordResult result;
   try {
@@ -103,6 +123,7 @@ int run(const Arguments& arguments) {
   } catch (const record::LaunchError&) {
     writer->finish();
     std::filesystem::remove(output);
+    if (old_output) old_output->put_back();
     throw;
   }
   status.erase();
@@ -112,7 +133,7 @@ int run(const Arguments& arguments) {
     return kExitBadInput;
   }
   writer->finish();
-  print_summary(output, result, lossless);
+  print_summary(output, result);
   return result.status;
 }
 

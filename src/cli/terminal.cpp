@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -22,6 +23,16 @@ constexpr std::size_t kUsualWidth = 80;
 // Nothing is to be done if this fails.
 void write_to_stderr(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+// 0 if this is a background job, or a program has taken the whole screen.
+unsigned free_bottom_row() {
+  winsize size{};
+  termios modes{};
+  const bool is_free = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 2 &&
+                       tcgetattr(STDERR_FILENO, &modes) == 0 && (modes.c_lflag & ICANON) != 0 &&
+                       tcgetpgrp(STDERR_FILENO) == getpgrp();
+  return is_free ? size.ws_row : 0;
 }
 
 bool can_redraw() {
@@ -54,7 +65,8 @@ std::size_t terminal_width(int fd) {
   return size.ws_col == 0 ? kUsualWidth : size.ws_col;
 }
 
-StatusLine::StatusLine() : enabled_(can_redraw()), next_draw_(Clock::now() + 500ms) {}
+StatusLine::StatusLine(Place place)
+    : place_(place), enabled_(can_redraw()), next_draw_(Clock::now() + 500ms) {}
 
 bool StatusLine::is_due() const {
   return enabled_ && Clock::now() >= next_draw_;
@@ -63,15 +75,31 @@ bool StatusLine::is_due() const {
 void StatusLine::show(std::string_view text) {
   if (!is_due()) return;
   next_draw_ = Clock::now() + 100ms;
-  visible_ = true;
   const std::string line =
       reports::fit_width(reports::terminal_text(text), terminal_width(STDERR_FILENO) - 1);
+  if (place_ == Place::kBottomRow) return show_in_bottom_row(line);
+  visible_ = true;
   write_to_stderr(fmt::format("\r{}\x1b[K", line));
+}
+
+void StatusLine::show_in_bottom_row(const std::string& line) {
+  const unsigned row = free_bottom_row();
+  if (row != reserved_row_) erase();
+  if (row == 0) return;
+  // Down and up again scrolls if the cursor is in that row. Then only the rows above it scroll.
+  const std::string reserve = fmt::format("\033D\033M\0337\x1b[1;{}r\0338", row - 1);
+  write_to_stderr(fmt::format("{}\0337\x1b[{};1H\x1b[0;2m{}\x1b[K\0338",
+                              reserved_row_ == 0 ? reserve : "", row, line));
+  reserved_row_ = row;
 }
 
 void StatusLine::erase() {
   if (visible_) write_to_stderr("\r\x1b[K");
+  if (reserved_row_ != 0) {
+    write_to_stderr(fmt::format("\0337\x1b[r\x1b[{};1H\x1b[K\0338", reserved_row_));
+  }
   visible_ = false;
+  reserved_row_ = 0;
 }
 
 ProgressCallback StatusLine::progress(std::string subject) {

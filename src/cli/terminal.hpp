@@ -23,7 +23,12 @@ std::size_t terminal_width(int fd);
 // and only once the work has taken half a second.
 class StatusLine {
  public:
-  StatusLine();
+  enum class Place {
+    kCursor,
+    kBottomRow,  // Kept out of the scrolling, for when another program writes to the terminal.
+  };
+
+  explicit StatusLine(Place place = Place::kCursor);
   StatusLine(const StatusLine&) = delete;
   StatusLine& operator=(const StatusLine&) = delete;
   ~StatusLine() { erase(); }
@@ -36,8 +41,11 @@ class StatusLine {
 
  private:
   bool is_due() const;
+  void show_in_bottom_row(const std::string& line);
 
+  Place place_;
   bool enabled_;
+  unsigned reserved_row_ = 0;
   bool visible_ = false;
   std::chrono::steady_clock::time_point next_draw_;
 };

@@ -61,7 +61,9 @@ static int map_segment(int fd, uint64_t pool_bytes, uint64_t least_arena_bytes,
   // Growing a file beyond this limit would raise SIGXFSZ.
   struct rlimit file_limit = {RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_FSIZE, &file_limit);
+  // A small buffer gets a small arena, for programs that must fit a limit on locked memory.
   uint64_t arena_bytes = kTlMaxArenaBytes;
+  while (arena_bytes > 8 * pool_bytes && arena_bytes / 2 >= least_arena_bytes) arena_bytes /= 2;
   int error = EFBIG;
   while (pool_bytes >= kLeastPoolBytes && arena_bytes >= least_arena_bytes) {
     segment->layout = plan_layout(pool_bytes, arena_bytes);

@@ -49,6 +49,16 @@ TEST_F(RecordCommand, PassesOnStreamsAndStatusAndSaysThatNothingWasInstrumented)
   EXPECT_THAT(result.err, HasSubstr("TL_ZONE"));
 }
 
+TEST_F(RecordCommand, AProgramThatCannotStartSparesTheOldCapture) {
+  folder_.write("out.tickline", "old");
+  const std::string script = folder_.write("script", "#!/no/such/shell\n");
+  chmod(script.c_str(), 0700);
+  EXPECT_EQ(run(record({"--force", script})).status, 2);
+  EXPECT_EQ(read_file(capture_), "old");
+  EXPECT_EQ(run(record({"--force", "true"})).status, 0);
+  EXPECT_THAT(folder_.names(), ElementsAre("out.tickline", "script"));
+}
+
 TEST_F(RecordCommand, TheProgramInheritsSignalStateAndNoDescriptors) {
   const RunOptions options{.before_exec = [] {
     std::signal(SIGUSR1, SIG_IGN);
@@ -124,6 +134,8 @@ TEST_F(RecordCommand, ASecondTerminationDoesNotWaitForTheProgram) {
 TEST_F(RecordCommand, OnATerminalItShowsProgressAndCtrlCArrivesOnce) {
   const FileDescriptor terminal(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
   ASSERT_TRUE(terminal && grantpt(terminal.get()) == 0 && unlockpt(terminal.get()) == 0);
+  const winsize size{.ws_row = 24, .ws_col = 80};
+  ASSERT_EQ(ioctl(terminal.get(), TIOCSWINSZ, &size), 0);
   Words command{"sh", "-c", "exec setsid --ctty --wait \"$@\" <$0 2>$0", ptsname(terminal.get())};
   for (const std::string& word : record({faults_, "counts_interrupts"})) command.push_back(word);
   ChildProcess recorder(command, {.environment = {"TERM=xterm"}});
@@ -133,6 +145,7 @@ TEST_F(RecordCommand, OnATerminalItShowsProgressAndCtrlCArrivesOnce) {
     for (char byte = 0; read(terminal.get(), &byte, 1) == 1;) screen += byte;
     return screen.find("1 process") != std::string::npos;
   }));
+  EXPECT_THAT(screen, HasSubstr("\x1b[1;23r"));  // The program's output scrolls above the line.
   ASSERT_EQ(write(terminal.get(), "\x03", 1), 1);
   EXPECT_EQ(recorder.wait().status, 1);  // The number of interrupts.
   EXPECT_EQ(info()["complete"], true);

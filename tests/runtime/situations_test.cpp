@@ -163,6 +163,14 @@ TEST(Plugins, ShareOneRuntimeInAHostThatHasNone) {
   EXPECT_THAT(recording.outline(), Contains(".second").Times(3));
 }
 
+TEST(Plugins, KeepTheirOwnSitesInMethodsOfOneNameAndStillUnload) {
+  const Recording recording(
+      {program("effect_host"), program("libfirst_effect.so"), program("libsecond_effect.so")});
+  EXPECT_EQ(recording.result.status, 0);
+  EXPECT_THAT(recording.outline(),
+              testing::ElementsAre("run 1.so", ".reverb %s", "run 2.so", ".delay %d"));
+}
+
 TEST(RealTime, EventsNeedNoAllocationLockSystemCallOrPageFault) {
   const Recording recording({program("faults"), "real_time"});
   EXPECT_EQ(recording.result.status, 0);

@@ -33,6 +33,12 @@
 #define TL_IMPL_HIDDEN
 #endif
 
+#ifdef __cplusplus
+#define TL_IMPL_HIDDEN_TYPE TL_IMPL_HIDDEN
+#else
+#define TL_IMPL_HIDDEN_TYPE
+#endif
+
 #define TL_IMPL_INLINE TL_IMPL_LOCAL TL_IMPL_ALWAYS_INLINE TL_IMPL_UNUSED
 
 #ifdef TICKLINE_DISABLE

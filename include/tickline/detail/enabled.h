@@ -20,8 +20,9 @@
 #define TL_IMPL_NAMED_BY_LITERAL 1u
 #define TL_IMPL_NAMED_BY_FUNCTION 2u
 
-// One use of a macro.
-typedef struct tl_impl_site {
+// One use of a macro. The type is hidden so that its variables are: GCC would make those of an
+// inline function unique in the process, which merges them across plug-ins and prevents unloading.
+typedef struct TL_IMPL_HIDDEN_TYPE tl_impl_site {
   uint32_t id;  // 0 until its first use. With a run-time name it stands for the place alone.
   uint32_t line;
   const char* file;
@@ -114,6 +115,12 @@ TL_IMPL_INLINE auto tl_impl_name_of(const Text& text)
   return {text.size() == 0 ? "" : text.data(), static_cast<size_t>(text.size())};
 }
 
+// Never defined: the size of the result tells an array from anything else.
+template <size_t kBytes>
+char (&tl_impl_array_test(const char (&text)[kBytes]))[2];
+template <typename Other>
+char tl_impl_array_test(const Other& other);
+
 template <typename Number>
 TL_IMPL_INLINE void tl_impl_plot(tl_impl_name name, const Number& value, tl_unit unit,
                                  int64_t time_ns) {
@@ -126,6 +133,7 @@ TL_IMPL_INLINE void tl_impl_plot(tl_impl_name name, const Number& value, tl_unit
 }
 }
 
+#define TL_IMPL_IS_ARRAY(name) (sizeof(tl_impl_array_test(name)) == 2)
 #define TL_IMPL_SCOPE(scope, begin) \
   tl_impl_scope scope;              \
   TL_IMPL_WITH_SITE((scope).level = (begin))
@@ -134,6 +142,7 @@ TL_IMPL_INLINE void tl_impl_plot(tl_impl_name name, const Number& value, tl_unit
 
 #else
 
+#define TL_IMPL_IS_ARRAY(name) 1  // C cannot join strings at run time with an operator.
 #ifdef TL_IMPL_GNU
 #define TL_IMPL_SCOPE(scope, begin)                                 \
   uint32_t scope __attribute__((cleanup(tl_impl_end), unused)) = 0; \
@@ -154,10 +163,11 @@ TL_IMPL_INLINE void tl_impl_plot(tl_impl_name name, const Number& value, tl_unit
 #define TL_IMPL_JOIN(left, right) TL_IMPL_JOIN_NOW(left, right)
 #define TL_IMPL_UNIQUE TL_IMPL_JOIN(tl_impl_zone_, __COUNTER__)
 
-// Only a name that is written between quotes is the same at every call.
-#define TL_IMPL_NAMING_OF_FIRST(name, ...)                                           \
-  ((#name)[0] == '"' && (#name)[sizeof(#name) - 2] == '"' ? TL_IMPL_NAMED_BY_LITERAL \
-                                                          : TL_IMPL_NAMED_AT_RUN_TIME)
+// Only a literal, unlike "a" + text + "b", is the same at every call.
+#define TL_IMPL_NAMING_OF_FIRST(name, ...)                                          \
+  ((#name)[0] == '"' && (#name)[sizeof(#name) - 2] == '"' && TL_IMPL_IS_ARRAY(name) \
+       ? TL_IMPL_NAMED_BY_LITERAL                                                   \
+       : TL_IMPL_NAMED_AT_RUN_TIME)
 #define TL_IMPL_NAMING(...) TL_IMPL_EXPAND(TL_IMPL_NAMING_OF_FIRST(__VA_ARGS__, 0))
 
 // The site has a block of its own and a fixed name: a counted name would differ between the files
