@@ -59,10 +59,13 @@ static bool open_chunk(TlThread* thread, uint32_t words) {
                               .thread = thread->serial,
                               .tid = thread->tid,
                               .base_ticks = cursor->base_ticks,
-                              .sequence = thread->next_sequence++,
+                              .sequence = thread->next_sequence,
                               .depth = thread->depth_is_untold ? thread->told_depth : cursor->depth,
                               .thread_name = thread->name,
                           });
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  ++thread->next_sequence;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
   thread->chunk = chunk;
   return true;
 }
@@ -96,7 +99,9 @@ static void write_preamble(TlThread* thread, uint64_t ticks) {
     append(cursor, ticks, kTlRecordBase, &(TlBaseRecord){ticks}, sizeof(TlBaseRecord));
   }
   if (thread->depth_is_untold) {
-    const TlResyncRecord record = {thread->lowest_depth, cursor->depth};
+    const uint32_t depth = cursor->depth;
+    const TlResyncRecord record = {thread->lowest_depth < depth ? thread->lowest_depth : depth,
+                                   depth};
     append(cursor, ticks, kTlRecordResync, &record, sizeof record);
     thread->depth_is_untold = false;
   }

@@ -123,7 +123,8 @@ typedef struct TlChunkOrigin {
   uint64_t thread;  // A serial number: systems reuse thread ids.
   uint64_t tid;
   uint64_t base_ticks;
-  uint32_t sequence;  // Counts the thread's chunks from 0.
+  // Counts the thread's chunks from 0. It repeats if siglongjmp abandoned a chunk as it was opened.
+  uint32_t sequence;
   uint32_t depth;
   uint32_t thread_name;  // A definition, or 0.
   uint32_t reserved;

@@ -58,14 +58,14 @@ void Decoder::decode(const Batch& batch) {
         start(stream_id, packet.as<StartPacket>(), packet.text());
         break;
       case PacketType::kDefinition:
-        streams_.at(stream_id)->context.definitions.add(packet.as<DefinitionPacket>().id,
-                                                        packet.text());
+        streams_.at(stream_id).context.definitions.add(packet.as<DefinitionPacket>().id,
+                                                       packet.text());
         break;
       case PacketType::kPiece:
-        decode_piece(*streams_.at(stream_id), packet.as<PiecePacket>(), packet.words());
+        decode_piece(streams_.at(stream_id), packet.as<PiecePacket>(), packet.words());
         break;
       case PacketType::kEnd:
-        end(*streams_.at(stream_id), packet.as<EndPacket>());
+        end(streams_.at(stream_id), packet.as<EndPacket>());
         streams_.erase(stream_id);
         break;
       case PacketType::kWarning: {
@@ -82,8 +82,8 @@ void Decoder::decode(const Batch& batch) {
 void Decoder::start(std::uint32_t stream_id, const StartPacket& packet,
                     std::string_view command_line) {
   const ProcessId process = sink_.add_process(describe_process(packet.pid, command_line));
-  streams_[stream_id] = std::unique_ptr<Stream>(
-      new Stream{{sink_, clocks_.at(packet.clock), problems_, process, packet.main_tid}});
+  streams_.try_emplace(stream_id, sink_, clocks_.at(packet.clock), problems_, process,
+                       packet.main_tid);
 }
 
 void Decoder::decode_piece(Stream& stream, const PiecePacket& piece,

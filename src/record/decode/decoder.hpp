@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 
 #include "record/decode/thread_decoder.hpp"
 
@@ -16,6 +15,10 @@ class Decoder {
 
  private:
   struct Stream {
+    Stream(Sink& sink, const TickConverter& clock, Problems& problems, ProcessId process,
+           std::uint64_t main_tid)
+        : context{sink, clock, problems, process, main_tid} {}
+
     ProcessContext context;
     std::map<std::uint64_t, ThreadDecoder> threads;
   };
@@ -28,7 +31,7 @@ class Decoder {
   std::array<TickConverter, kTlClockKinds> clocks_;
   Problems problems_;
   ThreadDecoder::Steps steps_{};
-  std::map<std::uint32_t, std::unique_ptr<Stream>> streams_;
+  std::map<std::uint32_t, Stream> streams_;
 };
 
 }  // namespace tickline::record

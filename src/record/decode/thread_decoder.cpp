@@ -42,7 +42,7 @@ void ThreadDecoder::close(Nanos time_ns) {
 bool ThreadDecoder::start_chunk(const TlChunkOrigin& origin) {
   const std::optional<Nanos> time_ns = context_.clock.to_ns(origin.base_ticks);
   if (!time_ns) return false;
-  if (origin.sequence != next_sequence_) note_damage();
+  if (origin.sequence != next_sequence_ && origin.sequence + 1 != next_sequence_) note_damage();
   next_sequence_ = origin.sequence + 1;
   end_damage(*time_ns);
   base_ticks_ = origin.base_ticks;

@@ -152,8 +152,8 @@ void formats() {
   const std::array<char, 3> unterminated{'a', 'b', 'c'};
   const char* volatile missing = nullptr;
   TL_MESSAGE("%.*s|%.2s|%s|%ls", 3, unterminated.data(), unterminated.data(), missing, L"\u00e9");
-  TL_MESSAGE("%hhd %lu %lld %zu %5.1f %Lg %c %p", -3, ~0UL, -5LL, sizeof(int), 2.25, 0.5L, 'x',
-             reinterpret_cast<void*>(0x10));
+  TL_MESSAGE("%hhd %lu %lld %zu %5.1f %Lg %c %p", static_cast<signed char>(-3), ~0UL, -5LL,
+             sizeof(int), 2.25, 0.5L, 'x', reinterpret_cast<void*>(0x10));
   errno = ENOENT;
   TL_MESSAGE("%m");
   require(errno == ENOENT, "errno is kept");
