@@ -23,7 +23,8 @@ static TlRegionState* state_of(TlRegionIndex region) {
 
 static TlRegionIndex region_of(const TlChunkHeader* chunk) {
   const uint64_t offset = (uintptr_t)chunk - (uintptr_t)tl_rt_process.segment.header;
-  return offset < layout_of(kTlLargeChunks)->offset ? kTlSmallChunks : kTlLargeChunks;
+  if (offset < layout_of(kTlLargeChunks)->offset) return kTlSmallChunks;
+  return offset < layout_of(kTlHugeChunks)->offset ? kTlLargeChunks : kTlHugeChunks;
 }
 
 static bool fits(TlRegionIndex region, uint32_t words) {
@@ -54,17 +55,29 @@ static bool has_closed_chunks(TlRegionIndex region, uint32_t words) {
          __atomic_load_n(&state_of(region)->closed_chunks, __ATOMIC_ACQUIRE) != 0;
 }
 
-static TlChunkHeader* take_any(uint32_t words, bool thread_is_busy, bool recorder_is_behind) {
+// A thread gets by without these, so it takes a cold one only when the large ones are gone.
+static TlChunkHeader* take_huge_or_large(void) {
+  const uint32_t huge_count = layout_of(kTlHugeChunks)->chunk_count;
+  const uint64_t warm_count =
+      __atomic_load_n(&tl_rt_process.segment.header->warm_huge_chunks, __ATOMIC_RELAXED);
+  TlChunkHeader* chunk =
+      take_from(kTlHugeChunks, warm_count < huge_count ? (uint32_t)warm_count : huge_count);
+  if (chunk == NULL) chunk = take_from(kTlLargeChunks, layout_of(kTlLargeChunks)->chunk_count);
+  return chunk != NULL ? chunk : take_from(kTlHugeChunks, huge_count);
+}
+
+static TlChunkHeader* take_any(uint32_t words, TlRegionIndex earned, bool recorder_is_behind) {
   const uint32_t large_count = layout_of(kTlLargeChunks)->chunk_count;
   const uint32_t small_count = layout_of(kTlSmallChunks)->chunk_count;
   if (!fits(kTlSmallChunks, words)) return take_from(kTlLargeChunks, large_count);
-  if (!thread_is_busy) {
+  if (earned == kTlSmallChunks) {
     TlChunkHeader* chunk = take_from(kTlSmallChunks, small_count);
     return chunk != NULL ? chunk : take_from(kTlLargeChunks, large_count);
   }
   const bool can_wait_for_large = tl_rt_process.settings.lossless && recorder_is_behind &&
                                   has_closed_chunks(kTlLargeChunks, words);
-  TlChunkHeader* chunk = take_from(kTlLargeChunks, large_count);
+  TlChunkHeader* chunk =
+      earned == kTlHugeChunks ? take_huge_or_large() : take_from(kTlLargeChunks, large_count);
   if (chunk != NULL || can_wait_for_large) return chunk;
   // A thread that floods the pool leaves half the small chunks to the quiet ones.
   return take_from(kTlSmallChunks, recorder_is_behind ? small_count / 2 : small_count);
@@ -82,7 +95,7 @@ static void nap(void) {
   errno = saved_errno;
 }
 
-TlChunkHeader* tl_rt_take_chunk(uint32_t words, bool thread_is_busy) {
+TlChunkHeader* tl_rt_take_chunk(uint32_t words, TlRegionIndex earned) {
   static uint32_t failures;
   const TlSegmentHeader* header = tl_rt_process.segment.header;
   for (uint32_t naps = 1;; ++naps) {
@@ -91,7 +104,7 @@ TlChunkHeader* tl_rt_take_chunk(uint32_t words, bool thread_is_busy) {
     // Read before trying: the recorder frees a chunk before it stops counting it.
     const bool recorder_is_behind =
         has_closed_chunks(kTlLargeChunks, words) || has_closed_chunks(kTlSmallChunks, words);
-    TlChunkHeader* chunk = take_any(words, thread_is_busy, recorder_is_behind);
+    TlChunkHeader* chunk = take_any(words, earned, recorder_is_behind);
     if (chunk != NULL) return chunk;
     if (!tl_rt_process.settings.lossless || !recorder_is_behind) break;
     nap();
@@ -117,6 +130,10 @@ void tl_rt_open_chunk(TlChunkHeader* chunk, const TlChunkOrigin* origin) {
 void tl_rt_close_chunk(TlChunkHeader* chunk, TlChunkState state) {
   __atomic_fetch_add(&state_of(region_of(chunk))->closed_chunks, 1, __ATOMIC_RELAXED);
   __atomic_store_n(&chunk->state, state, __ATOMIC_RELEASE);
+}
+
+TlRegionIndex tl_rt_next_size(const TlChunkHeader* chunk) {
+  return region_of(chunk) == kTlSmallChunks ? kTlLargeChunks : kTlHugeChunks;
 }
 
 uint32_t tl_rt_chunk_words(const TlChunkHeader* chunk) {

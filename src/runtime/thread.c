@@ -41,7 +41,7 @@ static void close_chunk(TlThread* thread, TlChunkState state) {
 }
 
 static bool open_chunk(TlThread* thread, uint32_t words) {
-  TlChunkHeader* chunk = tl_rt_take_chunk(words, thread->is_busy);
+  TlChunkHeader* chunk = tl_rt_take_chunk(words, thread->earned_size);
   if (chunk == NULL) return false;
   if (thread->serial == 0) {
     thread->serial = __atomic_add_fetch(&tl_rt_process.threads_seen, 1, __ATOMIC_RELAXED);
@@ -75,7 +75,8 @@ static bool make_room(TlThread* thread, uint32_t words) {
   if (thread->chunk != NULL) {
     if (thread->cursor.used_words + words <= thread->capacity_words) return true;
     const uint64_t age_ticks = tl_rt_ticks() - thread->chunk_opened_ticks;
-    thread->is_busy = age_ticks / kBusyTicksPerKiB < thread->capacity_words / 128;
+    const bool is_busy = age_ticks / kBusyTicksPerKiB < thread->capacity_words / 128;
+    thread->earned_size = is_busy ? tl_rt_next_size(thread->chunk) : kTlSmallChunks;
     close_chunk(thread, kTlChunkFull);
   }
   return open_chunk(thread, words);

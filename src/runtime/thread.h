@@ -27,11 +27,11 @@ typedef struct TlThread {
   uint32_t next_sequence;
   uint32_t name;
   uint32_t capacity_words;
+  TlRegionIndex earned_size;
   // While `depth_is_untold`: the depth that the recorder knows, and the lowest since.
   uint32_t told_depth;
   uint32_t lowest_depth;
   bool depth_is_untold;
-  bool is_busy;  // It fills chunks quickly, and has earned large ones.
   bool is_exiting;
   TlDropRun drops[kTlDropReasons];
 } TlThread;

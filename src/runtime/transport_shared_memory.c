@@ -17,9 +17,11 @@
 enum {
   kPageBytes = 4096,
   kSmallChunkBytes = 4096,
-  // Taking a chunk runs cold code and costs a microsecond or two. At half this size, that happened
-  // often enough to set the 99.99th percentile of a zone's cost.
-  kLargeChunkBytes = 512 << 10,
+  kLargeChunkBytes = 256 << 10,
+  // Taking a chunk runs cold code and costs some microseconds. With large chunks alone, a busy
+  // thread does that often enough to set the 99.99th percentile of a zone's cost.
+  kHugeChunkBytes = 2 << 20,
+  kLeastPoolWithHugeChunks = 32 << 20,
   kLeastLargeChunkBytes = 32 << 10,  // Holds the largest record.
   kLeastPoolBytes = 16 << 10,
   // A page costs microseconds, so only enough is touched here to last until the recorder takes
@@ -34,11 +36,15 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
   return a < b ? a : b;
 }
 
-// A quarter of the pool is small chunks, so that thousands of threads can each hold one.
+// A quarter of the pool is small chunks, so that thousands of threads can each hold one, and
+// a quarter is huge ones.
 static TlSegmentLayout plan_layout(uint64_t pool_bytes, uint64_t arena_bytes) {
   uint32_t large_bytes = kLargeChunkBytes;
   while (large_bytes > kLeastLargeChunkBytes && pool_bytes / large_bytes < 64) large_bytes /= 2;
   const uint64_t small_share = smaller(pool_bytes / 4, kTlMaxChunksPerRegion * kSmallChunkBytes);
+  const uint64_t huge_count =
+      pool_bytes < kLeastPoolWithHugeChunks ? 0 : pool_bytes / 4 / kHugeChunkBytes;
+  pool_bytes -= huge_count * kHugeChunkBytes;
   const uint64_t large_count = (pool_bytes - small_share) / large_bytes;
   const uint64_t small_count =
       smaller((pool_bytes - large_count * large_bytes) / kSmallChunkBytes, kTlMaxChunksPerRegion);
@@ -46,12 +52,14 @@ static TlSegmentLayout plan_layout(uint64_t pool_bytes, uint64_t arena_bytes) {
   const uint64_t arena_offset = (sizeof(TlSegmentHeader) / kPageBytes + 1) * kPageBytes;
   const uint64_t small_offset = arena_offset + arena_bytes;
   const uint64_t large_offset = small_offset + small_count * kSmallChunkBytes;
+  const uint64_t huge_offset = large_offset + large_count * large_bytes;
   return (TlSegmentLayout){
-      .total_bytes = large_offset + large_count * large_bytes,
+      .total_bytes = huge_offset + huge_count * kHugeChunkBytes,
       .arena_offset = arena_offset,
       .arena_bytes = arena_bytes,
       .regions = {{small_offset, kSmallChunkBytes, (uint32_t)small_count},
-                  {large_offset, large_bytes, (uint32_t)large_count}},
+                  {large_offset, large_bytes, (uint32_t)large_count},
+                  {huge_offset, kHugeChunkBytes, (uint32_t)huge_count}},
   };
 }
 

@@ -1,6 +1,6 @@
 // The shared memory between one process and its recorder.
 //
-//   | TlSegmentHeader | definitions arena | small chunks ... | large chunks ... |
+//   | TlSegmentHeader | definitions arena | small chunks | large chunks | huge chunks |
 //
 // A chunk is a TlChunkHeader and the words of one thread. Its life:
 //
@@ -30,7 +30,12 @@
 
 static const uint64_t kTlSegmentGuard = 0x656e696c6b636954;  // "Tickline"
 
-typedef enum TlRegionIndex { kTlSmallChunks = 0, kTlLargeChunks = 1, kTlRegions } TlRegionIndex;
+typedef enum TlRegionIndex {
+  kTlSmallChunks = 0,
+  kTlLargeChunks = 1,
+  kTlHugeChunks = 2,
+  kTlRegions
+} TlRegionIndex;
 
 enum {
   kTlMaxChunksPerRegion = 1 << 15,
@@ -77,7 +82,8 @@ typedef struct TlSegmentHeader {
   uint64_t back_guard;
   uint64_t recorder_left;  // The recorder sets it to switch the process off.
   uint64_t next_ticket;
-  uint64_t reserved[22];
+  uint64_t warm_huge_chunks;  // How many of them the recorder has faulted in.
+  uint64_t reserved[21];
   TlRegionState regions[kTlRegions];
 } TlSegmentHeader;
 

@@ -18,7 +18,7 @@ constexpr std::chrono::milliseconds kShortLife{10};
 constexpr std::uint64_t kPageBytes = 4096;
 constexpr std::uint64_t kPrefaultStepBytes = 2 << 20;
 // Room for 256 new threads, and for what one thread can write in several polls.
-constexpr std::array<std::uint64_t, kTlRegions> kHeadroomBytes{1 << 20, 6 << 20};
+constexpr std::array<std::uint64_t, kTlRegions> kHeadroomBytes{1 << 20, 6 << 20, 6 << 20};
 
 bool is_sound(const TlSegmentLayout& layout, std::uint64_t file_bytes) {
   const auto fits = [&](std::uint64_t offset, std::uint64_t bytes) {
@@ -69,7 +69,8 @@ bool MappedSegment::prefault(const std::array<std::uint32_t, kTlRegions>& used_c
       std::chrono::steady_clock::now() - mapped_at_ < kShortLife) {
     return false;
   }
-  for (const std::size_t index : {kTlLargeChunks, kTlSmallChunks}) {
+  for (const std::size_t index : {kTlLargeChunks, kTlSmallChunks, kTlHugeChunks}) {
+    if (index == kTlHugeChunks && used_chunks[kTlLargeChunks] == 0) break;
     const TlRegionLayout& region = layout_.regions[index];
     const std::uint64_t wanted_bytes =
         std::min(std::uint64_t{region.chunk_bytes} * used_chunks[index] + kHeadroomBytes[index],
@@ -79,6 +80,9 @@ bool MappedSegment::prefault(const std::array<std::uint32_t, kTlRegions>& used_c
     const std::uint64_t step_bytes = std::min(wanted_bytes - warm_bytes, kPrefaultStepBytes);
     touch(region.offset + warm_bytes, step_bytes);
     warm_bytes += step_bytes;
+    if (index == kTlHugeChunks)
+      __atomic_store_n(&header().warm_huge_chunks, warm_bytes / region.chunk_bytes,
+                       __ATOMIC_RELAXED);
     return true;
   }
   return false;
