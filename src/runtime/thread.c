@@ -51,7 +51,6 @@ static bool open_chunk(TlThread* thread, uint32_t words) {
   }
   tl_impl_cursor* cursor = &thread->cursor;
   cursor->words = (uint64_t*)chunk;
-  cursor->committed_words = &chunk->committed_words;
   cursor->used_words = kTlChunkHeaderWords;
   cursor->base_ticks = thread->chunk_opened_ticks = tl_rt_ticks();
   thread->capacity_words = tl_rt_chunk_words(chunk);
@@ -157,7 +156,7 @@ uint64_t* tl_rt_reserve(TlThread* thread, uint32_t header, uint32_t payload_word
 void tl_rt_commit(TlThread* thread, uint32_t payload_words) {
   tl_impl_cursor* cursor = &thread->cursor;
   cursor->used_words += 1 + payload_words;
-  __atomic_store_n(cursor->committed_words, cursor->used_words, __ATOMIC_RELEASE);
+  __atomic_store_n(tl_impl_committed_words(cursor->words), cursor->used_words, __ATOMIC_RELEASE);
 }
 
 void tl_rt_skip_to_depth(TlThread* thread, uint32_t depth) {
@@ -175,7 +174,8 @@ void tl_rt_skip_to_depth(TlThread* thread, uint32_t depth) {
 void tl_rt_flush(TlThread* thread) {
   if (!make_room(thread, 0)) return;
   write_preamble(thread, tl_rt_ticks());
-  __atomic_store_n(thread->cursor.committed_words, thread->cursor.used_words, __ATOMIC_RELEASE);
+  __atomic_store_n(tl_impl_committed_words(thread->cursor.words), thread->cursor.used_words,
+                   __ATOMIC_RELEASE);
 }
 
 void tl_rt_forget_chunk(TlThread* thread) {

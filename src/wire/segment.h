@@ -55,7 +55,7 @@ typedef enum TlChunkState {
 } TlChunkState;
 
 typedef struct TlChunkHeader {
-  uint32_t committed_words;  // Counts the header too.
+  uint32_t committed_words;  // Counts the header too. It comes first, where the hot path stores.
   uint32_t state;
   uint64_t ticket;
   TlChunkOrigin origin;

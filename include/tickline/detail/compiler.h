@@ -19,11 +19,13 @@
 #define TL_IMPL_UNUSED __attribute__((unused))
 #define TL_IMPL_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define TL_IMPL_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define TL_IMPL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #else
 #define TL_IMPL_ALWAYS_INLINE
 #define TL_IMPL_UNUSED
 #define TL_IMPL_PRINTF(text, first)
 #define TL_IMPL_LIKELY(condition) (condition)
+#define TL_IMPL_ASSUME(condition) ((void)0)
 #endif
 
 // Each executable and shared library calls its own copy of the runtime, and exports none of it.

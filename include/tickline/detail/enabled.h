@@ -61,10 +61,9 @@ TL_IMPL_INLINE uint32_t tl_impl_begin(tl_impl_site* site, uint32_t naming, tl_im
   if (TL_IMPL_LIKELY(gate == TL_IMPL_GATE_ON) && naming != TL_IMPL_NAMED_AT_RUN_TIME) {
     tl_impl_cursor* const cursor = TL_IMPL_CURSOR();
     const uint32_t id = TL_IMPL_ACQUIRE(&site->id);
-    if (TL_IMPL_LIKELY(
-            cursor && id != 0 &&
-            tl_impl_try_write(cursor, id << 2 | TL_IMPL_CLASS_BEGIN, cursor->depth + 1))) {
-      return cursor->depth;
+    if (TL_IMPL_LIKELY(cursor && id != 0)) {
+      const uint32_t level = tl_impl_try_write(cursor, TL_IMPL_CLASS_BEGIN, id);
+      if (TL_IMPL_LIKELY(level != 0)) return level;
     }
   }
   return tl_impl_begin_slowly(site, naming, name);
@@ -75,8 +74,7 @@ TL_IMPL_INLINE void tl_impl_end(const uint32_t* level) {
   if (*level == 0) return;
   if (TL_IMPL_LIKELY(TL_IMPL_READ_GATE() == TL_IMPL_GATE_ON)) {
     tl_impl_cursor* const cursor = TL_IMPL_CURSOR();
-    if (TL_IMPL_LIKELY(cursor && cursor->depth == *level &&
-                       tl_impl_try_write(cursor, *level << 2 | TL_IMPL_CLASS_END, *level - 1))) {
+    if (TL_IMPL_LIKELY(cursor && tl_impl_try_write(cursor, TL_IMPL_CLASS_END, *level))) {
       return;
     }
   }
@@ -89,8 +87,7 @@ TL_IMPL_INLINE void tl_impl_leave(void) {
   if (TL_IMPL_LIKELY(gate == TL_IMPL_GATE_ON)) {
     tl_impl_cursor* const cursor = TL_IMPL_CURSOR();
     const uint32_t level = cursor ? cursor->depth : 0;
-    if (TL_IMPL_LIKELY(level != 0 &&
-                       tl_impl_try_write(cursor, level << 2 | TL_IMPL_CLASS_END, level - 1))) {
+    if (TL_IMPL_LIKELY(level != 0 && tl_impl_try_write(cursor, TL_IMPL_CLASS_END, level))) {
       return;
     }
   }

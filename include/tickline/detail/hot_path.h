@@ -21,8 +21,7 @@
 
 // Where a thread writes next.
 typedef struct tl_impl_cursor {
-  uint64_t* words;            // The thread's chunk.
-  uint32_t* committed_words;  // In that chunk: how far the recorder may read.
+  uint64_t* words;  // The thread's chunk. Its first 32 bits say how far the recorder may read.
   uint64_t base_ticks;
   uintptr_t busy;  // The stack pointer while an event is being written, else 0.
   uint32_t used_words;
@@ -96,31 +95,46 @@ TL_IMPL_API __thread tl_impl_cursor* tl_impl_thread_cursor;
 #define TL_IMPL_CURSOR() tl_impl_load_cursor()
 #endif
 
-// Writes a word and sets the depth. Returns 0 if it declines.
-TL_IMPL_INLINE int tl_impl_try_write(tl_impl_cursor* cursor, uint32_t header, uint32_t depth) {
-  int written = 0;
+TL_IMPL_INLINE uint32_t* tl_impl_committed_words(void* chunk) {
+  return TL_IMPL_CAST(uint32_t*, chunk);
+}
+
+// Begins a zone of this site, or ends the zone of this level. Returns the zone's level, or 0 if it
+// declines. Every instruction counts here: the counter's own cost hides only a few.
+TL_IMPL_INLINE uint32_t tl_impl_try_write(tl_impl_cursor* cursor, uint32_t word_class,
+                                          uint32_t payload) {
 #ifdef TL_IMPL_HAS_COUNTER
   if (TL_IMPL_LIKELY(cursor->busy == 0)) {
     cursor->busy = tl_impl_stack_pointer();
     TL_IMPL_BARRIER();
     {
-      const uint64_t delta_ticks = tl_impl_read_counter() - cursor->base_ticks;
+      const int begins = word_class == TL_IMPL_CLASS_BEGIN;
       const uint32_t used_words = cursor->used_words;
-      if (TL_IMPL_LIKELY(used_words < cursor->limit_words && delta_ticks <= UINT32_MAX)) {
-        cursor->words[used_words] = delta_ticks << 32 | header;
-        cursor->used_words = used_words + 1;
-        cursor->depth = depth;
-        TL_IMPL_RELEASE(cursor->committed_words, used_words + 1);
-        written = 1;
+      const uint32_t depth = cursor->depth;
+      uint64_t* const words = cursor->words;
+      const uint64_t header = payload << 2 | word_class;
+      if (TL_IMPL_LIKELY(used_words < cursor->limit_words && (begins || depth == payload))) {
+        const uint64_t delta_ticks = tl_impl_read_counter() - cursor->base_ticks;
+        if (TL_IMPL_LIKELY(delta_ticks <= UINT32_MAX)) {
+          const uint32_t level = begins ? depth + 1 : depth;
+          words[used_words] = delta_ticks << 32 | header;
+          cursor->used_words = used_words + 1;
+          cursor->depth = begins ? level : level - 1;
+          TL_IMPL_RELEASE(tl_impl_committed_words(words), used_words + 1);
+          TL_IMPL_BARRIER();
+          cursor->busy = 0;
+          TL_IMPL_ASSUME(level != 0);
+          return level;
+        }
       }
     }
     TL_IMPL_BARRIER();
     cursor->busy = 0;
   }
 #else
-  (void)cursor, (void)header, (void)depth;
+  (void)cursor, (void)word_class, (void)payload;
 #endif
-  return written;
+  return 0;
 }
 
 #endif
