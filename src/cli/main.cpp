@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
   try {
     std::vector<cli::Command> commands{cli::record_command(), cli::import_command()};
     for (const reports::Report& report : reports::all_reports()) {
-      commands.push_back(cli::report_command(report));
+      if (report.on_command_line) commands.push_back(cli::report_command(report));
     }
     return cli::dispatch(commands, {argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {

@@ -17,12 +17,14 @@ namespace tickline::reports {
 
 struct Style {
   bool json = false;
-  std::size_t width = 0;  // Of the terminal, or 0 if there is none.
+  std::size_t width = 0;   // Of the terminal, or 0 if there is none.
+  bool over_http = false;  // The asker is a browser, so work and size have limits.
 };
 
 struct Answer {
   std::string body;
   std::vector<Warning> warnings;  // To show beside text; JSON holds them itself.
+  bool is_binary = false;
 };
 
 using Query = std::function<Answer(store::Reader& reader)>;
@@ -35,6 +37,7 @@ struct Report {
   std::vector<Option> options;
   // Checks the arguments before the capture is opened, which may mean a long import.
   Query (*prepare)(const Arguments& arguments, const Style& style);
+  bool on_command_line = true;  // The others serve only the viewer.
 };
 
 std::span<const Report> all_reports();
