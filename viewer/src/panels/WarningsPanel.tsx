@@ -1,0 +1,22 @@
+import { formatCount } from "../format";
+import { layout } from "../state/view";
+import { Empty } from "./common/states";
+
+export function WarningsPanel() {
+  if (!layout.value) return <div class="panel-state panel-loading">Loading…</div>;
+  const { warnings } = layout.value;
+  if (warnings.length === 0) {
+    return <Empty title="No warnings">Nothing was dropped, skipped or left unfinished.</Empty>;
+  }
+  return (
+    <ul class="panel-scroll warning-list">
+      {warnings.map((warning) => (
+        <li key={warning.code}>
+          <b>{formatCount(warning.count)}</b>
+          <span>{warning.message}</span>
+          <code>{warning.code}</code>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,38 @@
+import { panel, searchText } from "../../state/view";
+import { showCalls } from "../tree/treeView";
+import type { Named } from "./text";
+
+function Action(props: { title: string; hint: string; run: () => void }) {
+  return (
+    <button
+      type="button"
+      class="panel-button"
+      title={props.hint}
+      onClick={(event) => {
+        event.stopPropagation();
+        props.run();
+      }}
+    >
+      {props.title}
+    </button>
+  );
+}
+
+export function FindAction({ text }: { text: string }) {
+  const find = () => {
+    searchText.value = text;
+    panel.value = "search";
+  };
+  return <Action title="Find" hint="List every occurrence" run={find} />;
+}
+
+/** The ways from a zone to the other panels. */
+export function ZoneActions({ zone, label }: { zone: Named; label?: string }) {
+  return (
+    <span class="zone-actions">
+      <Action title="Callers" hint="Who calls this zone" run={() => showCalls("callers", zone)} />
+      <Action title="Callees" hint="What this zone calls" run={() => showCalls("callees", zone)} />
+      <FindAction text={label || zone.name} />
+    </span>
+  );
+}

@@ -1,0 +1,94 @@
+import type { Signal } from "@preact/signals";
+import type { Ref } from "preact";
+import { zoneColor } from "../../colors";
+import { clipped, formatShare, fullName, type Named } from "./text";
+
+export function Segmented<T extends string>(props: {
+  label: string;
+  options: Partial<Record<T, string>>;
+  value: T;
+  onChange: (value: T) => void;
+}) {
+  return (
+    <fieldset class="panel-segmented" aria-label={props.label}>
+      {(Object.keys(props.options) as T[]).map((option) => (
+        <button
+          key={option}
+          type="button"
+          aria-pressed={option === props.value}
+          onClick={() => props.onChange(option)}
+        >
+          {props.options[option]}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function TextBox(props: {
+  label: string;
+  placeholder: string;
+  text: Signal<string>;
+  inputRef?: Ref<HTMLInputElement>;
+  onEnter?: (backwards: boolean) => void;
+}) {
+  return (
+    <input
+      ref={props.inputRef ?? null}
+      type="search"
+      class="panel-input panel-textbox"
+      aria-label={props.label}
+      placeholder={props.placeholder}
+      spellcheck={false}
+      value={props.text.value}
+      onInput={(event) => {
+        props.text.value = event.currentTarget.value;
+      }}
+      onKeyDown={(event) => {
+        if (event.isComposing) return;
+        if (event.key === "Enter") props.onEnter?.(event.shiftKey);
+        if (event.key === "Escape") {
+          // Hands the keys back to the timeline, and keeps the text.
+          event.preventDefault();
+          event.stopPropagation();
+          event.currentTarget.blur();
+        }
+      }}
+    />
+  );
+}
+
+/** A zone's name in the colour that it has on the timeline. `label` replaces the name's text. */
+export function ZoneName({ zone, label }: { zone: Named; label?: string }) {
+  const text = clipped(label || zone.name);
+  return (
+    <span class="zone-name" title={clipped(fullName({ path: zone.path, name: text }))}>
+      <i style={{ background: zoneColor(zone.path, zone.name) }} />
+      <bdi>{text || (zone.path ? "" : "(no name)")}</bdi>
+      {zone.path && <bdi class={text ? "panel-dim" : ""}>{clipped(zone.path)}</bdi>}
+    </span>
+  );
+}
+
+export function ShareBar({ share }: { share: number }) {
+  return (
+    <span class="share-bar">
+      <span>{formatShare(share)}</span>
+      <i>
+        <i style={{ width: `${100 * Math.min(share, 1)}%` }} />
+      </i>
+    </span>
+  );
+}
+
+export function Badge({ kind }: { kind: string }) {
+  return (
+    <span class="panel-badge" data-kind={kind}>
+      {kind}
+    </span>
+  );
+}
+
+export function Text({ text }: { text: string }) {
+  return <bdi title={clipped(text)}>{clipped(text)}</bdi>;
+}

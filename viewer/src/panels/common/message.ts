@@ -1,0 +1,24 @@
+export interface Attribute {
+  key: string;
+  value: string | number | boolean;
+}
+
+export interface Message {
+  id: number;
+  time_ns: number;
+  thread: string;
+  severity: string;
+  is_marker: boolean;
+  path: string;
+  text: string;
+  attributes?: Attribute[];
+}
+
+export interface Messages {
+  total: number;
+  messages: Message[];
+}
+
+export function kindOf(message: Message): string {
+  return message.is_marker ? "marker" : message.severity;
+}

@@ -1,0 +1,94 @@
+import { signal } from "@preact/signals";
+import type { Params } from "../../api/client";
+import { formatDuration, formatTime } from "../../format";
+import { layout, range } from "../../state/view";
+import { Empty } from "./states";
+
+/** The one thread that the lists are about, or null for all. */
+const trackId = signal<number | null>(null);
+
+/** Nothing for the whole capture. */
+export function rangeParams(): { from?: number; to?: number } {
+  return { from: range.value?.fromNs, to: range.value?.toNs };
+}
+
+export function scopeParams(): Params {
+  return { ...rangeParams(), track: trackId.value };
+}
+
+/** The empty state of a list, which names the limits that may be the cause. */
+export function NothingInScope(props: { title: string }) {
+  const limits = [
+    range.value && "in the selected range",
+    trackId.value !== null && "on the chosen thread",
+  ].filter(Boolean);
+  return (
+    <Empty title={props.title}>
+      {limits.length > 0 && (
+        <>
+          {`Looked only ${limits.join(" and ")}. `}
+          <button
+            type="button"
+            class="panel-link"
+            onClick={() => {
+              range.value = null;
+              trackId.value = null;
+            }}
+          >
+            Look everywhere
+          </button>
+        </>
+      )}
+    </Empty>
+  );
+}
+
+export function RangeChip() {
+  if (!range.value) {
+    return <span class="panel-scope">Whole capture</span>;
+  }
+  const { fromNs, toNs } = range.value;
+  return (
+    <span class="panel-scope panel-scope-range">
+      <b>{formatDuration(toNs - fromNs)}</b> from {formatTime(fromNs)}
+      <button
+        type="button"
+        aria-label="Clear the range"
+        title="Clear the range"
+        onClick={() => {
+          range.value = null;
+        }}
+      >
+        ×
+      </button>
+    </span>
+  );
+}
+
+export function ThreadPicker() {
+  const threads = layout.value?.lanes.filter((lane) => lane.kind === "zones") ?? [];
+  if (threads.length < 2) return null;
+  return (
+    <select
+      class="panel-input panel-threads"
+      aria-label="Thread"
+      value={trackId.value ?? ""}
+      onChange={({ currentTarget: { value } }) => {
+        trackId.value = value === "" ? null : Number(value);
+      }}
+    >
+      <option value="">All threads</option>
+      {layout.value?.processes.map((process) => (
+        <optgroup key={process.id} label={process.name || `Process ${process.pid}`}>
+          {threads
+            .filter((lane) => lane.process_id === process.id)
+            .map((lane) => (
+              <option key={lane.id} value={lane.track_id ?? ""}>
+                {lane.name}
+              </option>
+            ))}
+        </optgroup>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,146 @@
+import { signal } from "@preact/signals";
+import { formatDuration } from "../../format";
+import { reveal } from "../../state/view";
+import { Text } from "../common/controls";
+import { useRowLimit } from "../common/rowLimit";
+import { rangeParams } from "../common/scope";
+import { Empty, Footer, Loaded } from "../common/states";
+import { type Column, Table } from "../common/Table";
+import { shownOf } from "../common/text";
+import { useReport } from "../common/useReport";
+import { examples } from "./examples";
+import "./sql.css";
+
+type Row = Record<string, string | number | null>;
+
+const draft = signal("");
+/** `run` rises so that the same query can be run again. */
+const submitted = signal({ query: "", run: 0 });
+
+function submit(query: string) {
+  draft.value = query;
+  submitted.value = { query: query.trim(), run: submitted.value.run + 1 };
+}
+
+function cell(name: string, value: Row[string] | undefined) {
+  if (typeof value === "string") return <Text text={value} />;
+  if (typeof value !== "number") return <span class="panel-dim">NULL</span>;
+  // JSON numbers arrive as doubles.
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+    return <span title="Rounded; CAST it AS TEXT for every digit">≈{value}</span>;
+  }
+  return <span title={name.endsWith("_ns") ? formatDuration(value) : undefined}>{value}</span>;
+}
+
+function columnsOf(rows: Row[]): Column<Row>[] {
+  return Object.keys(rows[0] ?? {}).map((name) => {
+    const column = { title: name, cell: (row: Row) => cell(name, row[name]) };
+    if (rows.some((row) => typeof row[name] === "string")) return column;
+    const longest = Math.max(name.length, ...rows.map((row) => String(row[name]).length));
+    return { ...column, numeric: true, widthPx: 32 + 8 * Math.min(longest, 24) };
+  });
+}
+
+function timeOf(row: Row | undefined): number | null {
+  const time = row?.start_ns ?? row?.time_ns;
+  return typeof time === "number" ? time : null;
+}
+
+function jumpToRow(row: Row) {
+  const startNs = timeOf(row);
+  if (startNs === null) return;
+  const { duration_ns, track_id, depth } = row;
+  const time = { startNs, durationNs: typeof duration_ns === "number" ? duration_ns : 0 };
+  const isZone = typeof track_id === "number" && typeof depth === "number";
+  reveal(isZone ? { ...time, lane: `z${track_id}`, row: depth } : time);
+}
+
+function Result({ query }: { query: string }) {
+  const [limit, showMore] = useRowLimit();
+  const report = useReport<Row[]>("sql", { query });
+  return (
+    <Loaded report={report}>
+      {(rows) => {
+        if (rows.length === 0) return <Empty title="No rows" />;
+        const shown = rows.slice(0, limit);
+        const hasTimes = timeOf(rows[0]) !== null;
+        return (
+          <>
+            <Table
+              label="Result"
+              columns={columnsOf(shown)}
+              rows={shown}
+              onActivate={hasTimes ? jumpToRow : undefined}
+            />
+            <Footer onMore={shown.length < rows.length ? showMore : undefined}>
+              {shownOf(shown.length, rows.length, "row")}
+              {hasTimes && "; click one to see it on the timeline"}
+            </Footer>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function SqlPanel() {
+  const offered = examples(rangeParams());
+  const { query, run } = submitted.value;
+  return (
+    <div class="sql">
+      <div class="sql-editor">
+        <div class="panel-tools">
+          <button
+            type="button"
+            class="panel-button panel-primary"
+            title="Ctrl+Enter"
+            disabled={draft.value.trim() === ""}
+            onClick={() => submit(draft.value)}
+          >
+            Run
+          </button>
+          <select
+            class="panel-input"
+            aria-label="Examples"
+            value=""
+            onChange={({ currentTarget }) => {
+              submit(currentTarget.value);
+              currentTarget.value = "";
+            }}
+          >
+            <option value="" disabled>
+              Examples
+            </option>
+            {offered.map((example) => (
+              <option key={example.title} value={example.query}>
+                {example.title}
+              </option>
+            ))}
+          </select>
+        </div>
+        <textarea
+          aria-label="Query"
+          placeholder={offered[0]?.query}
+          spellcheck={false}
+          value={draft.value}
+          onInput={(event) => {
+            draft.value = event.currentTarget.value;
+          }}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+            event.preventDefault();
+            submit(draft.value);
+          }}
+        />
+      </div>
+      {query ? (
+        <Result key={run} query={query} />
+      ) : (
+        <Empty title="Ask the capture anything">
+          Write a query in SQLite's dialect and press <kbd>Ctrl</kbd> <kbd>Enter</kbd>, or start
+          from an example. Queries only read.
+        </Empty>
+      )}
+    </div>
+  );
+}
