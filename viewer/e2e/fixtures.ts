@@ -1,0 +1,78 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { gamePath, type Server, serve, tickline } from "./tickline";
+
+export { expect };
+
+/** An event of a Chrome trace. Times are microseconds. */
+export type TraceEvent = Record<string, unknown>;
+
+export const GAME_FRAMES = 40;
+
+export function zone(name: string, ts: number, dur: number, more: TraceEvent = {}): TraceEvent {
+  return { ph: "X", pid: 1, tid: 1, name, ts, dur, ...more };
+}
+
+export function threadName(tid: number, name: string): TraceEvent {
+  return { ph: "M", pid: 1, tid, name: "thread_name", args: { name } };
+}
+
+interface TestFixtures {
+  /** Writes a Chrome trace, serves it and opens the viewer on it. */
+  openTrace: (events: TraceEvent[]) => Promise<Server>;
+}
+
+interface WorkerFixtures {
+  /** A served recording of the example game, made once for all tests. */
+  game: Server & { file: string };
+}
+
+export const test = base.extend<TestFixtures, WorkerFixtures>({
+  // Every test also holds the page to this: no uncaught error, and no request to another origin.
+  page: async ({ page }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+    page.on("request", (request) => {
+      const { origin, protocol } = new URL(request.url());
+      if (request.isNavigationRequest() || protocol === "data:") return;
+      if (origin !== new URL(page.url()).origin) faults.push(`request to ${request.url()}`);
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+
+  openTrace: async ({ page }, use) => {
+    const folder = await mkdtemp(join(tmpdir(), "tickline-e2e-"));
+    const servers: Server[] = [];
+    await use(async (events) => {
+      const file = join(folder, `trace${servers.length}.json`);
+      await writeFile(file, JSON.stringify({ traceEvents: events }));
+      const server = await serve(file);
+      servers.push(server);
+      await page.goto(server.url);
+      return server;
+    });
+    await Promise.all(servers.map((server) => server.stop()));
+    await rm(folder, { recursive: true });
+  },
+
+  game: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
+    async ({}, use) => {
+      const folder = await mkdtemp(join(tmpdir(), "tickline-e2e-"));
+      const file = join(folder, "game.tickline");
+      const game = [gamePath(), "--frames", String(GAME_FRAMES)];
+      await tickline("record", "--lossless", "-o", file, "--", ...game);
+      const server = await serve(file);
+      await use({ ...server, file });
+      await server.stop();
+      await rm(folder, { recursive: true });
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+});
