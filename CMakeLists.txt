@@ -24,7 +24,7 @@ endfunction()
 tickline_add_folders(src/wire src/runtime)
 
 if(TICKLINE_BUILD_TOOLS)
-  tickline_add_folders(src/model src/store src/record src/formats src/analysis src/reports src/cli
+  tickline_add_folders(src/model src/store src/record src/formats src/analysis src/reports src/server src/cli
                        examples)
   if(TICKLINE_BUILD_TESTS)
     enable_testing()

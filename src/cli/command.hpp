@@ -15,6 +15,8 @@ using reports::Option;
 inline constexpr int kExitDone = 0;
 inline constexpr int kExitBadInput = 2;
 
+inline constexpr Option kFileOption{Option::Kind::kPositional, "file", "FILE",
+                                    "A capture or a trace, also gzip or zstd; - is standard input"};
 inline constexpr Option kForceOption{Option::Kind::kFlag, "force", "",
                                      "Replace the output if it exists"};
 inline constexpr Option kJsonOption{Option::Kind::kFlag, "json", "", "Print JSON"};
@@ -32,6 +34,7 @@ struct Command {
 
 Command record_command();
 Command import_command();
+Command view_command();
 Command report_command(const reports::Report& report);
 
 // Parses the command line and runs the command that it names.

@@ -17,6 +17,7 @@ using reports::UsageError;
 constexpr std::string_view kSummary = "Tickline: a profiler for software with deadlines";
 constexpr std::string_view kExamples =
     "  tickline record -o game.tickline -- ./game --level 3\n"
+    "  tickline view game.tickline\n"
     "  tickline stats game.tickline\n"
     "  tickline tree compile.json.gz --hot-path\n"
     "  tickline stats --help";

@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
   if (previous.sa_handler != SIG_IGN) std::signal(SIGXFSZ, [](int) {});
 
   try {
-    std::vector<cli::Command> commands{cli::record_command(), cli::import_command()};
+    std::vector<cli::Command> commands{cli::record_command(), cli::import_command(),
+                                       cli::view_command()};
     for (const reports::Report& report : reports::all_reports()) {
       if (report.on_command_line) commands.push_back(cli::report_command(report));
     }

@@ -6,7 +6,6 @@
 
 #include <random>
 
-#include "cli/temporary_path.hpp"
 #include "formats/import.hpp"
 #include "formats/input/input.hpp"
 #include "store/read/open_capture.hpp"
@@ -34,18 +33,17 @@ std::string input_name(const std::string& path) {
   return path == "-" ? "standard input" : path;
 }
 
-std::unique_ptr<store::Reader> open_input(const std::string& path,
-                                          const ProgressCallback& progress) {
-  if (path != "-" && store::is_sqlite_file(path)) return std::make_unique<store::Reader>(path);
+InputCapture::InputCapture(const std::string& path, const ProgressCallback& progress)
+    : path_(path) {
+  if (path != "-" && store::is_sqlite_file(path)) return;
   formats::Input input(path);
   if (access(temporary_folder().c_str(), W_OK) != 0) {
     throw_system_error(
         fmt::format("{}: reading it needs a temporary folder, and {} (see TMPDIR) is unusable",
                     input_name(path), temporary_folder()));
   }
-  // The reader keeps the file open after its name is gone.
   std::random_device random;
-  const TemporaryPath scratch(
+  const TemporaryPath& scratch = scratch_.emplace(
       fmt::format("{}/tickline-{:08x}{:08x}", temporary_folder(), random(), random()));
   if (input.peek(store::kSqliteMagic.size()).starts_with(store::kSqliteMagic)) {
     unpack(input, scratch.get(), progress);
@@ -54,7 +52,12 @@ std::unique_ptr<store::Reader> open_input(const std::string& path,
     formats::import_trace(input, *writer, progress);
     writer->finish();
   }
-  return std::make_unique<store::Reader>(scratch.get(), input_name(path));
+}
+
+std::unique_ptr<store::Reader> open_input(const std::string& path,
+                                          const ProgressCallback& progress) {
+  const InputCapture capture(path, progress);
+  return std::make_unique<store::Reader>(capture.path(), input_name(path));
 }
 
 }  // namespace tickline::cli

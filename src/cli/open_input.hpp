@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "cli/temporary_path.hpp"
 #include "model/progress.hpp"
 #include "store/reader.hpp"
 
@@ -11,7 +13,20 @@ namespace tickline::cli {
 // How a path is called in messages.
 std::string input_name(const std::string& path);
 
-// Opens a capture, or else imports a trace into a temporary one. "-" is standard input.
+// A capture, or else a trace imported into a temporary one. "-" is standard input. A Reader keeps
+// a temporary capture open after this has removed its name.
+class InputCapture {
+ public:
+  InputCapture(const std::string& path, const ProgressCallback& progress);
+
+  const std::string& path() const { return scratch_ ? scratch_->get() : path_; }
+  bool is_temporary() const { return scratch_.has_value(); }
+
+ private:
+  std::string path_;
+  std::optional<TemporaryPath> scratch_;
+};
+
 std::unique_ptr<store::Reader> open_input(const std::string& path,
                                           const ProgressCallback& progress);
 

@@ -25,8 +25,7 @@ int run(const reports::Report& report, const Arguments& arguments) {
 }  // namespace
 
 Command report_command(const reports::Report& report) {
-  std::vector<Option> options{{Option::Kind::kPositional, "file", "FILE",
-                               "A capture or a trace, also gzip or zstd; - is standard input"}};
+  std::vector<Option> options{kFileOption};
   options.insert(options.end(), report.options.begin(), report.options.end());
   options.push_back(kJsonOption);
   return {report.name, report.summary, report.examples, options,

@@ -11,6 +11,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The question was at fault, rather than the capture or the machine.
+class RequestError : public Error {
+ public:
+  using Error::Error;
+};
+
 // Throws an Error that reads "<what>: <the text of errno>".
 [[noreturn]] void throw_system_error(std::string_view what);
 

@@ -30,10 +30,10 @@ struct Option {
   char short_name = 0;
 };
 
-// The request was wrong, rather than the capture or the machine.
-class UsageError : public Error {
+// The options were wrong in a way that the command's help explains.
+class UsageError : public RequestError {
  public:
-  using Error::Error;
+  using RequestError::RequestError;
 };
 
 // The options that a user gave. A getter throws UsageError if the value does not parse.

@@ -44,9 +44,9 @@ std::vector<bool> sites_named(const store::Catalog& catalog, const std::string& 
   const Pattern pattern(name);
   for (const Site& site : catalog.sites) {
     if (!pattern.matches(site.name)) continue;
-    throw Error(fmt::format("no zone is named '{}'; did you mean '{}'?", name, site.name));
+    throw RequestError(fmt::format("no zone is named '{}'; did you mean '{}'?", name, site.name));
   }
-  throw Error(fmt::format("no zone is named '{}'; `tickline stats` lists the names", name));
+  throw RequestError(fmt::format("no zone is named '{}'; `tickline stats` lists the names", name));
 }
 
 std::vector<TrackId> tracks_named(const store::Catalog& catalog,
@@ -67,7 +67,8 @@ std::vector<TrackId> tracks_named(const store::Catalog& catalog,
           return catalog.display_name(id) == name ||
                  (!catalog[id].name.empty() && pattern.matches(catalog[id].name));
         })) {
-      throw Error(fmt::format("no thread matches '{}'; `tickline info` lists the threads", name));
+      throw RequestError(
+          fmt::format("no thread matches '{}'; `tickline info` lists the threads", name));
     }
   }
   std::vector<TrackId> tracks;

@@ -118,7 +118,7 @@ class TreeBuilder {
   std::vector<Branch> group(const std::vector<Cursor>& cursors) {
     steps_ += std::ssize(cursors);
     if (steps_ > kMaxSteps || tree_.nodes.size() > kMaxNodes) {
-      throw Error(name_ + ": the tree is too large to list whole; give --depth or --limit");
+      throw RequestError(name_ + ": the tree is too large to list whole; give --depth or --limit");
     }
     std::vector<Branch> branches;
     std::map<SiteId, std::size_t> positions;

@@ -1,0 +1,89 @@
+#include "server/api.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "reports/json_writer.hpp"
+
+namespace tickline::server {
+namespace {
+
+using reports::Option;
+using reports::UsageError;
+using Kind = Option::Kind;
+
+// Their cost follows the pixels on the screen.
+constexpr std::array<std::string_view, 5> kDrawingReports{"layout", "timeline", "item", "links",
+                                                          "frame"};
+
+const Option& option_named(const std::vector<Option>& options, std::string_view name) {
+  std::vector<std::string_view> known;
+  for (const Option& option : options) {
+    if (option.name == name) return option;
+    known.push_back(option.name);
+  }
+  if (known.empty()) known.emplace_back("none");
+  throw UsageError(
+      fmt::format("unknown parameter '{}'; this route takes {}", name, fmt::join(known, ", ")));
+}
+
+bool is_flag_set(std::string_view name, std::string_view value) {
+  if (value.empty() || value == "1" || value == "true") return true;
+  if (value == "0" || value == "false") return false;
+  throw UsageError(fmt::format("{}: '{}' is not 1 or 0", name, value));
+}
+
+reports::Arguments to_arguments(const Fields& parameters, const std::vector<Option>& options) {
+  reports::Arguments arguments;
+  for (const auto& [name, value] : parameters) {
+    const Kind kind = option_named(options, name).kind;
+    if (kind != Kind::kFlag || is_flag_set(name, value)) arguments.add(name, value);
+  }
+  for (const Option& option : options) {
+    const bool is_required = option.kind == Kind::kPositional || option.kind == Kind::kPositionals;
+    if (is_required && !arguments.has(option.name)) {
+      throw UsageError(fmt::format("the parameter '{}' is missing", option.name));
+    }
+  }
+  return arguments;
+}
+
+Reply status_reply(const Request& request, ReaderPool& readers) {
+  to_arguments(request.parameters, {});
+  const CaptureState state = readers.state();
+  reports::JsonWriter json;
+  json.begin_object()
+      .field("name", std::filesystem::path(readers.name()).filename().native())
+      .field("live", state.is_live)
+      .field("generation", state.generation)
+      .end_object();
+  return {200, kJsonType, json.take()};
+}
+
+Reply report_reply(const reports::Report& report, const Request& request, ReaderPool& readers) {
+  const reports::Query query = report.prepare(to_arguments(request.parameters, report.options),
+                                              {.json = true, .over_http = true});
+  const bool is_drawing = std::count(kDrawingReports.begin(), kDrawingReports.end(), report.name) != 0;
+  reports::Answer answer =
+      readers.run(is_drawing ? ReaderPool::Work::kDrawing : ReaderPool::Work::kAnalysis, query,
+                  request.is_abandoned);
+  return {200, answer.is_binary ? "application/octet-stream" : kJsonType, std::move(answer.body)};
+}
+
+}  // namespace
+
+Reply api_reply(const Request& request, ReaderPool& readers) {
+  const std::string_view name = std::string_view(request.path).substr(kApiPrefix.size());
+  if (name == "status") return status_reply(request, readers);
+  std::vector<std::string_view> known{"status"};
+  for (const reports::Report& report : reports::all_reports()) {
+    if (report.name == name) return report_reply(report, request, readers);
+    known.push_back(report.name);
+  }
+  throw HttpError(404, fmt::format("unknown route '{}'; there are {}", name, fmt::join(known, ", ")));
+}
+
+}  // namespace tickline::server

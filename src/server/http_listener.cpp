@@ -1,0 +1,159 @@
+// The one file that includes cpp-httplib.
+
+#include "server/http_listener.hpp"
+
+#include <fmt/core.h>
+#include <httplib.h>
+#include <poll.h>
+
+#include <filesystem>
+
+namespace tickline::server {
+namespace {
+
+using Handled = httplib::Server::HandlerResponse;
+
+// An open connection holds a thread, and a browser opens six.
+constexpr std::size_t kThreads = 32;
+constexpr std::size_t kRequestsPerConnection = 10'000;
+
+// Preact sets styles through the DOM's properties, which `style-src` does not restrict.
+constexpr const char* kContentSecurityPolicy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'";
+
+// The library does not tell a handler its socket, so this looks for it by the peer's address.
+bool has_hung_up(const httplib::Request& request) {
+  std::error_code failure;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", failure)) {
+    const int fd = std::stoi(entry.path().filename());
+    sockaddr_storage storage{};
+    auto* peer = reinterpret_cast<sockaddr*>(&storage);
+    socklen_t size = sizeof storage;
+    std::array<char, NI_MAXHOST> host{};
+    std::array<char, NI_MAXSERV> port{};
+    if (getpeername(fd, peer, &size) == 0 &&
+        getnameinfo(peer, size, host.data(), host.size(), port.data(), port.size(),
+                    NI_NUMERICHOST | NI_NUMERICSERV) == 0 &&
+        request.remote_addr == host.data() && std::to_string(request.remote_port) == port.data()) {
+      pollfd watched{fd, POLLRDHUP, 0};
+      return poll(&watched, 1, 0) > 0;
+    }
+  }
+  return !failure;  // A connection that was reset has no peer.
+}
+
+Request to_request(const httplib::Request& raw) {
+  Request request{.path = raw.path, .is_abandoned = [&raw] { return has_hung_up(raw); }};
+  // The library's own parameters lose their order, and all of a value up to its last '='.
+  if (const std::size_t mark = raw.target.find('?'); mark != std::string::npos) {
+    request.parameters = parse_query(std::string_view(raw.target).substr(mark + 1));
+  }
+  for (const auto& [name, value] : raw.headers) {
+    std::string key = name;
+    for (char& letter : key) letter = static_cast<char>(std::tolower(letter & 0xff));
+    request.headers.emplace(std::move(key), value);
+  }
+  return request;
+}
+
+Reply reply_or_error(const HttpListener::Handler& handler, const httplib::Request& raw) {
+  try {
+    Request request = to_request(raw);
+    return handler(request);
+  } catch (const HttpError& error) {
+    return error_reply(error.status(), error.what());
+  } catch (const RequestError& error) {
+    return error_reply(400, error.what());
+  } catch (const std::bad_alloc&) {
+    return error_reply(500, "out of memory");
+  } catch (const std::exception& error) {
+    return error_reply(500, error.what());
+  }
+}
+
+void respond(const httplib::Request& request, Reply reply, httplib::Response& response) {
+  // Bodies go out whole and plain: the library's Brotli takes far longer than any query, and it
+  // trusts the bounds of a range. It has no setting for either.
+  auto& edited = const_cast<httplib::Request&>(request);
+  edited.headers.erase("Accept-Encoding");
+  edited.ranges.clear();
+  response.status = reply.status;
+  response.body = std::move(reply.body);
+  response.set_header("Content-Type", reply.content_type);
+  for (const auto& [name, value] : reply.headers) response.set_header(name, value);
+}
+
+// For a request that was not read to its end. Its rest must not pass for a second request, with
+// headers of the sender's choice, and only a provider that fails makes the library hang up.
+void refuse_and_hang_up(const httplib::Request& request, int status, std::string_view cause,
+                        httplib::Response& response) {
+  const_cast<httplib::Request&>(request).ranges.clear();
+  response.status = status;
+  response.set_header("Connection", "close");
+  const std::string body = error_reply(status, cause).body;
+  response.set_content_provider(body.size(), kJsonType,
+                                [body](std::size_t, std::size_t, httplib::DataSink& sink) {
+                                  sink.write(body.data(), body.size());
+                                  return false;
+                                });
+}
+
+}  // namespace
+
+HttpListener::HttpListener(const Address& address, int port)
+    : server_(std::make_unique<httplib::Server>()), port_(port) {
+  server_->set_tcp_nodelay(true);
+  server_->set_keep_alive_max_count(kRequestsPerConnection);
+  server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
+  // The default is SO_REUSEPORT, under which two servers would share a port and its requests.
+  server_->set_socket_options([this](int socket) {
+    const int on = 1;
+    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    socket_ = socket;
+  });
+  server_->set_default_headers({{"Content-Security-Policy", kContentSecurityPolicy},
+                                {"X-Content-Type-Options", "nosniff"},
+                                {"Cross-Origin-Resource-Policy", "same-origin"},
+                                {"Referrer-Policy", "no-referrer"},
+                                {"Cache-Control", "no-store"}});
+  if (port == 0) port_ = server_->bind_to_any_port(address.text, AI_NUMERICHOST);
+  if (port == 0 ? port_ < 0 : !server_->bind_to_port(address.text, port, AI_NUMERICHOST)) {
+    throw_system_error(fmt::format("cannot listen on {} port {}", address.text, port));
+  }
+  // The library's backlog of five is less than a browser's first burst.
+  listen(socket_, SOMAXCONN);
+}
+
+HttpListener::~HttpListener() = default;
+
+void HttpListener::serve(const Handler& handler) {
+  server_->set_pre_routing_handler([&](const httplib::Request& request,
+                                       httplib::Response& response) {
+    const std::string length = request.get_header_value("Content-Length");
+    if (request.method != "GET" && request.method != "HEAD") {
+      response.set_header("Allow", "GET, HEAD");
+      refuse_and_hang_up(request, 405, "only GET and HEAD are served", response);
+    } else if ((!length.empty() && length != "0") || request.has_header("Transfer-Encoding")) {
+      refuse_and_hang_up(request, 400, "a request may not have a body", response);
+    } else {
+      respond(request, reply_or_error(handler, request), response);
+    }
+    return Handled::Handled;
+  });
+  server_->set_error_handler(httplib::Server::HandlerWithResponse(
+      [](const httplib::Request& request, httplib::Response& response) {
+        if (response.has_header("Content-Type")) return Handled::Unhandled;
+        refuse_and_hang_up(request, response.status,
+                           response.status == 414
+                               ? "the URL is longer than 8 KiB"
+                               : "the request is malformed; escape spaces and ? in its parameters",
+                           response);
+        return Handled::Handled;
+      }));
+  server_->listen_after_bind();
+  throw_system_error("cannot accept connections");
+}
+
+}  // namespace tickline::server
