@@ -67,8 +67,9 @@ TEST_F(RecordCommand, TheProgramInheritsSignalStateAndNoDescriptors) {
     sigaddset(&blocked, SIGTERM);
     sigprocmask(SIG_BLOCK, &blocked, nullptr);
   }};
-  for (const Words& probe :
-       {Words{"grep", "^Sig[BI]", "/proc/self/status"}, Words{"ls", "/proc/self/fd"}}) {
+  // Only the first 32 signals: libc keeps the next for itself, and sets it when a thread starts.
+  const Words signals{"sed", "-En", "s/^(Sig[BI]..:).*(.{8})$/\\1\\2/p", "/proc/self/status"};
+  for (const Words& probe : {signals, Words{"ls", "/proc/self/fd"}}) {
     unlink(capture_.c_str());
     EXPECT_EQ(run(record(probe), options).out, run(probe, options).out);
   }
