@@ -52,6 +52,8 @@ class Sink {
   virtual void add_warning(const Warning& warning) = 0;
   // Counts events of the input that could not be used.
   virtual void add_skipped_events(std::int64_t count) = 0;
+  // Of the CPU's counter, if the times came from it: with this they can be shown as cycles.
+  virtual void set_counter_rate(std::int64_t ticks_per_second) = 0;
   // The input was cut off.
   virtual void mark_incomplete() = 0;
 

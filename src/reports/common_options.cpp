@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <charconv>
+
 #include "analysis/common/names.hpp"
 #include "reports/text/units.hpp"
 
@@ -10,13 +13,24 @@ namespace tickline::reports {
 SelectionRequest::SelectionRequest(const Arguments& arguments)
     : range_{arguments.duration("from").value_or(INT64_MIN),
              arguments.duration("to").value_or(INT64_MAX)},
-      threads_(arguments.texts("thread")) {
+      threads_(arguments.texts("thread")),
+      tracks_(arguments.texts("track")) {
   if (range_.from_ns > range_.to_ns) throw UsageError("--from is later than --to");
 }
 
 store::Selection SelectionRequest::resolve(const store::Catalog& catalog) const {
-  if (threads_.empty()) return {range_};
-  return {range_, analysis::tracks_named(catalog, threads_)};
+  if (threads_.empty() && tracks_.empty()) return {range_};
+  std::vector<TrackId> tracks = analysis::tracks_named(catalog, threads_);
+  for (const std::string& text : tracks_) {
+    std::uint32_t id = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), id);
+    if (failure != std::errc() || end != text.data() + text.size() || id >= catalog.tracks.size()) {
+      throw UsageError(fmt::format("--track: '{}' is not the id of a track", text));
+    }
+    tracks.push_back(TrackId{id});
+  }
+  std::sort(tracks.begin(), tracks.end());
+  return {range_, tracks};
 }
 
 std::string no_zones_text(const store::CaptureInfo& info, TimeRange range) {

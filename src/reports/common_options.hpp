@@ -15,7 +15,10 @@ inline constexpr Option kToOption{Option::Kind::kValue, "to", "TIME",
 inline constexpr Option kThreadOption{Option::Kind::kValues, "thread", "NAME",
                                       "Only this thread: its id, or its name or a part of it"};
 
-// What --from, --to and --thread choose.
+inline constexpr Option kTrackOption{Option::Kind::kValues, "track", "ID",
+                                     "Only this track, by its id in `info --json`"};
+
+// What --from, --to, --thread and --track choose.
 class SelectionRequest {
  public:
   explicit SelectionRequest(const Arguments& arguments);
@@ -26,6 +29,7 @@ class SelectionRequest {
  private:
   TimeRange range_;
   std::vector<std::string> threads_;
+  std::vector<std::string> tracks_;
 };
 
 // What to print in place of a table that has no rows.

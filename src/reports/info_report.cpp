@@ -10,6 +10,7 @@
 #include "reports/report.hpp"
 #include "reports/text/table.hpp"
 #include "reports/text/units.hpp"
+#include "reports/words.hpp"
 #include "store/read/verify.hpp"
 
 namespace tickline::reports {
@@ -21,34 +22,6 @@ using store::Catalog;
 // Checking a capture of this size takes no time that a user would notice.
 constexpr std::int64_t kAlwaysVerifiedBytes = 32 << 20;
 constexpr std::size_t kListedRows = 40;
-
-const char* kind_name(TrackKind kind) {
-  switch (kind) {
-    case TrackKind::kOverflow:
-      return "overflow";
-    case TrackKind::kExplicit:
-      return "explicit";
-    case TrackKind::kAsync:
-      return "async";
-    default:
-      return "thread";
-  }
-}
-
-const char* unit_name(PlotUnit unit) {
-  switch (unit) {
-    case PlotUnit::kHex:
-      return "hex";
-    case PlotUnit::kBytes:
-      return "bytes";
-    case PlotUnit::kPercent:
-      return "percent";
-    case PlotUnit::kNanoseconds:
-      return "ns";
-    default:
-      return "number";
-  }
-}
 
 std::string info_json(const Catalog& catalog, const Overview& overview, std::int64_t size_bytes,
                       const std::vector<Warning>& warnings) {

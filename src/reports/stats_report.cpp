@@ -184,6 +184,7 @@ Report stats_report() {
        {Kind::kValue, "filter", "TEXT", "Only names that hold this, in any case; * is a wildcard"},
        {Kind::kValue, "path", "PATH", "Only zones at or below this path, such as game/ai"},
        kThreadOption,
+       kTrackOption,
        kFromOption,
        kToOption,
        {Kind::kValue, "limit", "N", "At most N rows; 0 is all (default: 40 on a terminal)"}},

@@ -120,6 +120,7 @@ Report tree_report() {
            {Kind::kValue, "limit", "N", "At most N rows; 0 is all (default)"},
            {Kind::kValue, "min", "PERCENT", "Hide smaller branches (default: 0.1%, in JSON 0)"},
            kThreadOption,
+           kTrackOption,
            kFromOption,
            kToOption},
           prepare};

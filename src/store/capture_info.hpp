@@ -23,9 +23,10 @@ struct CaptureInfo {
   std::int64_t messages = 0;
   std::int64_t dropped_events = 0;
   std::int64_t skipped_events = 0;
+  std::int64_t counter_hz = 0;  // 0 if it is not known.
 };
 
-inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>, 13> kMetaKeys{{
+inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>, 14> kMetaKeys{{
     {"complete", &CaptureInfo::complete},
     {"origin_ns", &CaptureInfo::origin_ns},
     {"duration_ns", &CaptureInfo::duration_ns},
@@ -39,6 +40,7 @@ inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>,
     {"messages", &CaptureInfo::messages},
     {"dropped_events", &CaptureInfo::dropped_events},
     {"skipped_events", &CaptureInfo::skipped_events},
+    {"counter_hz", &CaptureInfo::counter_hz},
 }};
 
 }  // namespace tickline::store

@@ -24,6 +24,7 @@ constexpr std::array kTables = {
     "CREATE TABLE plots(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT, "
     "unit INTEGER)",
     "CREATE TABLE frame_sets(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT)",
+    "CREATE TABLE message_paths(id INTEGER PRIMARY KEY, process_id INTEGER, path TEXT)",
     "CREATE TABLE site_totals(site_id INTEGER PRIMARY KEY, count INTEGER, total_ns INTEGER, "
     "self_ns INTEGER)",
     "CREATE TABLE stored_frames(set_id INTEGER, start_ns INTEGER, frame_index INTEGER, "
@@ -49,6 +50,12 @@ constexpr std::array kTables = {
     "has_tree INTEGER)",
     "CREATE INDEX stretches_by_parent ON stretches(parent_id)",
     "CREATE TABLE stretch_summaries(stretch_id INTEGER PRIMARY KEY, tree BLOB, sites BLOB)",
+    "CREATE TABLE tiles(kind INTEGER, owner_id INTEGER, level INTEGER, position INTEGER, "
+    "first_ns INTEGER, last_ns INTEGER, row_count INTEGER, id INTEGER, "
+    "PRIMARY KEY(kind, owner_id, level, position)) WITHOUT ROWID",
+    "CREATE TABLE tile_data(id INTEGER PRIMARY KEY, data BLOB)",
+    "CREATE TABLE open_zones(track_id INTEGER, depth INTEGER, start_ns INTEGER, site_id INTEGER, "
+    "label_id INTEGER, PRIMARY KEY(track_id, depth)) WITHOUT ROWID",
 };
 
 // The SQL twin of Reader::to_capture_time, for a query that has joined the clock as `c`.

@@ -16,6 +16,10 @@ enum class BlockKind : std::uint8_t {
   kSpans = 3,       // A track.
   kLinks = 4,       // The clock of their start.
   kAttributes = 5,  // The track of the zones, spans or messages that have them.
+  // These repeat rows of tables, so that the timeline can summarise them like any other kind.
+  kLongZones = 6,  // A track. They outlast their blocks.
+  kFrames = 7,     // A frame set.
+  kMessages = 8,   // A message path.
 };
 
 using BlockId = std::int64_t;

@@ -50,6 +50,7 @@ class CaptureWriter final : public Writer {
 
   void close_track(TrackId track, Nanos time_ns) override {
     zones_.close_track(track, time_ns);
+    rows_.close(BlockKind::kLongZones, raw(track));
     rows_.close(BlockKind::kSpans, raw(track));
     rows_.close(BlockKind::kAttributes, raw(track));
   }
@@ -91,6 +92,7 @@ class CaptureWriter final : public Writer {
     ++ledger_.info().frames;
     database_.run("REPLACE INTO stored_frames VALUES(?, ?, ?, ?)", frame.set, frame.start_ns,
                   frame.index, frame.duration_ns);
+    rows_.add(BlockKind::kFrames, raw(frame.set), {frame.start_ns, frame.duration_ns, frame.index});
   }
 
   void add_message(const Message& message, std::span<const Attribute> attributes) override {
@@ -101,6 +103,11 @@ class CaptureWriter final : public Writer {
     database_.run("INSERT INTO stored_messages VALUES(?, ?, ?, ?, ?, ?, ?, ?)", id, message.track,
                   message.time_ns, message.severity, message.is_marker, message.site,
                   ledger_.clean(message.path, path_space), ledger_.clean(message.text, text_space));
+    rows_.add(BlockKind::kMessages, catalog_.message_path(message.track, message.path),
+              {message.time_ns,
+               raw(std::min(message.severity, Severity::kError)) << mark_flag::kSeverityShift |
+                   (message.is_marker ? mark_flag::kMarker : 0),
+               id});
     add_attributes(message.track, message.time_ns, AttributeOwner::kMessage, id, attributes);
   }
 
@@ -117,6 +124,9 @@ class CaptureWriter final : public Writer {
   }
 
   void add_skipped_events(std::int64_t count) override { ledger_.info().skipped_events += count; }
+  void set_counter_rate(std::int64_t ticks_per_second) override {
+    ledger_.info().counter_hz = ticks_per_second;
+  }
   void mark_incomplete() override { cut_off_ = true; }
 
   void commit() override {
@@ -172,8 +182,8 @@ class CaptureWriter final : public Writer {
   CatalogWriter catalog_{database_, ledger_};
   TextWriter texts_{database_, ledger_, tuning_.text_cache_bytes};
   BlockWriter blocks_{database_};
-  ZoneWriter zones_{database_, ledger_, blocks_, tuning_};
   RowWriter rows_{blocks_, tuning_};
+  ZoneWriter zones_{database_, ledger_, blocks_, rows_, tuning_};
   bool cut_off_ = false;
 };
 

@@ -104,6 +104,7 @@ void MemorySink::add_zone_events(TrackId track, std::span<const ZoneEvent> event
     stack.open.pop_back();
     zone.duration_ns = event.time_ns - zone.start_ns;
     zone.self_ns += zone.duration_ns;
+    zone.open = false;
     zone.finished = event.site == ZoneEvent::kEnd && zone.site != kUnknownSite;
     if (zone.parent >= 0) zones[zone.parent].self_ns -= zone.duration_ns;
   }

@@ -24,6 +24,7 @@ class MemorySink : public Sink {
     Nanos start_ns = 0;
     Nanos duration_ns = 0;
     Nanos self_ns = 0;
+    bool open = true;
     bool finished = false;  // Never, for kUnknownSite.
     Attributes attributes;
   };
@@ -62,6 +63,7 @@ class MemorySink : public Sink {
   std::vector<Gap> gaps;
   std::map<std::string, Warning> warnings;
   std::int64_t skipped_events = 0;
+  std::int64_t counter_hz = 0;
   bool complete = true;
 
   ClockId add_clock(const Clock& clock) override;
@@ -84,6 +86,7 @@ class MemorySink : public Sink {
   void add_gap(const Gap& gap) override;
   void add_warning(const Warning& warning) override;
   void add_skipped_events(std::int64_t count) override { skipped_events += count; }
+  void set_counter_rate(std::int64_t ticks_per_second) override { counter_hz = ticks_per_second; }
   void mark_incomplete() override { complete = false; }
   void commit() override {}
 

@@ -13,7 +13,8 @@ store::CaptureInfo count_range(store::Reader& reader, TimeRange range) {
   store::CaptureInfo counts{.complete = whole.complete,
                             .origin_ns = whole.origin_ns,
                             .duration_ns = clip(range.to_ns) - clip(range.from_ns),
-                            .skipped_events = whole.skipped_events};
+                            .skipped_events = whole.skipped_events,
+                            .counter_hz = whole.counter_hz};
 
   const store::SiteTable sites = store::stats_by_site(reader, {range});
   for (const auto& entry : sites.entries()) {

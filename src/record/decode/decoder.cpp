@@ -52,6 +52,7 @@ void Decoder::decode(const Batch& batch) {
         const auto [ticks, time_ns] = packet.as<ClockPacket>();
         clocks_[kTlClockCounter].add_reading(ticks, time_ns);
         clocks_[kTlClockMonotonic].add_reading(time_ns, time_ns);
+        if (uses_counter_) sink_.set_counter_rate(clocks_[kTlClockCounter].ticks_per_second());
         break;
       }
       case PacketType::kStart:
@@ -81,6 +82,7 @@ void Decoder::decode(const Batch& batch) {
 
 void Decoder::start(std::uint32_t stream_id, const StartPacket& packet,
                     std::string_view command_line) {
+  uses_counter_ = uses_counter_ || packet.clock == kTlClockCounter;
   const ProcessId process = sink_.add_process(describe_process(packet.pid, command_line));
   streams_.try_emplace(stream_id, sink_, clocks_.at(packet.clock), problems_, process,
                        packet.main_tid);

@@ -29,6 +29,7 @@ class Decoder {
 
   Sink& sink_;
   std::array<TickConverter, kTlClockKinds> clocks_;
+  bool uses_counter_ = false;
   Problems problems_;
   ThreadDecoder::Steps steps_{};
   std::map<std::uint32_t, Stream> streams_;

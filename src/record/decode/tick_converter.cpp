@@ -30,6 +30,13 @@ void TickConverter::add_reading(std::uint64_t ticks, Nanos time_ns) {
   readings_.push_back({ticks, time_ns});
 }
 
+std::int64_t TickConverter::ticks_per_second() const {
+  if (readings_.empty() || readings_.back().time_ns == readings_.front().time_ns) return 0;
+  const __uint128_t ticks = readings_.back().ticks - readings_.front().ticks;
+  return static_cast<std::int64_t>(ticks * 1'000'000'000 /
+                                   (readings_.back().time_ns - readings_.front().time_ns));
+}
+
 std::optional<TickConverter::Line> TickConverter::line_at(std::uint64_t ticks) const {
   if (readings_.size() < 2) return std::nullopt;
   const auto after = std::upper_bound(

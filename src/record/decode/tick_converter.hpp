@@ -28,6 +28,9 @@ class TickConverter {
 
   void add_reading(std::uint64_t ticks, Nanos time_ns);
 
+  // Over all readings; 0 before there are two.
+  std::int64_t ticks_per_second() const;
+
   // Nothing if the ticks lie well outside the readings, as only damaged ones do.
   std::optional<Line> line_at(std::uint64_t ticks) const;
   std::optional<Nanos> to_ns(std::uint64_t ticks) const;

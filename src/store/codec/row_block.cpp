@@ -16,7 +16,11 @@ std::string_view codings(BlockKind kind) {
     case BlockKind::kSamples:
       return "dpdx";
     case BlockKind::kSpans:
-      return "dppppd";
+    case BlockKind::kLongZones:
+      return "dppppdp";
+    case BlockKind::kFrames:
+    case BlockKind::kMessages:
+      return "dpd";
     case BlockKind::kLinks:
       return "dpppppp";
     case BlockKind::kAttributes:
@@ -40,16 +44,20 @@ std::int64_t decode_value(char coding, std::uint64_t stored, std::int64_t previo
 }  // namespace
 
 std::pair<Nanos, Nanos> row_extent(BlockKind kind, const Row& row) {
-  const bool has_length = kind == BlockKind::kSpans || kind == BlockKind::kLinks;
+  const bool has_length = kind == BlockKind::kSpans || kind == BlockKind::kLinks ||
+                          kind == BlockKind::kLongZones || kind == BlockKind::kFrames;
   const Nanos other_ns = has_length ? saturating_add(row[0], row[1]) : row[0];
   return {std::min(row[0], other_ns), std::max(row[0], other_ns)};
 }
 
-Bytes encode_row_block(BlockKind kind, std::vector<Row> rows) {
+void sort_by_time(std::vector<Row>& rows) {
   const auto earlier = [](const Row& a, const Row& b) { return a[0] < b[0]; };
   if (!std::is_sorted(rows.begin(), rows.end(), earlier)) {
     std::stable_sort(rows.begin(), rows.end(), earlier);
   }
+}
+
+Bytes encode_row_block(BlockKind kind, const std::vector<Row>& rows) {
   const std::string_view coding = codings(kind);
   std::vector<ByteWriter> columns(coding.size());
   for (std::size_t column = 0; column < coding.size(); ++column) {

@@ -21,7 +21,14 @@ namespace sample_column {
 enum : std::uint8_t { kTime, kIsReal, kInteger, kReal };
 }
 namespace span_column {
-enum : std::uint8_t { kStart, kDuration, kSite, kLane, kFinished, kIndex };
+// Also of long zones, whose lane is their depth. Only they have labels.
+enum : std::uint8_t { kStart, kDuration, kSite, kLane, kFinished, kIndex, kLabel };
+}  // namespace span_column
+namespace frame_column {
+enum : std::uint8_t { kStart, kDuration, kIndex };
+}
+namespace message_column {
+enum : std::uint8_t { kTime, kFlags, kId };  // The flags of a Mark.
 }
 namespace link_column {
 enum : std::uint8_t { kFromTime, kDelay, kSite, kFromTrack, kFromDepth, kToTrack, kToDepth };
@@ -37,8 +44,11 @@ enum class AttributeType : std::uint8_t { kInteger = 0, kReal = 1, kBoolean = 2,
 // The earliest and the latest moment that the row touches.
 std::pair<Nanos, Nanos> row_extent(BlockKind kind, const Row& row);
 
-// Stores the rows by time; those that tie keep their order.
-Bytes encode_row_block(BlockKind kind, std::vector<Row> rows);
+// Those that tie keep their order.
+void sort_by_time(std::vector<Row>& rows);
+
+// The rows are in time order.
+Bytes encode_row_block(BlockKind kind, const std::vector<Row>& rows);
 
 // Throws Damage.
 std::vector<Row> decode_row_block(BlockKind kind, ByteSpan blob);

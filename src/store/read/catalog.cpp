@@ -66,6 +66,10 @@ Catalog Catalog::load(Database& database) {
     return FrameSet{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2),
                     text_at(row, 3)};
   });
+  load_table(
+      database.query("SELECT * FROM message_paths"), all.message_paths, [&](const Rows& row) {
+        return MessagePath{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2)};
+      });
   expect_intact(!all.clocks.empty() && !all.sites.empty(), "a table is empty");
   return all;
 }

@@ -11,6 +11,12 @@
 
 namespace tickline::store {
 
+// The messages of one path in one process share a lane of the timeline.
+struct MessagePath {
+  ProcessId process{};
+  std::string path;
+};
+
 // The small tables of a capture. Each vector is indexed by id, and every id in it is valid.
 struct Catalog {
   CaptureInfo info;
@@ -21,6 +27,7 @@ struct Catalog {
   std::vector<Site> sites;
   std::vector<Plot> plots;
   std::vector<FrameSet> frame_sets;
+  std::vector<MessagePath> message_paths;
 
   // Throws Damage.
   static Catalog load(Database& database);

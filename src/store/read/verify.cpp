@@ -50,7 +50,8 @@ void verify(Reader& reader) {
     reader.report_progress(rows.real(0) / last_block.real(0));
   }
   Rows blobs = database.query(
-      "SELECT data FROM text_blocks UNION ALL SELECT sites FROM stretch_summaries "
+      "SELECT data FROM text_blocks UNION ALL SELECT data FROM tile_data UNION ALL SELECT sites "
+      "FROM stretch_summaries "
       "UNION ALL SELECT tree FROM stretch_summaries WHERE tree IS NOT NULL");
   while (blobs.next()) verify_blob(blobs.blob(0));
   verify_zone_accounts(reader);

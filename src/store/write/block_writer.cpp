@@ -13,14 +13,16 @@ std::int64_t draft_pack(BlockId block) {
 
 }  // namespace
 
-void BlockWriter::write_draft(const BlockEntry& entry, ByteSpan blob) {
-  database_.run("REPLACE INTO packs VALUES(?, ?)", draft_pack(entry.id), blob);
-  write_entry(entry, draft_pack(entry.id), 0, blob.size());
+void BlockWriter::write_draft(const BlockEntry& entry, const EncodedBlock& block) {
+  while (!jobs_.empty()) write_oldest_job();  // The owner's earlier blocks come first.
+  database_.run("REPLACE INTO packs VALUES(?, ?)", draft_pack(entry.id), ByteSpan(block.blob));
+  write_entry(entry, draft_pack(entry.id), 0, block.blob.size());
+  if (block.tile) tiles_.write(entry.kind, entry.owner, entry.id, *block.tile, true);
 }
 
-void BlockWriter::write_final(const BlockEntry& entry, std::function<Bytes()> encode) {
+void BlockWriter::write_final(const BlockEntry& entry, std::function<EncodedBlock()> encode) {
   Job& job = jobs_.emplace_back(Job{entry, {}, {}});
-  job.done = workers_.submit([&job, encode = std::move(encode)] { job.blob = encode(); });
+  job.done = workers_.submit([&job, encode = std::move(encode)] { job.block = encode(); });
   while (jobs_.size() > kJobsPerWorker * workers_.size() ||
          (!jobs_.empty() && is_done(jobs_.front().done))) {
     write_oldest_job();
@@ -36,8 +38,10 @@ void BlockWriter::write_oldest_job() {
   Job& job = jobs_.front();
   workers_.wait(job.done);
   database_.run("DELETE FROM packs WHERE id = ?", draft_pack(job.entry.id));
-  write_entry(job.entry, pack_id_, pack_.size(), job.blob.size());
-  pack_.insert(pack_.end(), job.blob.begin(), job.blob.end());
+  write_entry(job.entry, pack_id_, pack_.size(), job.block.blob.size());
+  pack_.insert(pack_.end(), job.block.blob.begin(), job.block.blob.end());
+  if (job.block.tile)
+    tiles_.write(job.entry.kind, job.entry.owner, job.entry.id, *job.block.tile, false);
   jobs_.pop_front();
   if (pack_.size() >= kFullPackBytes) write_pack();
 }

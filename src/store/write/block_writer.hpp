@@ -8,6 +8,7 @@
 #include "store/codec/varint.hpp"
 #include "store/schema.hpp"
 #include "store/worker_pool.hpp"
+#include "store/write/tile_writer.hpp"
 
 namespace tickline::store {
 
@@ -21,6 +22,12 @@ struct BlockEntry {
   std::optional<StretchId> stretch;
 };
 
+// A block's bytes, and all else that is worked out from its events.
+struct EncodedBlock {
+  Bytes blob;
+  std::optional<EncodedTile> tile;
+};
+
 // Puts blocks into the `blocks` and `packs` tables.
 //
 // A block that is still growing is saved as a draft at each commit, in a pack of its own that the
@@ -29,20 +36,20 @@ struct BlockEntry {
 // other half.
 class BlockWriter {
  public:
-  explicit BlockWriter(Database& database) : database_(database) {}
+  explicit BlockWriter(Database& database) : database_(database), tiles_(database) {}
 
   BlockId new_id() { return ++last_id_; }
 
-  void write_draft(const BlockEntry& entry, ByteSpan blob);
+  void write_draft(const BlockEntry& entry, const EncodedBlock& block);
   // Encodes the block on a spare core, and writes it in a later call.
-  void write_final(const BlockEntry& entry, std::function<Bytes()> encode);
+  void write_final(const BlockEntry& entry, std::function<EncodedBlock()> encode);
   // Writes all that is waiting.
   void flush();
 
  private:
   struct Job {
     BlockEntry entry;
-    Bytes blob;
+    EncodedBlock block;
     std::future<void> done;
   };
 
@@ -52,6 +59,7 @@ class BlockWriter {
                    std::size_t size);
 
   Database& database_;
+  TileWriter tiles_;
   BlockId last_id_ = 0;
   std::int64_t pack_id_ = 1;
   Bytes pack_;

@@ -7,10 +7,13 @@ namespace {
 
 constexpr std::size_t kSiteCacheBytes = 64 << 20;
 
-template <typename Id>
-Id append(std::vector<ClockId>& clocks, ClockId clock) {
-  clocks.push_back(clock);
-  return static_cast<Id>(clocks.size() - 1);
+// Paths can be made at run time. The messages of further ones share a lane.
+constexpr std::size_t kMaxMessagePathsPerProcess = 256;
+
+template <typename Id, typename Item>
+Id append(std::vector<Item>& items, Item item) {
+  items.push_back(item);
+  return static_cast<Id>(items.size() - 1);
 }
 
 }  // namespace
@@ -28,7 +31,7 @@ ProcessId CatalogWriter::add_process(const Process& process) {
 }
 
 TrackId CatalogWriter::add_track(const Track& track) {
-  const auto id = append<TrackId>(track_clocks_, clock_of(track.process));
+  const auto id = append<TrackId>(track_processes_, track.process);
   update_track(id, track);
   return id;
 }
@@ -68,6 +71,16 @@ FrameSetId CatalogWriter::add_frame_set(const FrameSet& set) {
   database_.run("INSERT INTO frame_sets VALUES(?, ?, ?, ?)", id, set.process,
                 ledger_.clean(set.name), ledger_.clean(set.path));
   return id;
+}
+
+std::uint32_t CatalogWriter::message_path(TrackId track, std::string_view path) {
+  const ProcessId process = track_processes_.at(raw(track));
+  auto& ids = message_paths_[process];
+  if (ids.size() >= kMaxMessagePathsPerProcess && !ids.contains(path)) path = "(other paths)";
+  if (const auto known = ids.find(path); known != ids.end()) return known->second;
+  database_.run("INSERT INTO message_paths VALUES(?, ?, ?)", message_path_count_, process,
+                ledger_.clean(path));
+  return ids[std::string(path)] = message_path_count_++;
 }
 
 void CatalogWriter::update_process(ProcessId id, const Process& process) {

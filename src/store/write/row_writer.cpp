@@ -3,6 +3,17 @@
 #include <utility>
 
 namespace tickline::store {
+namespace {
+
+EncodedBlock encode(BlockKind kind, std::vector<Row>& rows) {
+  sort_by_time(rows);
+  EncodedBlock encoded{encode_row_block(kind, rows)};
+  if (kind != BlockKind::kLinks && kind != BlockKind::kAttributes)
+    encoded.tile = summarise(kind, rows);
+  return encoded;
+}
+
+}  // namespace
 
 void RowWriter::add(BlockKind kind, std::uint32_t owner, const Row& row) {
   const auto [found, added] = growing_.try_emplace({kind, owner});
@@ -27,7 +38,7 @@ void RowWriter::close(BlockKind kind, std::uint32_t owner) {
 void RowWriter::write() {
   for (auto& [key, block] : growing_) {
     if (!std::exchange(block.changed, false)) continue;
-    blocks_.write_draft(block.entry, encode_row_block(block.entry.kind, block.rows));
+    blocks_.write_draft(block.entry, encode(block.entry.kind, block.rows));
   }
 }
 
@@ -39,7 +50,7 @@ RowWriter::GrowingBlocks::iterator RowWriter::finish_block(GrowingBlocks::iterat
   const BlockEntry& entry = block->second.entry;
   pending_rows_ -= entry.count;
   blocks_.write_final(entry, [kind = entry.kind, rows = std::move(block->second.rows)]() mutable {
-    return encode_row_block(kind, std::move(rows));
+    return encode(kind, rows);
   });
   return growing_.erase(block);
 }

@@ -8,6 +8,10 @@ namespace {
 
 constexpr std::size_t kFirstCapacity = 16;
 
+EncodedBlock encode(const ZoneBlock& block) {
+  return {encode_zone_block(block), summarise(block)};
+}
+
 ZoneState state_after(const ZoneEvent& event, SiteId site) {
   return event.site == ZoneEvent::kEnd && site != kUnknownSite ? ZoneState::kFinished
                                                                : ZoneState::kCut;
@@ -140,6 +144,9 @@ void ZoneWriter::end_crossing_zone(TrackState& track, const ZoneEvent& event) {
   const bool late = finished && !stretches_.add_zone(ended.seat, site, duration_ns, self_ns);
   database_.run("INSERT INTO zone_ends VALUES(?, ?, ?, ?, ?, ?, ?, ?)", ended.block, ended.position,
                 site, ended.zone.start_ns, duration_ns, self_ns, finished, late);
+  rows_.add(BlockKind::kLongZones, raw(track.id),
+            {ended.zone.start_ns, duration_ns, raw(site), std::ssize(track.crossing),
+             finished ? 1 : 0, ended.zone.index, raw(ended.zone.label)});
 }
 
 std::size_t ZoneWriter::block_limit(const TrackState& track) const {
@@ -188,8 +195,8 @@ void ZoneWriter::finish_block(TrackState& track) {
   const BlockEntry entry = entry_of(track, stretch);
   pending_capacity_ -= block.zones.capacity();
   ZoneBlock next{.first_index = block.first_index + std::ssize(block.zones)};
-  blocks_.write_final(
-      entry, [full = std::exchange(block, std::move(next))] { return encode_zone_block(full); });
+  blocks_.write_final(entry,
+                      [full = std::exchange(block, std::move(next))] { return encode(full); });
 }
 
 void ZoneWriter::stay_within_budget() {
@@ -233,13 +240,29 @@ void ZoneWriter::close_track(TrackId id, Nanos time_ns) {
                          ZoneEvent::cut(std::max(time_ns, track.last_ns)));
   add_events(id, track.clock, cuts);
   finish_block(track);
+  write_open_zones(track);
   tracks_.erase(found);
+}
+
+// No block or tile says where these end, so the timeline reads them from here.
+void ZoneWriter::write_open_zones(const TrackState& track) {
+  database_.run("DELETE FROM open_zones WHERE track_id = ?", track.id);
+  std::uint32_t depth = 0;
+  const auto write_one = [&](const auto& zone) {
+    if (depth >= kMaxRows) return;
+    database_.run("INSERT INTO open_zones VALUES(?, ?, ?, ?, ?)", track.id, depth++, zone.start_ns,
+                  zone.site, zone.label);
+  };
+  for (const CrossingZone& crossing : track.crossing) write_one(crossing.zone);
+  for (const std::uint32_t position : track.open) write_one(track.block.zones[position]);
 }
 
 void ZoneWriter::write() {
   for (auto& [id, track] : tracks_) {
-    if (!std::exchange(track.changed, false) || track.block.zones.empty()) continue;
-    blocks_.write_draft(entry_of(track, kGrowingStretch), encode_zone_block(track.block));
+    if (!std::exchange(track.changed, false)) continue;
+    write_open_zones(track);
+    if (track.block.zones.empty()) continue;
+    blocks_.write_draft(entry_of(track, kGrowingStretch), encode(track.block));
   }
   written_counts_.resize(totals_.size());
   std::int64_t finished = 0;

@@ -10,6 +10,7 @@
 #include "store/codec/zone_block.hpp"
 #include "store/write/block_writer.hpp"
 #include "store/write/ledger.hpp"
+#include "store/write/row_writer.hpp"
 #include "store/write/stretch_writer.hpp"
 
 namespace tickline::store {
@@ -22,10 +23,12 @@ class ZoneWriter {
     Nanos start_ns = 0;
   };
 
-  ZoneWriter(Database& database, Ledger& ledger, BlockWriter& blocks, const Tuning& tuning)
+  ZoneWriter(Database& database, Ledger& ledger, BlockWriter& blocks, RowWriter& rows,
+             const Tuning& tuning)
       : database_(database),
         ledger_(ledger),
         blocks_(blocks),
+        rows_(rows),
         tuning_(tuning),
         stretches_(database, tuning) {}
 
@@ -70,11 +73,13 @@ class ZoneWriter {
   void make_room(TrackState& track);
   void finish_block(TrackState& track);
   void stay_within_budget();
+  void write_open_zones(const TrackState& track);
   static BlockEntry entry_of(const TrackState& track, StretchId stretch);
 
   Database& database_;
   Ledger& ledger_;
   BlockWriter& blocks_;
+  RowWriter& rows_;
   const Tuning& tuning_;
   StretchWriter stretches_;
   std::map<TrackId, TrackState> tracks_;
