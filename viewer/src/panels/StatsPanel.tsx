@@ -9,6 +9,7 @@ import { type Column, Table } from "./common/Table";
 import { shareOf, shownOf, sourceLocation } from "./common/text";
 import { useReport } from "./common/useReport";
 import { ZoneActions } from "./common/ZoneActions";
+import { showMatches } from "./search/searchView";
 
 const GROUPINGS = { name: "Name", site: "Site", path: "Path", label: "Label", thread: "Thread" };
 type Grouping = keyof typeof GROUPINGS;
@@ -52,6 +53,21 @@ function duration(key: Duration, title: string, hint: string): Column<StatsRow> 
   return { title, hint, widthPx: 92, numeric: true, sort: sortBy(key), cell };
 }
 
+/** A figure that leads to the zones which reach it. */
+function outliers(key: Duration, title: string, hint: string): Column<StatsRow> {
+  const cell = (row: StatsRow) => (
+    <button
+      type="button"
+      class="figure-link"
+      title="Find the zones that took this long"
+      onClick={() => showMatches(row.label || row.name, row[`${key}_ns`])}
+    >
+      {formatDuration(row[`${key}_ns`])}
+    </button>
+  );
+  return { ...duration(key, title, hint), cell };
+}
+
 function nameCell(row: StatsRow, by: Grouping) {
   if (by === "path") return <Text text={row.path || "(no path)"} />;
   return (
@@ -73,6 +89,7 @@ const GROUPING_COLUMNS: Partial<Record<Grouping, Column<StatsRow>[]>> = {
 };
 
 function columnsFor(by: Grouping, allSelfNs: number): Column<StatsRow>[] {
+  const tail = by === "path" ? duration : outliers;
   return [
     {
       title: by === "path" ? "Path" : "Zone",
@@ -99,8 +116,8 @@ function columnsFor(by: Grouping, allSelfNs: number): Column<StatsRow>[] {
     duration("min", "Min", "The shortest"),
     duration("p50", "Median", "Half are no longer than this"),
     duration("p90", "p90", "90% are no longer than this"),
-    duration("p99", "p99", "99% are no longer than this"),
-    duration("max", "Max", "The longest"),
+    tail("p99", "p99", "99% are no longer than this"),
+    tail("max", "Max", "The longest"),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { panel, searchText } from "../../state/view";
+import { showMatches } from "../search/searchView";
 import { showCalls } from "../tree/treeView";
 import type { Named } from "./text";
 
@@ -19,11 +19,7 @@ function Action(props: { title: string; hint: string; run: () => void }) {
 }
 
 export function FindAction({ text }: { text: string }) {
-  const find = () => {
-    searchText.value = text;
-    panel.value = "search";
-  };
-  return <Action title="Find" hint="List every occurrence" run={find} />;
+  return <Action title="Find" hint="List every occurrence" run={() => showMatches(text)} />;
 }
 
 /** The ways from a zone to the other panels. */

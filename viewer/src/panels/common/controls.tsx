@@ -29,6 +29,7 @@ export function TextBox(props: {
   label: string;
   placeholder: string;
   text: Signal<string>;
+  invalid?: boolean;
   inputRef?: Ref<HTMLInputElement>;
   onEnter?: (backwards: boolean) => void;
 }) {
@@ -39,6 +40,7 @@ export function TextBox(props: {
       class="panel-input panel-textbox"
       aria-label={props.label}
       placeholder={props.placeholder}
+      aria-invalid={props.invalid}
       spellcheck={false}
       value={props.text.value}
       onInput={(event) => {

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Warning } from "../../api/layout";
-import { formatDuration, formatTime } from "../../format";
+import { formatDuration, formatTime, parseDuration } from "../../format";
 import { focusSearch, reveal, searchText } from "../../state/view";
 import { Badge, Segmented, Text, TextBox } from "../common/controls";
 import { useRowLimit } from "../common/rowLimit";
@@ -11,12 +11,14 @@ import { type Column, Table } from "../common/Table";
 import { clipped, shownOf } from "../common/text";
 import { useReport } from "../common/useReport";
 import { splitAtMatches } from "./matches";
+import { KINDS, kind, minDuration } from "./searchView";
 
 interface Hit {
   kind: string;
   text: string;
   time_ns: number;
   duration_ns: number | null;
+  finished: boolean;
   thread: string;
   lane: string | null;
   row: number | null;
@@ -29,16 +31,6 @@ interface Hits {
   warnings?: Warning[];
 }
 
-const KINDS = {
-  all: "All",
-  zone: "Zones",
-  label: "Labels",
-  span: "Spans",
-  message: "Messages",
-  attribute: "Attributes",
-};
-
-const kind = signal<keyof typeof KINDS>("all");
 /** The hit that was last gone to, by its place in the answer to one question. */
 const visited = signal({ question: "", index: -1 });
 let handledFocus = focusSearch.peek();
@@ -46,6 +38,11 @@ let handledFocus = focusSearch.peek();
 function jumpToHit(hit: Hit) {
   const { lane, row, message_id: messageId } = hit;
   reveal({ lane, row, messageId, startNs: hit.time_ns, durationNs: hit.duration_ns ?? 0 });
+}
+
+function durationOf(hit: Hit): string {
+  if (hit.lane === null) return "";
+  return hit.finished ? formatDuration(hit.duration_ns ?? 0) : "unfinished";
 }
 
 function columnsFor(pattern: string): Column<Hit>[] {
@@ -66,7 +63,7 @@ function columnsFor(pattern: string): Column<Hit>[] {
       title: "Duration",
       widthPx: 110,
       numeric: true,
-      cell: (hit) => (hit.lane && hit.duration_ns !== null ? formatDuration(hit.duration_ns) : ""),
+      cell: durationOf,
     },
     { title: "Thread", widthPx: 170, cell: (hit) => <Text text={hit.thread} /> },
   ];
@@ -79,6 +76,7 @@ function Results(props: { steps: number; onStepped: () => void }) {
     ...scopeParams(),
     pattern: searchText.value,
     kind: kind.value === "all" ? undefined : kind.value,
+    "min-duration": parseDuration(minDuration.value),
   };
   const report = useReport<Hits>("search", { ...params, limit });
   const question = JSON.stringify(params);
@@ -102,7 +100,11 @@ function Results(props: { steps: number; onStepped: () => void }) {
     <Loaded report={report}>
       {({ hits, total, warnings }, asked) =>
         hits.length === 0 ? (
-          <NothingInScope title="No matches" />
+          <NothingInScope
+            title={
+              asked["min-duration"] ? `No match lasts ${minDuration.value} or more` : "No matches"
+            }
+          />
         ) : (
           <>
             <Table
@@ -152,6 +154,12 @@ export function SearchPanel() {
           onChange={(value) => {
             kind.value = value;
           }}
+        />
+        <TextBox
+          label="Shortest duration"
+          placeholder="At least, as in 2ms"
+          text={minDuration}
+          invalid={minDuration.value !== "" && parseDuration(minDuration.value) === null}
         />
         <ThreadPicker />
       </div>
