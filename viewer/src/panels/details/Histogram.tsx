@@ -1,5 +1,6 @@
 import { formatDuration } from "../../format";
 import { counted } from "../common/text";
+import { type Bucket, histogramScale } from "./histogramScale";
 
 export interface SiteHistogram {
   count: number;
@@ -7,7 +8,7 @@ export interface SiteHistogram {
   p50_ns: number;
   p99_ns: number;
   max_ns: number;
-  buckets: { low_ns: number; high_ns: number; count: number }[];
+  buckets: Bucket[];
 }
 
 function comparison(durationNs: number, { count, p50_ns, max_ns }: SiteHistogram): string {
@@ -19,33 +20,13 @@ function comparison(durationNs: number, { count, p50_ns, max_ns }: SiteHistogram
   return `this one is ${longest}${times}× the median`;
 }
 
-/** Places durations on a logarithmic axis, as a percentage of its width. */
-function logAxis(lowNs: number, highNs: number): (ns: number) => number {
-  const low = Math.log1p(lowNs);
-  const span = Math.log1p(Math.max(highNs, lowNs + 1)) - low;
-  return (ns) => 100 * Math.min(1, Math.max(0, (Math.log1p(ns) - low) / span));
-}
-
-/** Round durations between two others, few enough for their labels to fit. */
-function ticksBetween(lowNs: number, highNs: number): number[] {
-  const decades = Math.log10(highNs / Math.max(lowNs, 1));
-  const steps = decades > 2.5 ? [1] : decades > 0.8 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 7];
-  const ticks: number[] = [];
-  for (let power = 1; power <= highNs; power *= decades > 8 ? 1000 : 10) {
-    ticks.push(...steps.map((step) => step * power));
-  }
-  return ticks.filter((ns) => Number.isInteger(ns) && ns >= lowNs && ns <= highNs);
-}
+const percent = (share: number) => `${100 * share}%`;
 
 /** The durations of all zones of a site. `markedNs` is null for one that has no duration. */
 export function Histogram(props: { histogram: SiteHistogram; markedNs: number | null }) {
   const { histogram, markedNs } = props;
-  const buckets = histogram.buckets.filter((bucket) => bucket.count > 0);
-  // The margins keep a lone bucket from filling the chart.
-  const lowNs = (buckets[0]?.low_ns ?? histogram.min_ns) / 1.25;
-  const highNs = (buckets.at(-1)?.high_ns ?? histogram.max_ns) * 1.25 + 1;
-  const place = logAxis(lowNs, highNs);
-  const tallest = Math.max(...buckets.map((bucket) => bucket.count));
+  const { place, bars, ticks } = histogramScale(histogram.buckets);
+  const tallest = Math.max(...bars.map((bar) => bar.count));
   const figures = {
     Min: histogram.min_ns,
     Median: histogram.p50_ns,
@@ -59,24 +40,24 @@ export function Histogram(props: { histogram: SiteHistogram; markedNs: number | 
         {markedNs !== null && `; ${comparison(markedNs, histogram)}`}
       </figcaption>
       <div class="histogram-plot">
-        {buckets.map(({ low_ns, high_ns, count }) => (
+        {bars.map(({ low_ns, high_ns, count, left, width }) => (
           <div
             key={low_ns}
-            class="histogram-bucket"
+            class="histogram-bar"
             title={`${formatDuration(low_ns)} to ${formatDuration(high_ns)}: ${counted(count, "zone")}`}
-            style={{ left: `${place(low_ns)}%`, width: `${place(high_ns) - place(low_ns)}%` }}
+            style={{ left: percent(left), width: percent(width) }}
           >
             {/* The root keeps rare outliers in sight beside the common case. */}
-            <i style={{ height: `${100 * Math.sqrt(count / tallest)}%` }} />
+            <i style={{ height: percent(Math.sqrt(count / tallest)) }} />
           </div>
         ))}
-        {ticksBetween(lowNs, highNs).map((ns) => (
-          <span key={ns} class="histogram-tick" style={{ left: `${place(ns)}%` }}>
+        {ticks.map((ns) => (
+          <span key={ns} class="histogram-tick" style={{ left: percent(place(ns)) }}>
             {formatDuration(ns)}
           </span>
         ))}
         {markedNs !== null && (
-          <div class="histogram-mark" style={{ left: `${place(markedNs)}%` }}>
+          <div class="histogram-mark" style={{ left: percent(place(markedNs)) }}>
             <span>{formatDuration(markedNs)}</span>
           </div>
         )}
