@@ -24,6 +24,8 @@ export const timeUnit = signal<TimeUnit>("seconds");
 export const frameSetId = signal<string | null>(null);
 /** The frame budget that the user chose; null for the default. */
 export const chosenBudgetNs = signal<number | null>(null);
+/** How far the lanes are scrolled down. */
+export const scrollPx = signal(0);
 export const laneFilter = signal("");
 export const pinned = signal<readonly string[]>([]);
 /** Ids of the lanes and groups that are collapsed. */

@@ -1,0 +1,71 @@
+import { batch } from "@preact/signals";
+import type { Lane } from "../api/layout";
+import { IconButton } from "../app/Icon";
+import { formatCount, formatDuration, formatSeconds, parseDuration } from "../format";
+import { chosenBudgetNs, frameSetId } from "../state/view";
+import { budgetOf, frameSets, stepFrame } from "./frameSet";
+
+function chooseSet(id: string): void {
+  batch(() => {
+    frameSetId.value = id;
+    chosenBudgetNs.value = null;
+  });
+}
+
+function chooseBudget(input: HTMLInputElement): void {
+  const budgetNs = parseDuration(input.value);
+  if (budgetNs === null && input.value.trim() !== "") {
+    input.setCustomValidity("Give a duration, such as 16.6ms.");
+    input.reportValidity();
+    return;
+  }
+  chosenBudgetNs.value = budgetNs;
+  input.blur();
+}
+
+export function FrameControls({ set }: { set: Lane }) {
+  const budget = formatSeconds(budgetOf(set));
+  return (
+    <>
+      <div class="frame-line">
+        <select
+          aria-label="Frame set"
+          value={set.id}
+          onChange={({ currentTarget }) => {
+            chooseSet(currentTarget.value);
+            currentTarget.blur();
+          }}
+        >
+          {frameSets.value.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name || "Frames"}
+            </option>
+          ))}
+        </select>
+        <IconButton
+          icon="left"
+          label="Previous frame"
+          hint="["
+          onClick={() => stepFrame("previous")}
+        />
+        <IconButton icon="right" label="Next frame" hint="]" onClick={() => stepFrame("next")} />
+      </div>
+      <div class="frame-line frame-facts" title={`Median ${formatDuration(set.median_ns ?? 0)}`}>
+        {formatCount(set.count ?? 0)} frames, median {formatDuration(set.median_ns ?? 0)}
+      </div>
+      <label class="frame-line frame-facts">
+        Budget
+        <input
+          type="text"
+          title="Empty for twice the median"
+          placeholder={budget}
+          spellcheck={false}
+          key={`${set.id} ${chosenBudgetNs.value}`}
+          defaultValue={chosenBudgetNs.value === null ? "" : budget}
+          onInput={(event) => event.currentTarget.setCustomValidity("")}
+          onChange={(event) => chooseBudget(event.currentTarget)}
+        />
+      </label>
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import { type Marks, marksIn } from "../api/timeline";
+import type { Pen } from "../canvas/Pen";
+import { cyclesPerNs } from "../format";
+import { ticksFor } from "../timeline/ticks";
+import type { BarScene } from "./barScene";
+import { lateness } from "./frameSet";
+
+const HEADROOM_PX = 6;
+/** The share of the height at which the budget lies. */
+const BUDGET_SHARE = 0.5;
+
+/** Linear up to the budget and logarithmic above, so that one long stall flattens nothing. */
+export function barShare(frameNs: number, budgetNs: number, worstNs: number): number {
+  if (frameNs <= budgetNs) return (BUDGET_SHARE * frameNs) / budgetNs;
+  const excess = Math.log(frameNs / budgetNs) / Math.log(Math.max(worstNs / budgetNs, 3));
+  return BUDGET_SHARE + (1 - BUDGET_SHARE) * excess;
+}
+
+function drawBars(pen: Pen, frames: Marks, budgetNs: number, hovered: number): void {
+  const { startNs, endNs, peakDurationNs } = frames;
+  const [begin, end] = marksIn(frames, 0, pen.view.fromNs, pen.view.toNs);
+  const worstNs = peakDurationNs.subarray(begin, end).reduce((a, b) => Math.max(a, b), 0);
+  const tall = pen.height - HEADROOM_PX;
+  const drawBar = (i: number, leastPx: number) => {
+    const x = pen.x(startNs[i]);
+    const width = pen.x(endNs[i]) - x;
+    const height = Math.max(tall * barShare(peakDurationNs[i], budgetNs, worstNs), 1);
+    pen.rect(x, pen.height - height, width >= 4 ? width - 1 : Math.max(width, leastPx), height);
+  };
+  // Late frames come last and are wider, so that nothing covers them.
+  pen.palette.frames.forEach((color, level) => {
+    pen.ink(color);
+    for (let i = begin; i < end; i++) {
+      if (lateness(peakDurationNs[i], budgetNs) === level) drawBar(i, level > 0 ? 2 : 1);
+    }
+  });
+  if (hovered >= 0) {
+    pen.ink(pen.palette.text, 0.55);
+    drawBar(hovered, 2);
+  }
+  pen.ink(pen.palette.dim, 0.6);
+  for (let x = 0; x < pen.width; x += 8) pen.rect(x, pen.height - tall * BUDGET_SHARE, 4, 0);
+}
+
+function drawTimes(pen: Pen): void {
+  let freeFromX = 0;
+  for (const { timeNs, label } of ticksFor(pen.view, pen.width, cyclesPerNs())) {
+    const x = pen.x(timeNs);
+    pen.ink(pen.palette.border).rect(x, 0, 0, pen.height);
+    if (x >= freeFromX)
+      freeFromX = x + 5 + pen.ink(pen.palette.dim).text(label, x + 5, pen.height / 2);
+  }
+}
+
+/** Marks the part that the timeline shows. */
+function drawWindow(pen: Pen, { visible, view }: BarScene): void {
+  if (visible.fromNs <= view.fromNs && visible.toNs >= view.toNs) return;
+  const [left, right] = [pen.x(visible.fromNs), pen.x(visible.toNs)];
+  const width = Math.max(right - left, 5);
+  const x = (left + right - width) / 2;
+  pen.ink(pen.palette.accent, 0.13).rect(x, 0, width, pen.height);
+  pen.ink(pen.palette.accent).outline(x, 0, width, pen.height + 1, 1);
+  pen.rect(x, 0, width, 3);
+}
+
+/** Without frames, the graph is a plain map of the capture. */
+export function paintBars(pen: Pen, scene: BarScene): void {
+  pen.ink(pen.palette.bg).rect(0, 0, pen.width, pen.height);
+  if (scene.budgetNs === null) drawTimes(pen);
+  else if (scene.frames) drawBars(pen, scene.frames, scene.budgetNs, scene.hovered);
+  drawWindow(pen, scene);
+}

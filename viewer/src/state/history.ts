@@ -1,0 +1,97 @@
+import { batch, effect } from "@preact/signals";
+import { clamped, wholeCapture } from "./span";
+import { decodeUrlState, encodeUrlState, type UrlState } from "./url";
+import * as view from "./view";
+
+/** Browsers refuse to change the address much more often. */
+const WRITE_INTERVAL_MS = 350;
+/** After this long a rest, a movement is a new step for Back. */
+const GESTURE_PAUSE_MS = 800;
+
+function readState(): UrlState {
+  return {
+    visible: view.following.value ? null : view.visible.value,
+    range: view.range.value,
+    selected: view.selected.value,
+    scrollPx: view.scrollPx.value,
+    panel: view.panel.value,
+    searchText: view.searchText.value,
+    timeUnit: view.timeUnit.value,
+    frameSetId: view.frameSetId.value,
+    budgetNs: view.chosenBudgetNs.value,
+    laneFilter: view.laneFilter.value,
+    pinned: view.pinned.value,
+    collapsed: view.collapsed.value,
+  };
+}
+
+function applyState(state: UrlState, live: boolean): void {
+  const durationNs = view.durationNs.peek();
+  batch(() => {
+    view.following.value = live && !state.visible;
+    view.visible.value = clamped(state.visible ?? wholeCapture(durationNs), durationNs);
+    view.range.value = state.range;
+    view.selected.value = state.selected;
+    view.scrollPx.value = state.scrollPx;
+    view.panel.value = state.panel;
+    view.searchText.value = state.searchText;
+    view.timeUnit.value = state.timeUnit;
+    view.frameSetId.value = state.frameSetId;
+    view.chosenBudgetNs.value = state.budgetNs;
+    view.laneFilter.value = state.laneFilter;
+    view.pinned.value = state.pinned;
+    view.collapsed.value = state.collapsed;
+  });
+}
+
+/** Takes the view from the address, and from then on keeps the two alike. */
+export function syncWithUrl(isLive: () => boolean): void {
+  let restoring = false;
+  let last: UrlState | undefined;
+  let lastJumps = view.jumps.peek();
+  let gesture = { part: "", atMs: 0 };
+  let timer: number | undefined;
+
+  const cancelWrite = () => {
+    clearTimeout(timer);
+    timer = undefined;
+  };
+  const write = () => {
+    cancelWrite();
+    if (last) history.replaceState(null, "", `#${encodeUrlState(last)}`);
+  };
+  const restore = () => {
+    cancelWrite();
+    gesture = { part: "", atMs: 0 };
+    restoring = true;
+    applyState(decodeUrlState(location.hash), isLive());
+    restoring = false;
+  };
+  /** A jump is a step for Back, and so is the start of a gesture. */
+  const isStep = (before: UrlState, after: UrlState, jumped: boolean) => {
+    const parts = ["selected", "range", "visible"] as const;
+    const part = parts.find((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
+    if (!part) return false;
+    const atMs = performance.now();
+    const goesOn = part === gesture.part && atMs - gesture.atMs < GESTURE_PAUSE_MS;
+    gesture = { part: jumped ? "" : part, atMs };
+    return jumped || !goesOn;
+  };
+
+  restore();
+  addEventListener("popstate", restore);
+  effect(() => {
+    const state = readState();
+    const jumps = view.jumps.value;
+    if (last && !restoring) {
+      if (isStep(last, state, jumps !== lastJumps)) {
+        if (timer !== undefined) write();
+        history.pushState(null, "", `#${encodeUrlState(state)}`);
+      } else {
+        timer ??= window.setTimeout(write, WRITE_INTERVAL_MS);
+      }
+    }
+    last = state;
+    lastJumps = jumps;
+  });
+}

@@ -1,0 +1,123 @@
+/** Arranges the lanes of a capture, top to bottom, under their processes and paths. */
+
+import type { Lane, Layout } from "../api/layout";
+
+export const ROW_PX = 18;
+/** Above the first row of a lane, and below the last. */
+export const LANE_PADDING_PX = 3;
+const GROUP_PX = 24;
+const PLOT_PX = 52;
+
+/** A process, a path or a lane. */
+export interface Branch {
+  id: string;
+  title: string;
+  note: string;
+  lane?: Lane;
+  parent?: Branch;
+  children: Branch[];
+}
+
+/** A branch's own stripe of the timeline. */
+export interface Band {
+  branch: Branch;
+  depth: number;
+  top: number;
+  height: number;
+  /** How many rows of marks are shown. */
+  rows: number;
+  collapsible: boolean;
+  collapsed: boolean;
+  /** Pinned itself, or within a pinned group. */
+  pinned: boolean;
+}
+
+export interface Arrangement {
+  filter: string;
+  pinned: readonly string[];
+  collapsed: readonly string[];
+}
+
+function laneTitle(lane: Lane): Pick<Branch, "title" | "note"> {
+  if (lane.kind === "messages") return { title: "Messages", note: "" };
+  const note = lane.kind === "spans" ? "async" : lane.kind === "frames" ? "frames" : "";
+  return { title: lane.name || "(unnamed)", note };
+}
+
+/** Every branch by its id, parents before their children. */
+export function buildBranches(layout: Layout, omittedLane?: string): Map<string, Branch> {
+  const branches = new Map<string, Branch>();
+  const processes = new Map(layout.processes.map((process) => [process.id, process]));
+  const ensure = (fields: Omit<Branch, "children">): Branch => {
+    let branch = branches.get(fields.id);
+    if (!branch) {
+      branch = { ...fields, children: [] };
+      branches.set(branch.id, branch);
+      branch.parent?.children.push(branch);
+    }
+    return branch;
+  };
+  for (const lane of layout.lanes) {
+    if (lane.id === omittedLane) continue;
+    const process = processes.get(lane.process_id);
+    let parent = ensure({
+      id: `g${lane.process_id}`,
+      title: process?.name || "Process",
+      note: process ? `pid ${process.pid}` : "",
+    });
+    for (const title of lane.path.split("/").filter(Boolean)) {
+      parent = ensure({ id: `${parent.id}/${title}`, title, note: "", parent });
+    }
+    ensure({ id: lane.id, ...laneTitle(lane), lane, parent });
+  }
+  return branches;
+}
+
+/** The branch, then its parent, and so on. */
+export function lineage(branch: Branch): Branch[] {
+  return branch.parent ? [branch, ...lineage(branch.parent)] : [branch];
+}
+
+function heightOf(lane: Lane | undefined, rows: number, collapsed: boolean): number {
+  if (!lane) return GROUP_PX;
+  return lane.kind === "plot" && !collapsed ? PLOT_PX : rows * ROW_PX + 2 * LANE_PADDING_PX;
+}
+
+/** Pinned branches come first, whatever the filter. */
+export function arrange(branches: Map<string, Branch>, arrangement: Arrangement): Band[] {
+  const words = arrangement.filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const pinnedIds = new Set(arrangement.pinned);
+  const collapsedIds = new Set(arrangement.collapsed);
+  const matches = (branch: Branch) => {
+    if (words.length === 0) return true;
+    const names = lineage(branch).map(({ title, note }) => `${title} ${note}`.toLowerCase());
+    return words.every((word) => names.some((name) => name.includes(word)));
+  };
+  const isShown = (branch: Branch, pinned: boolean): boolean => {
+    if (pinnedIds.has(branch.id)) return false;
+    if (branch.lane) return pinned || matches(branch);
+    return branch.children.some((child) => isShown(child, pinned));
+  };
+
+  const bands: Band[] = [];
+  let top = 0;
+  const add = (branch: Branch, depth: number, pinned: boolean) => {
+    const { lane } = branch;
+    const collapsible = !lane || lane.kind === "plot" || lane.rows > 1;
+    const collapsed = collapsible && collapsedIds.has(branch.id);
+    const rows = collapsed ? 1 : Math.max(lane?.rows ?? 1, 1);
+    const height = heightOf(lane, rows, collapsed);
+    bands.push({ branch, depth, top, height, rows, collapsible, collapsed, pinned });
+    top += height;
+    if (collapsed) return;
+    for (const child of branch.children) if (isShown(child, pinned)) add(child, depth + 1, pinned);
+  };
+  for (const id of pinnedIds) {
+    const branch = branches.get(id);
+    if (branch) add(branch, 0, true);
+  }
+  for (const branch of branches.values()) {
+    if (!branch.parent && isShown(branch, false)) add(branch, 0, false);
+  }
+  return bands;
+}

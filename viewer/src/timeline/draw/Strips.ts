@@ -1,0 +1,73 @@
+import { type Marks, marksIn } from "../../api/timeline";
+import type { Pen } from "../../canvas/Pen";
+
+/** The opacity of a pixel that zones barely touch; it rises with their density. */
+const FAINTEST = 0.42;
+
+/**
+ * Rows of marks, each as one line of pixels that is stretched to the row's height. A full screen
+ * has some 80,000 marks: a canvas call for each would take several frames, and writing their pixels
+ * takes a millisecond or two.
+ */
+export class Strips {
+  private readonly canvas = new OffscreenCanvas(1, 1);
+  private readonly context = this.canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  private image = new ImageData(1, 1);
+  private pixels = new Uint32Array(1);
+
+  /** Starts a frame of `count` empty strips. */
+  reset(pen: Pen, count: number): void {
+    const width = Math.round(pen.width * pen.ratio);
+    if (this.image.width !== width || this.image.height < count) {
+      this.image = new ImageData(width, count + 16);
+      this.pixels = new Uint32Array(this.image.data.buffer);
+      this.canvas.width = width;
+      this.canvas.height = this.image.height;
+    }
+    this.pixels.fill(0);
+  }
+
+  /** Writes a row of marks. Where several share a pixel, the densest shows. */
+  write(pen: Pen, strip: number, marks: Marks, row: number, colorOf: (i: number) => number): void {
+    const { pixels } = this;
+    const { width } = this.image;
+    const { startNs, endNs, busy, items } = marks;
+    const { fromNs, toNs } = pen.view;
+    const base = strip * width;
+    const scale = pen.pxPerNs * pen.ratio;
+    const linePx = Math.round(pen.linePx * pen.ratio);
+    const [begin, end] = marksIn(marks, row, fromNs, toNs);
+    for (let i = begin; i < end; i++) {
+      const x0 = (startNs[i] - fromNs) * scale;
+      const x1 = (endNs[i] - fromNs) * scale;
+      const left = Math.max(Math.round(x0), 0);
+      let right = Math.max(Math.round(x1), left + linePx);
+      const isSingle = items[i] === 1;
+      // A seam tells neighbours of one colour apart.
+      if (isSingle && x1 - x0 >= 5 * linePx) right -= linePx;
+      right = Math.min(right, width);
+      const density = (isSingle ? 1 : busy[i]) * Math.min((x1 - x0) / linePx, 1);
+      const alpha = (255 * (FAINTEST + (1 - FAINTEST) * Math.min(density, 1))) | 0;
+      const pixel = (alpha << 24) | colorOf(i);
+      if (right - left > 16) {
+        pixels.fill(pixel, base + left, base + right);
+        continue;
+      }
+      for (let at = base + left; at < base + right; at++) {
+        if (pixels[at] >>> 24 <= alpha) pixels[at] = pixel;
+      }
+    }
+  }
+
+  /** Ends the writing. */
+  upload(): void {
+    this.context.putImageData(this.image, 0, 0);
+  }
+
+  draw(pen: Pen, strip: number, y: number, height: number): void {
+    const { width } = this.image;
+    const top = pen.snap(y);
+    const tall = pen.snap(y + height) - top;
+    pen.context.drawImage(this.canvas, 0, strip, width, 1, 0, top, width / pen.ratio, tall);
+  }
+}
