@@ -18,6 +18,7 @@ MeasureFunction measure_lossless, measure_game, measure_memory;  // recorder.cpp
 MeasureFunction measure_startup;                                 // startup.cpp
 MeasureFunction measure_stats;                                   // stats.cpp
 MeasureFunction measure_import;                                  // import.cpp
+MeasureFunction measure_search;                                  // search.cpp
 
 struct Measure {
   std::string_view name;
@@ -31,6 +32,7 @@ inline constexpr std::array kMeasures{
     Measure{"lossless", measure_lossless, true}, Measure{"startup", measure_startup, true},
     Measure{"game", measure_game, true},         Measure{"memory", measure_memory, true},
     Measure{"stats", measure_stats, false},      Measure{"import", measure_import, false},
+    Measure{"search", measure_search, false},
 };
 
 }  // namespace tickline::bench

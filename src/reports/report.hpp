@@ -43,6 +43,7 @@ struct Report {
 std::span<const Report> all_reports();
 
 Report info_report();
+Report search_report();
 Report stats_report();
 Report tree_report();
 

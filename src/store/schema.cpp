@@ -35,6 +35,8 @@ constexpr std::array kTables = {
     "CREATE TABLE stored_gaps(id INTEGER PRIMARY KEY, process_id INTEGER, track_id INTEGER, "
     "reason INTEGER, start_ns INTEGER, end_ns INTEGER, dropped_events INTEGER)",
     "CREATE TABLE text_blocks(first_id INTEGER PRIMARY KEY, count INTEGER, data BLOB)",
+    "CREATE TABLE block_terms(block_id INTEGER PRIMARY KEY, first_text INTEGER, "
+    "last_text INTEGER, names BLOB, texts BLOB)",
     "CREATE TABLE packs(id INTEGER PRIMARY KEY, data BLOB)",
     "CREATE TABLE blocks(id INTEGER PRIMARY KEY, kind INTEGER, owner_id INTEGER, "
     "first_ns INTEGER, last_ns INTEGER, count INTEGER, stretch_id INTEGER, pack_id INTEGER, "

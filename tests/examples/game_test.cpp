@@ -101,6 +101,16 @@ TEST_F(RecordedGame, ShowsTheCauseOfEachHitch) {
   EXPECT_GT(contacts[kFrames / 2], 50 * contacts[kFrames / 2 - 1]);
 }
 
+TEST_F(RecordedGame, FindsOneSoundByAPartOfItsName) {
+  const json found = json::parse(run_tickline({"search", path, "OVERTIME*wav", "--json"}).out);
+  EXPECT_EQ(found.at("total"), 2);
+  std::map<std::string, std::string> texts;
+  for (const json& hit : found.at("hits")) texts[hit.at("kind")] = hit.at("text");
+  EXPECT_THAT(
+      texts, ElementsAre(Pair("label", R"(load sound\vo\announcer_overtime4.wav)"),
+                         Pair("message", R"(sound\vo\announcer_overtime4.wav was not preloaded)")));
+}
+
 TEST(Game, TheSeedDecidesTheOutcomeAndNoFilesAreLeft) {
   const TempFolder folder;
   const auto checksum = [&](const char* seed) {

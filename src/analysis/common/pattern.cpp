@@ -4,42 +4,89 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstring>
+#include <utility>
 
 namespace tickline::analysis {
 namespace {
 
-// Returns how many bytes of the text it used.
-std::size_t append_folded_character(std::string_view text, std::string& folded) {
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+constexpr std::size_t kLongTextBytes = 256;
+
+// A character folds to three at most.
+struct Folding {
+  std::array<utf8proc_uint8_t, 15> bytes;
+  std::uint8_t size;
+};
+
+Folding folding_of(utf8proc_int32_t code) {
+  std::array<utf8proc_int32_t, 3> codes{};
+  const utf8proc_ssize_t count =
+      utf8proc_decompose_char(code, codes.data(), std::ssize(codes), UTF8PROC_CASEFOLD, nullptr);
+  Folding folding{};
+  for (utf8proc_ssize_t i = 0; i < std::min(count, std::ssize(codes)); ++i) {
+    folding.size += utf8proc_encode_char(codes[i], &folding.bytes[folding.size]);
+  }
+  return folding;
+}
+
+// Needs room for a whole Folding. Returns how many bytes of the text it used.
+std::size_t fold_character(std::string_view text, char*& out) {
   utf8proc_int32_t code = 0;
   const utf8proc_ssize_t length =
       utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                        static_cast<utf8proc_ssize_t>(text.size()), &code);
   if (length <= 0) {
-    folded += text.front();
+    *out++ = text.front();
     return 1;
   }
-  std::array<utf8proc_int32_t, 4> codes{};  // A character folds to three at most.
-  const utf8proc_ssize_t count =
-      utf8proc_decompose_char(code, codes.data(), std::ssize(codes), UTF8PROC_CASEFOLD, nullptr);
-  for (utf8proc_ssize_t i = 0; i < std::min(count, std::ssize(codes)); ++i) {
-    std::array<utf8proc_uint8_t, 4> bytes{};
-    folded.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(codes[i], bytes.data()));
-  }
+  // A script has few characters, and looking one up costs several times more than the rest.
+  thread_local std::vector<std::pair<utf8proc_int32_t, Folding>> recent(4096);
+  auto& [known_code, folding] = recent[static_cast<std::uint32_t>(code) % 4096];
+  if (std::exchange(known_code, code) != code) folding = folding_of(code);
+  std::memcpy(out, &folding, sizeof folding);
+  out += folding.size;
   return length;
+}
+
+// Eight ASCII characters at once: adding to a byte sets its top bit from a threshold on.
+std::uint64_t fold_ascii(std::uint64_t word) {
+  const std::uint64_t from_a = word + (0x80 - 'A') * kEachByte;
+  const std::uint64_t past_z = word + (0x7f - 'Z') * kEachByte;
+  return word | (from_a & ~past_z & 0x80 * kEachByte) >> 2;
+}
+
+// memmem() takes long to set up, and then skips where find() stops at each first letter.
+std::size_t position_in(std::string_view text, std::string_view piece) {
+  if (text.size() < kLongTextBytes) return text.find(piece);
+  const void* found = memmem(text.data(), text.size(), piece.data(), piece.size());
+  return found == nullptr ? std::string_view::npos : static_cast<const char*>(found) - text.data();
 }
 
 }  // namespace
 
 void append_folded(std::string_view text, std::string& folded) {
+  std::array<char, 1024> space;
+  char* out = space.data();
   while (!text.empty()) {
-    const char character = text.front();
-    if (static_cast<unsigned char>(character) >= 0x80) {
-      text.remove_prefix(append_folded_character(text, folded));
-      continue;
+    std::uint64_t word = 0x80;
+    if (text.size() >= sizeof word) std::memcpy(&word, text.data(), sizeof word);
+    if ((word & 0x80 * kEachByte) == 0) {
+      word = fold_ascii(word);
+      std::memcpy(out, &word, sizeof word);
+      out += sizeof word;
+      text.remove_prefix(sizeof word);
+    } else if (const auto byte = static_cast<unsigned char>(text.front()); byte < 0x80) {
+      *out++ = static_cast<char>(fold_ascii(byte));
+      text.remove_prefix(1);
+    } else {
+      text.remove_prefix(fold_character(text, out));
     }
-    folded +=
-        character >= 'A' && character <= 'Z' ? static_cast<char>(character | 0x20) : character;
-    text.remove_prefix(1);
+    if (text.empty() || space.size() - (out - space.data()) < sizeof(Folding)) {
+      folded.append(space.data(), out - space.data());
+      out = space.data();
+    }
   }
 }
 
@@ -60,7 +107,7 @@ bool Pattern::matches(std::string_view text) const {
 
 bool Pattern::matches_folded(std::string_view folded) const {
   for (const std::string& piece : pieces_) {
-    const std::size_t at = folded.find(piece);
+    const std::size_t at = position_in(folded, piece);
     if (at == std::string_view::npos) return false;
     folded.remove_prefix(at + piece.size());
   }

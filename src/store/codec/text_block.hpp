@@ -35,6 +35,8 @@ class TextBlock {
     const std::size_t start = position == 0 ? 0 : ends_[position - 1];
     return all_.substr(start, ends_[position] - start);
   }
+  // All the texts, with nothing between them.
+  std::string_view joined() const { return all_; }
   std::size_t memory_bytes() const { return all_.size() + ends_.size() * sizeof ends_[0]; }
 
  private:

@@ -52,7 +52,9 @@ void verify(Reader& reader) {
   Rows blobs = database.query(
       "SELECT data FROM text_blocks UNION ALL SELECT data FROM tile_data UNION ALL SELECT sites "
       "FROM stretch_summaries "
-      "UNION ALL SELECT tree FROM stretch_summaries WHERE tree IS NOT NULL");
+      "UNION ALL SELECT tree FROM stretch_summaries WHERE tree IS NOT NULL "
+      "UNION ALL SELECT names FROM block_terms "
+      "UNION ALL SELECT texts FROM block_terms WHERE texts IS NOT NULL");
   while (blobs.next()) verify_blob(blobs.blob(0));
   verify_zone_accounts(reader);
 }

@@ -42,6 +42,7 @@ void BlockWriter::write_oldest_job() {
   pack_.insert(pack_.end(), job.block.blob.begin(), job.block.blob.end());
   if (job.block.tile)
     tiles_.write(job.entry.kind, job.entry.owner, job.entry.id, *job.block.tile, false);
+  if (job.block.terms) job.block.terms->write(database_, job.entry.id);
   jobs_.pop_front();
   if (pack_.size() >= kFullPackBytes) write_pack();
 }

@@ -7,6 +7,7 @@
 #include "model/time.hpp"
 #include "store/codec/varint.hpp"
 #include "store/schema.hpp"
+#include "store/search/block_terms.hpp"
 #include "store/worker_pool.hpp"
 #include "store/write/tile_writer.hpp"
 
@@ -26,6 +27,7 @@ struct BlockEntry {
 struct EncodedBlock {
   Bytes blob;
   std::optional<EncodedTile> tile;
+  std::optional<BlockTerms> terms;  // A draft has none.
 };
 
 // Puts blocks into the `blocks` and `packs` tables.

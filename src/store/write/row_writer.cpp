@@ -50,7 +50,9 @@ RowWriter::GrowingBlocks::iterator RowWriter::finish_block(GrowingBlocks::iterat
   const BlockEntry& entry = block->second.entry;
   pending_rows_ -= entry.count;
   blocks_.write_final(entry, [kind = entry.kind, rows = std::move(block->second.rows)]() mutable {
-    return encode(kind, rows);
+    EncodedBlock encoded = encode(kind, rows);
+    encoded.terms = terms_of(kind, rows);
+    return encoded;
   });
   return growing_.erase(block);
 }

@@ -195,8 +195,11 @@ void ZoneWriter::finish_block(TrackState& track) {
   const BlockEntry entry = entry_of(track, stretch);
   pending_capacity_ -= block.zones.capacity();
   ZoneBlock next{.first_index = block.first_index + std::ssize(block.zones)};
-  blocks_.write_final(entry,
-                      [full = std::exchange(block, std::move(next))] { return encode(full); });
+  blocks_.write_final(entry, [full = std::exchange(block, std::move(next))] {
+    EncodedBlock encoded = encode(full);
+    encoded.terms = terms_of(full);
+    return encoded;
+  });
 }
 
 void ZoneWriter::stay_within_budget() {
