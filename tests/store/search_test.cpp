@@ -12,6 +12,7 @@
 #include "analysis/common/pattern.hpp"
 #include "store/random_capture.hpp"
 #include "store/search/candidates.hpp"
+#include "store/search/tally.hpp"
 
 namespace tickline::test {
 namespace {
@@ -169,6 +170,21 @@ TEST(Search, GoesFromATextToTheOneBlockThatUsesIt) {
   EXPECT_EQ(analysis::search(reader, {.pattern = ";item"}).total, 0);
 }
 
+TEST(Search, TalliesKeysOfEverySize) {
+  store::Tally tally;
+  check_property(30, [&](Dice& dice, int size) {
+    std::map<std::uint64_t, std::uint32_t> expected;
+    for (int i = 0; i < 200 * size; ++i) {
+      const std::uint64_t key = dice.between(0, 3000) << 13 * dice.between(0, 3);
+      tally.add(key);
+      ++expected[key];
+    }
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> counted;
+    for (const auto& [key, count] : tally.take()) counted.emplace_back(key, count);
+    ASSERT_TRUE(counted == decltype(counted)(expected.begin(), expected.end()));
+  });
+}
+
 TEST(Search, FoldsTextOfAnyLengthAsItFoldsEachCharacter) {
   constexpr std::array<std::pair<const char*, const char*>, 10> kFoldings{
       {{"@AZ[`az{", "@az[`az{"},
@@ -180,7 +196,7 @@ TEST(Search, FoldsTextOfAnyLengthAsItFoldsEachCharacter) {
        {"音", "音"},
        {"𐐀", "𐐨"},
        {"Ѐ", "ѐ"},
-       {"\xff", "\xff"}}};
+       {"\xe9", "\xe9"}}};
   check_property(50, [&](Dice& dice, int size) {
     std::string text;
     std::string expected = "Kept";

@@ -16,13 +16,10 @@ class TermCounter {
     return counter;
   }
 
-  void add(std::uint64_t name, std::uint64_t text) {
-    if (text == raw(kNoText)) [[likely]] {
-      names_.add(name * 2);
-    } else {
-      names_.add(name * 2 + 1);
-      texts_.add(text << 32 | name);
-    }
+  [[gnu::always_inline]] void add(std::uint64_t name, std::uint64_t text) {
+    const bool has_text = text != raw(kNoText);
+    names_.add(name * 2 + (has_text ? 1 : 0));
+    if (has_text) texts_.add(text << 32 | name);
   }
 
   BlockTerms take() {

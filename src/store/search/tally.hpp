@@ -14,10 +14,10 @@ class Tally {
   };
 
   void add(std::uint64_t key) {
-    if (key >= kSmallKeys) {
-      large_.push_back(key);
-    } else if (small_counts_[key]++ == 0) [[unlikely]] {
-      small_.push_back(key);
+    if (key < kSmallKeys && small_counts_[key] != 0) [[likely]] {
+      ++small_counts_[key];
+    } else {
+      add_to_list(key);
     }
   }
 
@@ -26,14 +26,17 @@ class Tally {
 
  private:
   static constexpr std::uint64_t kSmallKeys = 1U << 14;
+  static constexpr int kRecentBits = 12;
 
-  void sort(std::vector<std::uint64_t>& keys);
+  void add_to_list(std::uint64_t key);
+  void sort_list();
 
+  // A small key's count is here, and its entry in the list has none yet.
   std::vector<std::uint32_t> small_counts_ = std::vector<std::uint32_t>(kSmallKeys);
-  std::vector<std::uint64_t> small_;  // Each once.
-  std::vector<std::uint64_t> large_;  // With repeats.
-  std::vector<std::uint64_t> sort_space_;
-  std::vector<Entry> entries_;
+  // A large key may have several entries. By its hash, where the last one may be.
+  std::vector<std::uint32_t> recent_ = std::vector<std::uint32_t>(1U << kRecentBits);
+  std::vector<Entry> list_;
+  std::vector<Entry> space_;
 };
 
 }  // namespace tickline::store
