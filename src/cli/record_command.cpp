@@ -1,12 +1,16 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 
 #include "analysis/common/caveats.hpp"
 #include "cli/command.hpp"
+#include "cli/stop_signals.hpp"
 #include "cli/terminal.hpp"
+#include "cli/view_options.hpp"
+#include "cli/viewer_process.hpp"
 #include "record/recorder.hpp"
 #include "reports/text/units.hpp"
 #include "store/writer.hpp"
@@ -92,11 +96,11 @@ void print_summary(const std::string& output, const record::RecordResult& result
       format_count(result.processes, "process", "processes"), format_duration(info.duration_ns)));
 }
 
-int run(const Arguments& arguments) {
+int record_program(const Arguments& arguments, const std::string& output,
+                   const ViewerProcess* viewer) {
   const std::vector<std::string> command = arguments.texts("command");
   const bool replace = arguments.has("force");
   const bool lossless = arguments.has("lossless");
-  const std::string output = arguments.text("output").value_or(default_output(command[0], replace));
 
   StatusLine status(StatusLine::Place::kBottomRow);
   std::optional<OldOutput> old_output;
@@ -117,6 +121,10 @@ int run(const Arguments& arguments) {
   });
   if (replace) old_output.emplace(output);
   auto writer = store::Writer::create(output, {store::WriteMode::kLive, replace});
+  if (viewer != nullptr) {
+    viewer->start_serving();
+    print_note("the viewer is at " + viewer->url());
+  }
   record::RecordResult result;
   try {
     result = recorder.run(*writer);
@@ -137,22 +145,51 @@ int run(const Arguments& arguments) {
   return result.status;
 }
 
+int record_and_view(const Arguments& arguments, const std::string& output) {
+  const ViewerProcess viewer(to_server_options(arguments), output, !arguments.has("no-open"));
+  const int status = record_program(arguments, output, &viewer);
+  const bool was_told_to_go = status == 128 + SIGTERM || status == 128 + SIGHUP;
+  if (isatty(STDERR_FILENO) != 0 && !was_told_to_go) {
+    exit_on_stop_signals(status);
+    print_note(fmt::format("still serving {} (Ctrl-C stops)", viewer.url()));
+    viewer.wait_until_gone();
+  }
+  return status;
+}
+
+int run(const Arguments& arguments) {
+  const std::string output = arguments.text("output").value_or(
+      default_output(arguments.texts("command")[0], arguments.has("force")));
+  if (arguments.has("view")) return record_and_view(arguments, output);
+  for (const Option& option : view_options()) {
+    if (arguments.has(option.name)) {
+      throw reports::UsageError(fmt::format("--{} needs --view", option.name));
+    }
+  }
+  return record_program(arguments, output, nullptr);
+}
+
 }  // namespace
 
 Command record_command() {
+  std::vector<Option> options{
+      {Option::Kind::kPositionals, "command", "COMMAND", "The program and its arguments"},
+      {Option::Kind::kValue, "output", "FILE",
+       "The capture to write (default: PROGRAM.tickline, numbered if that exists)", 'o'},
+      kForceOption,
+      {Option::Kind::kFlag, "lossless", "",
+       "Make the program wait when its buffer is full, instead of dropping events"},
+      {Option::Kind::kValue, "buffer", "SIZE", "The buffer of each process (default: 64MiB)"},
+      {Option::Kind::kFlag, "quiet", "", "Show no progress line", 'q'},
+      {Option::Kind::kFlag, "view", "", "Follow the recording in the viewer"}};
+  for (const Option& option : view_options()) options.push_back(option);
   return {"record",
           "Run an instrumented program, and record it and its child processes",
           "  tickline record -- ./game --level 3\n"
+          "  tickline record --view -- ./game\n"
           "  tickline record -o tests.tickline --lossless -- ctest -j4\n"
           "  tickline record -o game.tickline --force --buffer 256MiB -- ./game",
-          {{Option::Kind::kPositionals, "command", "COMMAND", "The program and its arguments"},
-           {Option::Kind::kValue, "output", "FILE",
-            "The capture to write (default: PROGRAM.tickline, numbered if that exists)", 'o'},
-           kForceOption,
-           {Option::Kind::kFlag, "lossless", "",
-            "Make the program wait when its buffer is full, instead of dropping events"},
-           {Option::Kind::kValue, "buffer", "SIZE", "The buffer of each process (default: 64MiB)"},
-           {Option::Kind::kFlag, "quiet", "", "Show no progress line", 'q'}},
+          options,
           run,
           true};
 }
