@@ -10,6 +10,7 @@ option(TICKLINE_INSTALL "Generate install rules" ${tickline_is_top_level})
 if(TICKLINE_BUILD_TOOLS)
   enable_language(CXX)
   include(cmake/ToolSettings.cmake)
+  include(cmake/Viewer.cmake)
 endif()
 
 # Adds each of the folders that holds a CMakeLists.txt.

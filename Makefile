@@ -27,6 +27,7 @@ demo: all
 	build/release/bin/tickline tree $(demo_capture)
 	@echo
 	build/release/bin/tickline stats $(demo_capture) --by label --sort max --limit 12
+	@if [ -t 0 ] && [ -t 1 ]; then echo; build/release/bin/tickline view $(demo_capture); fi
 
 # ONLY=REGEX picks tests by name.
 test:
@@ -52,6 +53,8 @@ lint:
 	shellcheck .ci/run scripts/install-packages
 	mypy --strict --cache-dir build/mypy scripts/*.py
 	@$(call configure,dev)
+	@$(call build,dev) --target tickline_viewer
+	npm --prefix viewer run --silent check
 	scripts/tidy.py --jobs $(JOBS) build/dev $(FILES)
 
 format:
@@ -59,4 +62,4 @@ format:
 	$(sources) | xargs -0 clang-format -i
 
 clean:
-	rm -rf build
+	rm -rf build viewer/dist viewer/node_modules

@@ -4,6 +4,7 @@
 set(paths "")
 if(FOLDER)
   file(GLOB_RECURSE paths RELATIVE "${FOLDER}" "${FOLDER}/*")
+  list(FILTER paths EXCLUDE REGEX "^\\.")
 endif()
 list(LENGTH paths count)
 

@@ -55,9 +55,10 @@ Reply Assets::reply_to(const Request& request) const {
   if (std::optional<std::string> content = read(path)) {
     return {200, content_type(path), std::move(*content)};
   }
-  return error_reply(404, !folder_ && embedded_files().empty()
-                              ? "this tickline was built without its viewer; give --assets"
-                              : "there is no file " + path);
+  return error_reply(404,
+                     !folder_ && embedded_files().empty()
+                         ? "this tickline was built without its viewer, which needs Node.js 20.19"
+                         : "there is no file " + path);
 }
 
 std::optional<std::string> Assets::read(const std::string& path) const {
