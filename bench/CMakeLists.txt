@@ -17,6 +17,10 @@ add_executable(tickline_bench main.cpp chrome_trace_generator.cpp ${sources})
 target_link_libraries(tickline_bench PRIVATE bench_common tickline_reports
                                              nlohmann_json::nlohmann_json)
 add_dependencies(tickline_bench tickline)
+target_link_libraries(tickline_bench PRIVATE PkgConfig::httplib)
+set_property(SOURCE measures/timeline.cpp PROPERTY COMPILE_DEFINITIONS
+             "TICKLINE_NODE=\"$<$<BOOL:${tickline_has_viewer}>:${TICKLINE_NODE}>\""
+             "TICKLINE_DRAW_SCRIPT=\"${tickline_viewer_folder}/bench/draw_time.mjs\"")
 
 tickline_add_workload(tickline tickline::runtime)
 tickline_add_workload(plain)

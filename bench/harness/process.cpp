@@ -119,4 +119,19 @@ Usage Process::wait(PeakOf peak_of) {
   return usage;
 }
 
+std::string Process::first_line() {
+  for (bool has_ended = false; !has_ended;) {
+    has_ended = has_exited(pid_, WNOHANG);
+    const std::string out = read_all(out_);
+    if (const std::size_t end = out.find('\n'); end != std::string::npos) return out.substr(0, end);
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  throw Error(fmt::format("{} printed no line:\n{}", name_, read_all(err_)));
+}
+
+Usage Process::stop() {
+  kill(pid_, SIGTERM);
+  return wait();
+}
+
 }  // namespace tickline::bench

@@ -43,6 +43,10 @@ class Process {
 
   // Throws, with the process's stderr, unless it succeeds.
   Usage wait(PeakOf peak_of = PeakOf::kFamily);
+  // Waits for it. Throws if the process ends first.
+  std::string first_line();
+  // Sends SIGTERM, and waits.
+  Usage stop();
 
  private:
   std::string name_;

@@ -19,6 +19,7 @@ MeasureFunction measure_startup;                                 // startup.cpp
 MeasureFunction measure_stats;                                   // stats.cpp
 MeasureFunction measure_import;                                  // import.cpp
 MeasureFunction measure_search;                                  // search.cpp
+MeasureFunction measure_timeline;                                // timeline.cpp
 
 struct Measure {
   std::string_view name;
@@ -32,7 +33,7 @@ inline constexpr std::array kMeasures{
     Measure{"lossless", measure_lossless, true}, Measure{"startup", measure_startup, true},
     Measure{"game", measure_game, true},         Measure{"memory", measure_memory, true},
     Measure{"stats", measure_stats, false},      Measure{"import", measure_import, false},
-    Measure{"search", measure_search, false},
+    Measure{"search", measure_search, false},    Measure{"timeline", measure_timeline, false},
 };
 
 }  // namespace tickline::bench

@@ -25,6 +25,7 @@ TEST(Bench, RunsEveryMeasure) {
   }
   EXPECT_THAT(result.out, HasSubstr("unrecorded: zone"));
   EXPECT_THAT(result.out, ContainsRegex("memory: recorder, [^\n]* zones +[1-9][0-9.]* MB"));
+  EXPECT_THAT(result.out, ContainsRegex("timeline: server memory +[1-9][0-9.]* MB"));
   EXPECT_THAT(folder.names(), testing::IsEmpty());
 }
 
