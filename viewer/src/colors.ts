@@ -3,8 +3,8 @@ export const ZONE_TEXT = "#161a22";
 
 /** Hues of equal weight. Red is left out: it means over budget, or lost. */
 const HUES = [255, 165, 70, 300, 205, 130, 45, 275, 185, 95, 335, 230];
-const LIGHTNESSES = [0.83, 0.785, 0.74];
-const CHROMA = 0.085;
+const LIGHTNESSES = [0.82, 0.785, 0.75];
+const CHROMA = 0.095;
 
 /** FNV-1a, mixed so that names which differ in their last letter differ in every bit. */
 function hash(text: string): number {
@@ -32,8 +32,15 @@ function oklchToHex(lightness: number, chroma: number, hueDegrees: number): stri
   return `#${channels.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
 }
 
+/** Yellow turns muddy unless it is lighter than the other hues. */
+function lift(hue: number): number {
+  return 0.08 * Math.max(1 - Math.abs(hue - 100) / 70, 0);
+}
+
 const PALETTE = HUES.map((hue) =>
-  LIGHTNESSES.flatMap((light) => [-9, 0, 9].map((turn) => oklchToHex(light, CHROMA, hue + turn))),
+  LIGHTNESSES.flatMap((light) =>
+    [-9, 0, 9].map((turn) => oklchToHex(light + lift(hue), CHROMA, hue + turn)),
+  ),
 );
 
 /** The same in every capture. Zones of one path share a hue, and differ in shade. */

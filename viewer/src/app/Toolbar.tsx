@@ -6,14 +6,16 @@ import { follow, status } from "../state/capture";
 import { fitCapture } from "../state/selection";
 import { lengthOf } from "../state/span";
 import { theme, toggleTheme } from "../state/theme";
-import { following, layout, panel, timeUnit, visible } from "../state/view";
+import { durationNs, following, layout, panel, timeUnit, visible } from "../state/view";
 import { helpIsOpen } from "./Help";
 import { Icon, IconButton } from "./Icon";
 import { openSearch } from "./keys";
 import logo from "./logo.svg";
 
 /** Rendered as a signal, so that zooming changes one text node and no component. */
-const visibleLength = computed(() => formatDuration(lengthOf(visible.value)));
+const visibleLength = computed(() =>
+  formatDuration(Math.min(lengthOf(visible.value), durationNs.value)),
+);
 
 function CaptureState({ capture }: { capture: Layout }) {
   const count = capture.warnings.length;

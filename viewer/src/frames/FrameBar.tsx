@@ -50,11 +50,7 @@ export function FrameBar() {
   return (
     <section class={set ? "frame-bar" : "frame-bar plain"} aria-label="Frames">
       <div class="frame-controls">
-        {set ? (
-          <FrameControls set={set} />
-        ) : (
-          <div class="frame-facts">No frames in this capture</div>
-        )}
+        {set ? <FrameControls set={set} /> : <div class="frame-facts">Overview (no frames)</div>}
       </div>
       <canvas
         ref={canvas}

@@ -2,7 +2,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { marksIn } from "../api/timeline";
 import type { Point, Size } from "../canvas/surface";
 import { retries } from "../state/capture";
-import { clamped, lengthOf, shifted, type TimeSpan, zoomed } from "../state/span";
+import { clamped, lengthOf, shifted, type TimeSpan, wholeCapture, zoomed } from "../state/span";
 import { durationNs, generation, visible } from "../state/view";
 import { LaneCache } from "../timeline/LaneCache";
 import { budgetOf, frameSet } from "./frameSet";
@@ -18,9 +18,7 @@ const zoomedView = signal<TimeSpan | null>(null);
 export const size = signal<Size>({ width: 0, height: 0 });
 export const pointer = signal<Point | null>(null);
 
-const barView = computed(
-  () => zoomedView.value ?? { fromNs: 0, toNs: Math.max(durationNs.value, 1) },
-);
+const barView = computed(() => zoomedView.value ?? wholeCapture(durationNs.value));
 
 export const frames = computed(() => {
   const columns = cache.lanes.value.get(frameSet.value?.id ?? "")?.columns;
@@ -57,6 +55,7 @@ export const hovered = computed(() => (pointer.value ? barAt(pointer.value.x) : 
 export const scene = computed(() => ({
   view: barView.value,
   visible: visible.value,
+  durationNs: durationNs.value,
   frames: frames.value,
   budgetNs: frameSet.value ? budgetOf(frameSet.value) : null,
   hovered: hovered.value,

@@ -9,9 +9,16 @@ export const frameSets = computed(
   () => layout.value?.lanes.filter((lane) => lane.kind === "frames") ?? [],
 );
 
+/** The set that covers the most time is the main loop; a mixer's short frames are not. */
+const mainSet = computed(() => {
+  const coveredNs = (set: Lane) => (set.count ?? 0) * (set.median_ns ?? 0);
+  const mostNs = Math.max(...frameSets.value.map(coveredNs));
+  return frameSets.value.find((set) => coveredNs(set) >= mostNs / 2);
+});
+
 /** The set that drives the bar graph, the ruler, the frame lines and next/previous. */
 export const frameSet = computed<Lane | undefined>(
-  () => frameSets.value.find((lane) => lane.id === frameSetId.value) ?? frameSets.value[0],
+  () => frameSets.value.find((lane) => lane.id === frameSetId.value) ?? mainSet.value,
 );
 
 export function budgetOf(set: Lane): number {

@@ -1,7 +1,5 @@
 import { type Marks, marksIn } from "../api/timeline";
 import type { Pen } from "../canvas/Pen";
-import { cyclesPerNs } from "../format";
-import { ticksFor } from "../timeline/ticks";
 import type { BarScene } from "./barScene";
 import { lateness } from "./frameSet";
 
@@ -10,7 +8,7 @@ const HEADROOM_PX = 6;
 const BUDGET_SHARE = 0.5;
 
 /** Linear up to the budget and logarithmic above, so that one long stall flattens nothing. */
-export function barShare(frameNs: number, budgetNs: number, worstNs: number): number {
+function barShare(frameNs: number, budgetNs: number, worstNs: number): number {
   if (frameNs <= budgetNs) return (BUDGET_SHARE * frameNs) / budgetNs;
   const excess = Math.log(frameNs / budgetNs) / Math.log(Math.max(worstNs / budgetNs, 3));
   return BUDGET_SHARE + (1 - BUDGET_SHARE) * excess;
@@ -23,9 +21,11 @@ function drawBars(pen: Pen, frames: Marks, budgetNs: number, hovered: number): v
   const tall = pen.height - HEADROOM_PX;
   const drawBar = (i: number, leastPx: number) => {
     const x = pen.x(startNs[i]);
-    const width = pen.x(endNs[i]) - x;
+    // Short frames with pauses between them would shimmer as hairlines.
+    const pausePx = i + 1 < end ? Math.min(pen.x(startNs[i + 1]) - x, 6) : 0;
+    const width = Math.max(pen.x(endNs[i]) - x, pausePx);
     const height = Math.max(tall * barShare(peakDurationNs[i], budgetNs, worstNs), 1);
-    pen.rect(x, pen.height - height, width >= 4 ? width - 1 : Math.max(width, leastPx), height);
+    pen.rect(x, pen.height - height, width >= 3.5 ? width - 1 : Math.max(width, leastPx), height);
   };
   // Late frames come last and are wider, so that nothing covers them.
   pen.palette.frames.forEach((color, level) => {
@@ -42,16 +42,6 @@ function drawBars(pen: Pen, frames: Marks, budgetNs: number, hovered: number): v
   for (let x = 0; x < pen.width; x += 8) pen.rect(x, pen.height - tall * BUDGET_SHARE, 4, 0);
 }
 
-function drawTimes(pen: Pen): void {
-  let freeFromX = 0;
-  for (const { timeNs, label } of ticksFor(pen.view, pen.width, cyclesPerNs())) {
-    const x = pen.x(timeNs);
-    pen.ink(pen.palette.border).rect(x, 0, 0, pen.height);
-    if (x >= freeFromX)
-      freeFromX = x + 5 + pen.ink(pen.palette.dim).text(label, x + 5, pen.height / 2);
-  }
-}
-
 /** Marks the part that the timeline shows. */
 function drawWindow(pen: Pen, { visible, view }: BarScene): void {
   if (visible.fromNs <= view.fromNs && visible.toNs >= view.toNs) return;
@@ -66,7 +56,10 @@ function drawWindow(pen: Pen, { visible, view }: BarScene): void {
 /** Without frames, the graph is a plain map of the capture. */
 export function paintBars(pen: Pen, scene: BarScene): void {
   pen.ink(pen.palette.bg).rect(0, 0, pen.width, pen.height);
-  if (scene.budgetNs === null) drawTimes(pen);
+  if (scene.budgetNs === null)
+    pen
+      .ink(pen.palette.border)
+      .rect(pen.x(0), pen.height / 2 - 2, pen.x(scene.durationNs) - pen.x(0), 4);
   else if (scene.frames) drawBars(pen, scene.frames, scene.budgetNs, scene.hovered);
   drawWindow(pen, scene);
 }

@@ -20,7 +20,7 @@ export const selected = signal<Selection | null>(null);
 export const panel = signal("stats");
 export const searchText = signal("");
 export const timeUnit = signal<TimeUnit>("seconds");
-/** Lane id of the chosen frame set; null for the first. */
+/** Lane id of the chosen frame set; null for the main one. */
 export const frameSetId = signal<string | null>(null);
 /** The frame budget that the user chose; null for the default. */
 export const chosenBudgetNs = signal<number | null>(null);

@@ -8,7 +8,7 @@ export const LANE_PADDING_PX = 3;
 const GROUP_PX = 24;
 const PLOT_PX = 52;
 
-/** A process, a path or a lane. */
+/** A process, a path or a lane. A path shows its own messages, and then goes by their lane's id. */
 export interface Branch {
   id: string;
   title: string;
@@ -44,6 +44,14 @@ function laneTitle(lane: Lane): Pick<Branch, "title" | "note"> {
   return { title: lane.name || "(unnamed)", note };
 }
 
+function pathOf(lane: Lane): string[] {
+  return lane.path.split("/").filter(Boolean);
+}
+
+function pathId(processId: number, path: string[]): string {
+  return [`g${processId}`, ...path].join("/");
+}
+
 /** Every branch by its id, parents before their children. */
 export function buildBranches(layout: Layout, omittedLane?: string): Map<string, Branch> {
   const branches = new Map<string, Branch>();
@@ -57,16 +65,25 @@ export function buildBranches(layout: Layout, omittedLane?: string): Map<string,
     }
     return branch;
   };
+  const messageLanes = new Map(
+    layout.lanes
+      .filter((lane) => lane.kind === "messages")
+      .map((lane) => [pathId(lane.process_id, pathOf(lane)), lane]),
+  );
   for (const lane of layout.lanes) {
     if (lane.id === omittedLane) continue;
     const process = processes.get(lane.process_id);
     let parent = ensure({
-      id: `g${lane.process_id}`,
+      id: pathId(lane.process_id, []),
       title: process?.name || "Process",
       note: process ? `pid ${process.pid}` : "",
     });
-    for (const title of lane.path.split("/").filter(Boolean)) {
-      parent = ensure({ id: `${parent.id}/${title}`, title, note: "", parent });
+    const path = pathOf(lane);
+    for (const [depth, title] of path.entries()) {
+      const id = pathId(lane.process_id, path.slice(0, depth + 1));
+      const messages = messageLanes.get(id);
+      const note = messages ? "messages" : "";
+      parent = ensure({ id: messages?.id ?? id, title, note, lane: messages, parent });
     }
     ensure({ id: lane.id, ...laneTitle(lane), lane, parent });
   }
@@ -90,12 +107,15 @@ export function arrange(branches: Map<string, Branch>, arrangement: Arrangement)
   const collapsedIds = new Set(arrangement.collapsed);
   const matches = (branch: Branch) => {
     if (words.length === 0) return true;
-    const names = lineage(branch).map(({ title, note }) => `${title} ${note}`.toLowerCase());
+    const names = lineage(branch)
+      .map(({ title }) => title)
+      .concat(branch.note)
+      .map((name) => name.toLowerCase());
     return words.every((word) => names.some((name) => name.includes(word)));
   };
   const isShown = (branch: Branch, pinned: boolean): boolean => {
     if (pinnedIds.has(branch.id)) return false;
-    if (branch.lane) return pinned || matches(branch);
+    if (branch.lane && (pinned || matches(branch))) return true;
     return branch.children.some((child) => isShown(child, pinned));
   };
 
@@ -103,7 +123,8 @@ export function arrange(branches: Map<string, Branch>, arrangement: Arrangement)
   let top = 0;
   const add = (branch: Branch, depth: number, pinned: boolean) => {
     const { lane } = branch;
-    const collapsible = !lane || lane.kind === "plot" || lane.rows > 1;
+    const collapsible =
+      branch.children.length > 0 || lane?.kind === "plot" || (lane?.rows ?? 0) > 1;
     const collapsed = collapsible && collapsedIds.has(branch.id);
     const rows = collapsed ? 1 : Math.max(lane?.rows ?? 1, 1);
     const height = heightOf(lane, rows, collapsed);

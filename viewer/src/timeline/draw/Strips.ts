@@ -2,7 +2,15 @@ import { type Marks, marksIn } from "../../api/timeline";
 import type { Pen } from "../../canvas/Pen";
 
 /** The opacity of a pixel that zones barely touch; it rises with their density. */
-const FAINTEST = 0.42;
+const FAINTEST = 0.5;
+
+/** A colour half as far again from white. A pastel hairline would vanish on a light ground. */
+function deepened(color: number): number {
+  const red = Math.max(1.5 * (color & 0xff) - 140, 0);
+  const green = Math.max(1.5 * ((color >> 8) & 0xff) - 140, 0);
+  const blue = Math.max(1.5 * (color >> 16) - 140, 0);
+  return red | (green << 8) | (blue << 16);
+}
 
 /**
  * Rows of marks, each as one line of pixels that is stretched to the row's height. A full screen
@@ -36,6 +44,7 @@ export class Strips {
     const base = strip * width;
     const scale = pen.pxPerNs * pen.ratio;
     const linePx = Math.round(pen.linePx * pen.ratio);
+    const deepenBelowPx = pen.palette.isDark ? 0 : 3 * pen.ratio;
     const [begin, end] = marksIn(marks, row, fromNs, toNs);
     for (let i = begin; i < end; i++) {
       const x0 = (startNs[i] - fromNs) * scale;
@@ -48,7 +57,8 @@ export class Strips {
       right = Math.min(right, width);
       const density = (isSingle ? 1 : busy[i]) * Math.min((x1 - x0) / linePx, 1);
       const alpha = (255 * (FAINTEST + (1 - FAINTEST) * Math.min(density, 1))) | 0;
-      const pixel = (alpha << 24) | colorOf(i);
+      const color = x1 - x0 < deepenBelowPx ? deepened(colorOf(i)) : colorOf(i);
+      const pixel = (alpha << 24) | color;
       if (right - left > 16) {
         pixels.fill(pixel, base + left, base + right);
         continue;

@@ -1,0 +1,255 @@
+import type { Page } from "@playwright/test";
+import { expect, GAME_FRAMES, test, threadName, zone } from "./fixtures";
+
+const ROW_PX = 18;
+
+const TRACE = [
+  threadName(1, "main"),
+  threadName(2, "loader"),
+  zone("frame", 0, 1000),
+  zone("physics", 0, 600),
+  zone("solve", 100, 300),
+  zone("render", 700, 200),
+  zone("level change", 1500, 500),
+  zone("decode", 200, 250, { tid: 2 }),
+];
+
+function urlPart(page: Page, key: string): string | null {
+  return new URLSearchParams(new URL(page.url()).hash.slice(1)).get(key);
+}
+
+function shownLength(page: Page) {
+  return page.getByTestId("visible-length");
+}
+
+function header(page: Page, title: string) {
+  return page.getByRole("list", { name: "Lanes" }).getByRole("listitem").filter({ hasText: title });
+}
+
+function details(page: Page) {
+  return page.getByRole("tabpanel", { name: "Details" });
+}
+
+/** The place of a row of a lane, `share` of the way across the timeline. */
+async function spot(page: Page, lane: string, row: number, share: number) {
+  const laneBox = await header(page, lane).boundingBox();
+  const box = await page.getByTestId("timeline").boundingBox();
+  if (!box || !laneBox) throw new Error(`The lane ${lane} is not on the screen.`);
+  return { x: Math.round(box.x + share * box.width), y: laneBox.y + (row + 0.6) * ROW_PX };
+}
+
+/** Rests the mouse there until the zone has arrived and tells its name. */
+async function hover(page: Page, lane: string, row: number, share: number, name: string) {
+  const { x, y } = await spot(page, lane, row, share);
+  await page.mouse.move(x, y);
+  await expect(page.getByRole("tooltip").locator("strong")).toHaveText(name);
+  return { x, y };
+}
+
+async function drag(page: Page, from: { x: number; y: number }, byPx: number) {
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(from.x + byPx, from.y, { steps: 4 });
+  await page.mouse.up();
+}
+
+function pixelAt(page: Page, point: { x: number; y: number }): Promise<string> {
+  return page.getByTestId("timeline").evaluate((canvas: HTMLCanvasElement, { x, y }) => {
+    const box = canvas.getBoundingClientRect();
+    return String(canvas.getContext("2d")?.getImageData(x - box.x, y - box.y, 1, 1).data);
+  }, point);
+}
+
+test("a zone is drawn, tells on hover and gives details on a click", async ({
+  page,
+  openTrace,
+}) => {
+  await openTrace([...TRACE, zone("frame", 1100, 300)]);
+  const { x, y } = await hover(page, "main", 1, 0.25, "physics");
+  await expect(page.getByRole("tooltip")).toContainText("600 µs");
+  const color = async (row: number, share: number) =>
+    pixelAt(page, await spot(page, "main", row, share));
+  await expect.poll(() => color(0, 0.45)).not.toBe(await color(2, 0.45));
+  expect(await color(0, 0.66)).toBe(await color(0, 0.45));
+
+  await page.mouse.click(x, y);
+  await expect(details(page)).toContainText("physics");
+  expect(urlPart(page, "item")).toMatch(/^z\d+_1_0$/);
+});
+
+test("the wheel zooms at the mouse, and a drag pans", async ({ page, openTrace }) => {
+  await openTrace(TRACE);
+  const point = await hover(page, "main", 1, 0.4, "render");
+  await page.mouse.wheel(0, -600);
+  await expect(shownLength(page)).toHaveText("344 µs");
+  await hover(page, "main", 1, 0.4, "render");
+  await hover(page, "main", 1, 0.6, "render");
+
+  await drag(page, point, 700);
+  await hover(page, "main", 1, 0.2, "physics");
+  await expect(shownLength(page)).toHaveText("344 µs");
+  expect(urlPart(page, "item")).toBeNull();
+});
+
+test("a 20 ns zone can be reached from two hours", async ({ page, openTrace }) => {
+  const hourUs = 3600e6;
+  await openTrace([threadName(1, "main"), zone("run", 0, 2 * hourUs), zone("blink", hourUs, 0.02)]);
+  await expect(shownLength(page)).toHaveText("2 h 0 min");
+  const { x, y } = await hover(page, "main", 1, 0.5, "blink");
+  await page.mouse.dblclick(x, y);
+  await expect(shownLength(page)).toHaveText("22 ns");
+  await hover(page, "main", 1, 0.06, "blink");
+  await page.reload();
+  await hover(page, "main", 1, 0.94, "blink");
+  await expect(page.getByRole("tooltip")).toContainText("20 ns");
+});
+
+test("keys zoom, pan, walk the tree, fit and help", async ({ page, openTrace }) => {
+  await openTrace(TRACE);
+  const { x, y } = await hover(page, "main", 0, 0.3, "frame");
+  await page.mouse.click(x, y);
+  const title = details(page).getByRole("heading").first();
+  for (const [key, name] of [
+    ["ArrowDown", "physics"],
+    ["ArrowRight", "render"],
+    ["ArrowLeft", "physics"],
+    ["ArrowDown", "solve"],
+    ["ArrowUp", "physics"],
+  ]) {
+    await page.keyboard.press(key);
+    await expect(title).toContainText(name);
+  }
+  await page.keyboard.press("f");
+  await expect(shownLength(page)).toHaveText("660 µs");
+
+  const fromNs = () => Number(urlPart(page, "from"));
+  for (const [key, direction] of [
+    ["d", 1],
+    ["w", 1],
+    ["a", -1],
+    ["s", -1],
+  ] as const) {
+    const beforeNs = fromNs();
+    await page.keyboard.press(key);
+    await expect.poll(() => Math.sign(fromNs() - beforeNs)).toBe(direction);
+    await page.keyboard.press("f");
+    await expect.poll(fromNs).toBe(beforeNs);
+  }
+
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("f");
+  await expect(shownLength(page)).toHaveText("2.00 ms");
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog")).toContainText("Zoom in and out");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await page.keyboard.press("/");
+  await expect(page.getByRole("searchbox", { name: "Search the capture" })).toBeFocused();
+  await page.keyboard.type("was");
+  await expect(shownLength(page)).toHaveText("2.00 ms");
+});
+
+test("a dragged range narrows the statistics, and Back undoes each step", async ({
+  page,
+  openTrace,
+}) => {
+  await openTrace(TRACE);
+  const rows = page.getByRole("tabpanel").locator("tbody tr");
+  await expect(rows).toHaveCount(6);
+  await page.keyboard.down("Shift");
+  await drag(page, await spot(page, "main", 0, 0.65), 200);
+  await page.keyboard.up("Shift");
+  await expect(rows).toHaveText([/level change/]);
+  await page.keyboard.press("f");
+  await expect(shownLength(page)).toContainText("µs");
+
+  await page.goBack();
+  await expect(shownLength(page)).toHaveText("2.00 ms");
+  await expect(rows).toHaveCount(1);
+  await page.goBack();
+  await expect(rows).toHaveCount(6);
+  await page.goForward();
+  await expect(rows).toHaveCount(1);
+});
+
+test("lanes collapse, pin and filter, and a link keeps that", async ({ page, openTrace }) => {
+  await openTrace(TRACE);
+  const titles = page.locator(".lane-header:not(.process) .lane-title");
+  await header(page, "main").getByRole("button", { expanded: true }).click();
+  await page.getByRole("button", { name: "Pin loader" }).click();
+  await expect(titles).toHaveText(["loader", "main"]);
+  await hover(page, "loader", 0, 0.15, "decode");
+  await expect.poll(() => urlPart(page, "pin")).not.toBeNull();
+
+  await page.reload();
+  await expect(titles).toHaveText(["loader", "main"]);
+  await expect(header(page, "main").getByRole("button", { expanded: false })).toBeVisible();
+  await page.getByLabel("Filter lanes").fill("nothing");
+  await expect(titles).toHaveText(["loader"]);
+});
+
+test("a far lane is scrolled to and loaded", async ({ page, openTrace }) => {
+  const tids = Array.from({ length: 300 }, (_, i) => 100 + i);
+  await openTrace(
+    tids.flatMap((tid) => [threadName(tid, `thread ${tid}`), zone(`job ${tid}`, 0, 9, { tid })]),
+  );
+  const { x, y } = await hover(page, "thread 100", 0, 0.5, "job 100");
+  await expect(header(page, "thread 399")).toHaveCount(0);
+  await page.mouse.move(x - 650, y);
+  await page.mouse.wheel(0, 10_000);
+  await hover(page, "thread 399", 0, 0.5, "job 399");
+});
+
+test("a click in the frame graph goes to that frame, and keys to the next", async ({
+  page,
+  game,
+}) => {
+  await page.goto(game.url);
+  await expect(page.getByRole("region", { name: "Frames" })).toContainText(`${GAME_FRAMES} frames`);
+  const graph = page.getByTestId("frame-bar");
+  const tip = page.getByRole("tooltip").locator("strong");
+  await graph.hover();
+  await expect(tip).toContainText("Frame");
+  const index = Number((await tip.innerText()).replace("Frame ", ""));
+  const set = (await page.getByRole("combobox", { name: "Frame set" }).inputValue()).slice(1);
+  const selectedFrame = async () => {
+    const range = urlPart(page, "range") ?? "0";
+    const url = new URL(`api/v1/frame?set=${set}&time=${range.split("_")[0]}&step=at`, game.url);
+    const { frame } = await (await fetch(url)).json();
+    const isWhole = frame && range === `${frame.start_ns}_${frame.start_ns + frame.duration_ns}`;
+    return isWhole ? frame.index : null;
+  };
+  await graph.click();
+  await expect.poll(selectedFrame).toBe(index);
+  const step = index > 0 ? -1 : 1;
+  await page.keyboard.press(step < 0 ? "[" : "]");
+  await expect.poll(selectedFrame).toBe(index + step);
+
+  await page.getByRole("combobox", { name: "Frame set" }).selectOption({ label: "audio" });
+  await expect(header(page, "render").filter({ hasText: "frames" })).toBeVisible();
+});
+
+test("the theme follows the system until it is chosen", async ({ page, openTrace }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await openTrace(TRACE);
+  const empty = await spot(page, "main", 2, 0.63);
+  await expect.poll(() => pixelAt(page, empty)).toBe("20,23,28,255");
+  await page.getByRole("button", { name: "Light theme" }).click();
+  await expect.poll(() => pixelAt(page, empty)).toBe("255,255,255,255");
+  await page.reload();
+  await expect(page.getByRole("button", { name: "Dark theme" })).toBeVisible();
+});
+
+test("a server that has gone is reported, and what was loaded stays", async ({
+  page,
+  openTrace,
+}) => {
+  const server = await openTrace(TRACE);
+  await hover(page, "main", 1, 0.4, "render");
+  await server.stop();
+  await page.mouse.wheel(0, -600);
+  await expect(
+    page.getByRole("alert").filter({ hasText: "does not answer" }).first(),
+  ).toBeVisible();
+  await hover(page, "main", 1, 0.6, "render");
+});

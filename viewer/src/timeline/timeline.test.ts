@@ -1,0 +1,87 @@
+import { describe, expect, test } from "vitest";
+import type { Lane, LaneKind } from "../api/layout";
+import { lengthOf } from "../state/span";
+import { type Arrangement, arrange, buildBranches } from "./bands";
+import { windowFor } from "./LaneCache";
+import { ticksFor } from "./ticks";
+
+describe("the ruler", () => {
+  const labels = (fromNs: number, toNs: number, cyclesPerNs = 0) =>
+    ticksFor({ fromNs, toNs }, 400, cyclesPerNs).map(({ label }) => label.replace(/\s/g, " "));
+
+  test("counts hours as a clock does, and nothing before the start", () => {
+    expect(labels(-100e9, 5500e9)).toEqual(["0 s", "30:00", "1:00:00", "1:30:00"]);
+  });
+
+  test("gives as many decimals as its step needs", () => {
+    expect(labels(1e9, 1.05e9)).toEqual(["1.00 s", "1.02 s", "1.04 s"]);
+  });
+
+  test("counts from its first tick when zoomed far in", () => {
+    expect(labels(3600e9 + 1, 3600e9 + 31)).toEqual(["1:00:00.000 000 010", "+10 ns", "+20 ns"]);
+  });
+
+  test("has round numbers of cycles", () => {
+    expect(ticksFor({ fromNs: 1, toNs: 101 }, 400, 2.5).map((t) => t.timeNs)).toEqual([40, 80]);
+    expect(labels(1, 101, 2.5)[0]).toBe("100 cyc");
+  });
+});
+
+test("a request covers the view with a margin, within the server's limits", () => {
+  for (const widthPx of [300, 2000, 7680]) {
+    for (let lengthNs = 10; lengthNs < 1e14; lengthNs *= 1.7) {
+      const view = { fromNs: 123.4, toNs: 123.4 + lengthNs };
+      const window = windowFor(view, widthPx);
+      expect(window.fromNs).toBeLessThan(view.fromNs - 0.4 * lengthNs);
+      expect(window.toNs).toBeGreaterThan(view.toNs + 0.4 * lengthNs);
+      expect(Number.isInteger(window.fromNs) && Number.isInteger(window.toNs)).toBe(true);
+      expect(lengthOf(window) / window.bucketNs).toBeLessThanOrEqual(8192);
+    }
+  }
+});
+
+describe("lanes", () => {
+  const lane = (id: string, kind: LaneKind, name: string, path = "", rows = 1): Lane => {
+    return { id, kind, name, path, rows, process_id: 0, track_id: null };
+  };
+  const branches = buildBranches({
+    duration_ns: 1,
+    complete: true,
+    counter_hz: 0,
+    warnings: [],
+    processes: [{ id: 0, pid: 5, name: "game" }],
+    lanes: [
+      lane("z0", "zones", "main", "", 4),
+      lane("z1", "zones", "worker"),
+      lane("p0", "plot", "entities", "world/ai"),
+      lane("m0", "messages", "", "world/ai"),
+    ],
+  });
+  const bands = (choices: Partial<Arrangement>) =>
+    arrange(branches, { filter: "", pinned: [], collapsed: [], ...choices });
+  const outline = (choices: Partial<Arrangement>) =>
+    bands(choices).map(({ depth, branch }) => "-".repeat(depth) + branch.title);
+
+  test("nest under their process and path, and a path shows its messages", () => {
+    expect(outline({})).toEqual(["game", "-main", "-worker", "-world", "--ai", "---entities"]);
+    expect(bands({})[4].branch.lane?.id).toBe("m0");
+  });
+
+  test("are filtered by their own names and those above them", () => {
+    expect(outline({ filter: "WORLD ent" })).toEqual(["game", "-world", "--ai", "---entities"]);
+    expect(outline({ filter: "nothing" })).toEqual([]);
+  });
+
+  test("come first when pinned, whatever the filter", () => {
+    expect(outline({ pinned: ["z1", "gone"], filter: "main" })).toEqual([
+      "worker",
+      "game",
+      "-main",
+    ]);
+  });
+
+  test("collapse to one row, and a group to its title", () => {
+    expect(bands({ collapsed: ["z0"] })[1].rows).toBe(1);
+    expect(outline({ collapsed: ["g0/world"] })).toEqual(["game", "-main", "-worker", "-world"]);
+  });
+});
