@@ -28,7 +28,7 @@ struct Tuning {
   // A larger call tree is left out of a summary; queries then read the blocks.
   std::size_t summary_tree_nodes = 32768;
 
-  std::size_t text_cache_bytes = 32 << 20;
+  std::size_t text_cache_bytes = 80 << 20;  // Holds a million labels of 40 bytes.
 };
 
 }  // namespace tickline::store
