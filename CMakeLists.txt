@@ -25,8 +25,8 @@ endfunction()
 tickline_add_folders(src/wire src/runtime)
 
 if(TICKLINE_BUILD_TOOLS)
-  tickline_add_folders(src/model src/store src/record src/formats src/analysis src/reports src/server src/cli
-                       examples)
+  tickline_add_folders(src/model src/store src/sql src/record src/formats src/analysis src/reports
+                       src/server src/cli examples)
   if(TICKLINE_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -51,7 +51,7 @@ lint:
 	$(sources) | xargs -0 clang-format --dry-run --Werror
 	scripts/check_layers.py
 	shellcheck .ci/run scripts/install-packages
-	mypy --strict --cache-dir build/mypy scripts/*.py
+	mypy --strict --cache-dir build/mypy scripts/*.py tests/sql/*.py
 	@$(call configure,dev)
 	@$(call build,dev) --target tickline_viewer
 	npm --prefix viewer run --silent check

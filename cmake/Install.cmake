@@ -8,6 +8,7 @@ install(TARGETS tickline_runtime EXPORT tickline ARCHIVE DESTINATION lib
         INCLUDES DESTINATION include)
 if(TICKLINE_BUILD_TOOLS)
   install(TARGETS tickline RUNTIME DESTINATION bin)
+  install(TARGETS tickline_sqlite LIBRARY DESTINATION lib)
 endif()
 
 # The runtime depends on no other package, so the exported targets are the whole configuration.

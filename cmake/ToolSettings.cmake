@@ -48,3 +48,9 @@ function(tickline_add_layer name)
   target_include_directories(tickline_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(tickline_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
+
+# For the layers that also go into the SQLite extension. Hidden symbols keep their calls direct.
+function(tickline_make_loadable target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                             CXX_VISIBILITY_PRESET hidden)
+endfunction()

@@ -16,6 +16,7 @@ using MeasureFunction = Rows(const Bench& bench, const Profiler& profiler);
 MeasureFunction measure_paced, measure_unrecorded;               // zone_cost.cpp
 MeasureFunction measure_lossless, measure_game, measure_memory;  // recorder.cpp
 MeasureFunction measure_startup;                                 // startup.cpp
+MeasureFunction measure_sql;                                     // sql.cpp
 MeasureFunction measure_stats;                                   // stats.cpp
 MeasureFunction measure_import;                                  // import.cpp
 MeasureFunction measure_search;                                  // search.cpp
@@ -29,11 +30,12 @@ struct Measure {
 
 // Tracy's usual build cannot run without a recorder: it would queue every zone for one.
 inline constexpr std::array kMeasures{
-    Measure{"paced", measure_paced, true},       Measure{"unrecorded", measure_unrecorded, false},
-    Measure{"lossless", measure_lossless, true}, Measure{"startup", measure_startup, true},
-    Measure{"game", measure_game, true},         Measure{"memory", measure_memory, true},
-    Measure{"stats", measure_stats, false},      Measure{"import", measure_import, false},
-    Measure{"search", measure_search, false},    Measure{"timeline", measure_timeline, false},
+    Measure{"paced", measure_paced, true},        Measure{"unrecorded", measure_unrecorded, false},
+    Measure{"lossless", measure_lossless, true},  Measure{"startup", measure_startup, true},
+    Measure{"game", measure_game, true},          Measure{"memory", measure_memory, true},
+    Measure{"stats", measure_stats, false},       Measure{"import", measure_import, false},
+    Measure{"sql", measure_sql, false},           Measure{"search", measure_search, false},
+    Measure{"timeline", measure_timeline, false},
 };
 
 }  // namespace tickline::bench

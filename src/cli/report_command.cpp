@@ -8,16 +8,20 @@ namespace tickline::cli {
 namespace {
 
 int run(const reports::Report& report, const Arguments& arguments) {
-  const reports::Query query =
-      report.prepare(arguments, {arguments.has("json"), terminal_width(STDOUT_FILENO)});
-  const std::string path = arguments.text("file").value_or("");
   StatusLine status;
+  const auto print = [&status](std::string_view text) {
+    status.erase();
+    print_result(text);
+  };
+  const reports::Query query = report.prepare(
+      arguments,
+      {.json = arguments.has("json"), .width = terminal_width(STDOUT_FILENO), .stream = print});
+  const std::string path = arguments.text("file").value_or("");
   const ProgressCallback progress = status.progress(input_name(path));
   const std::unique_ptr<store::Reader> reader = open_input(path, progress);
   reader->set_progress(progress);
   const reports::Answer answer = reader->with_named_damage([&] { return query(*reader); });
-  status.erase();
-  print_result(answer.body);
+  print(answer.body);
   print_warnings(answer.warnings);
   return kExitDone;
 }

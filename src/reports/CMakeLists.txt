@@ -1,2 +1,2 @@
 tickline_add_layer(reports PUBLIC tickline_analysis nlohmann_json::nlohmann_json
-                           PRIVATE PkgConfig::utf8proc)
+                           PRIVATE tickline_sql PkgConfig::utf8proc)

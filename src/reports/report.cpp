@@ -8,8 +8,9 @@ namespace tickline::reports {
 
 std::span<const Report> all_reports() {
   static const std::array reports{
-      info_report(), stats_report(),    tree_report(),  layout_report(), timeline_report(),
-      item_report(), messages_report(), links_report(), frame_report(),  search_report(),
+      info_report(),   stats_report(),    tree_report(),   sql_report(),
+      layout_report(), timeline_report(), item_report(),   messages_report(),
+      links_report(),  frame_report(),    search_report(),
   };
   return reports;
 }

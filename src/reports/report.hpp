@@ -19,6 +19,8 @@ struct Style {
   bool json = false;
   std::size_t width = 0;   // Of the terminal, or 0 if there is none.
   bool over_http = false;  // The asker is a browser, so work and size have limits.
+  // If set, an answer of any size may pass its start through here in pieces, ahead of its body.
+  std::function<void(std::string_view)> stream;
 };
 
 struct Answer {
@@ -44,6 +46,7 @@ std::span<const Report> all_reports();
 
 Report info_report();
 Report search_report();
+Report sql_report();
 Report stats_report();
 Report tree_report();
 

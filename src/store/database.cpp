@@ -1,13 +1,13 @@
 #include "store/database.hpp"
 
 #include <fmt/core.h>
-#include <sqlite3.h>
 
 #include <cerrno>
 #include <system_error>
 #include <utility>
 
 #include "model/error.hpp"
+#include "store/sqlite_api.hpp"
 
 namespace tickline::store {
 namespace {
@@ -114,9 +114,12 @@ Database::Database(const std::string& path, std::string_view uri_options, Access
   sqlite3_db_config(handle_, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
 }
 
+Database::Database(sqlite3* borrowed, std::string name)
+    : handle_(borrowed), owns_handle_(false), access_(Access::kRead), name_(std::move(name)) {}
+
 Database::~Database() {
   for (const auto& [sql, statement] : idle_statements_) sqlite3_finalize(statement);
-  sqlite3_close(handle_);
+  if (owns_handle_) sqlite3_close(handle_);
 }
 
 Rows Database::prepare(const char* sql) {

@@ -63,6 +63,8 @@ class Database {
 
   // `uri_options` is the query part of an SQLite URI. `name` stands for the file in errors.
   Database(const std::string& path, std::string_view uri_options, Access access, std::string name);
+  // Reads through somebody else's connection, and leaves it open.
+  Database(sqlite3* borrowed, std::string name);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
@@ -92,6 +94,7 @@ class Database {
   Rows prepare(const char* sql);
 
   sqlite3* handle_ = nullptr;
+  bool owns_handle_ = true;
   Access access_;
   std::string name_;
   std::map<const char*, sqlite3_stmt*> idle_statements_;

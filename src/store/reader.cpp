@@ -18,7 +18,9 @@ BlockRef BlockRef::from_row(const Rows& row) {
 }
 
 Reader::Reader(const std::string& path, const std::string& name)
-    : database_(open_capture(path, name)) {
+    : Reader(open_capture(path, name)) {}
+
+Reader::Reader(std::unique_ptr<Database> capture) : database_(std::move(capture)) {
   catalog_ = with_named_damage([this] { return Catalog::load(*database_); });
 }
 

@@ -36,6 +36,7 @@ class Reader {
   // `name` stands for the file in errors.
   Reader(const std::string& path, const std::string& name);
   explicit Reader(const std::string& path) : Reader(path, path) {}
+  explicit Reader(std::unique_ptr<Database> capture);
 
   const Catalog& catalog() const { return catalog_; }
   const CaptureInfo& info() const { return catalog_.info; }

@@ -68,37 +68,39 @@ std::string capture_time(std::string_view column) {
       column);
 }
 
-// For other SQLite clients. The Reader never uses them.
-std::string public_views() {
-  return fmt::format(R"(
-CREATE VIEW site_stats AS SELECT name, sum(count) AS count, sum(total_ns) AS total_ns,
+}  // namespace
+
+std::vector<View> public_views() {
+  constexpr std::string_view kClock = "JOIN clocks c ON c.id = p.clock_id";
+  return {{"site_stats", R"(SELECT name, sum(count) AS count, sum(total_ns) AS total_ns,
   sum(self_ns) AS self_ns, path, group_name
-FROM site_totals JOIN sites ON id = site_id GROUP BY group_name, path, name;
-CREATE VIEW frames AS SELECT f.set_id, s.name, s.path, f.frame_index,
-  {1} AS start_ns, f.duration_ns
+FROM site_totals JOIN sites ON id = site_id GROUP BY group_name, path, name)"},
+          {"frames", fmt::format(R"(SELECT f.set_id, s.name, s.path, f.frame_index,
+  {} AS start_ns, f.duration_ns
 FROM stored_frames f JOIN frame_sets s ON s.id = f.set_id
-  JOIN processes p ON p.id = s.process_id {0};
-CREATE VIEW messages AS SELECT {2} AS time_ns, m.text, m.path,
+  JOIN processes p ON p.id = s.process_id {})",
+                                 capture_time("f.start_ns"), kClock)},
+          {"messages", fmt::format(R"(SELECT {} AS time_ns, m.text, m.path,
   CASE m.severity WHEN 0 THEN 'debug' WHEN 1 THEN 'info' WHEN 2 THEN 'warning' ELSE 'error' END
     AS severity, m.is_marker, m.track_id, m.site_id, m.id
 FROM stored_messages m JOIN tracks t ON t.id = m.track_id
-  JOIN processes p ON p.id = t.process_id {0};
-CREATE VIEW gaps AS SELECT g.process_id, g.track_id,
+  JOIN processes p ON p.id = t.process_id {})",
+                                   capture_time("m.time_ns"), kClock)},
+          {"gaps", fmt::format(R"(SELECT g.process_id, g.track_id,
   CASE g.reason WHEN 0 THEN 'overflow' WHEN 1 THEN 'signal' WHEN 2 THEN 'paused' ELSE 'damaged' END
     AS reason,
-  {3} AS start_ns, g.end_ns - g.start_ns AS duration_ns, g.dropped_events
-FROM stored_gaps g JOIN processes p ON p.id = g.process_id {0};)",
-                     "JOIN clocks c ON c.id = p.clock_id", capture_time("f.start_ns"),
-                     capture_time("m.time_ns"), capture_time("g.start_ns"));
+  {} AS start_ns, g.end_ns - g.start_ns AS duration_ns, g.dropped_events
+FROM stored_gaps g JOIN processes p ON p.id = g.process_id {})",
+                               capture_time("g.start_ns"), kClock)}};
 }
-
-}  // namespace
 
 void create_schema(Database& database) {
   database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                kApplicationId, kFormatVersion));
   for (const char* table : kTables) database.execute(table);
-  database.execute(public_views());
+  for (const View& view : public_views()) {
+    database.execute(fmt::format("CREATE VIEW {} AS {}", view.name, view.select));
+  }
 }
 
 void check_schema(Database& database) {

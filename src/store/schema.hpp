@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "store/database.hpp"
 
@@ -27,6 +29,14 @@ using StretchId = std::int64_t;
 
 // The stretch of the zone blocks that are still growing. It has no row and no summary.
 inline constexpr StretchId kGrowingStretch = 0;
+
+struct View {
+  std::string_view name;
+  std::string select;
+};
+
+// A capture holds a copy of these for other SQLite clients. Tickline never runs that copy.
+std::vector<View> public_views();
 
 void create_schema(Database& database);
 

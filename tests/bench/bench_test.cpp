@@ -20,7 +20,8 @@ TEST(Bench, RunsEveryMeasure) {
   for (const std::string count :
        {"paced: allocations", "paced: locks", "lossless: zones miscounted",
         "startup: processes lost", "game: zones miscounted", "game zones, miscounted",
-        "empty zones, miscounted", "import: zones miscounted", "search: hits miscounted"}) {
+        "empty zones, miscounted", "import: zones miscounted", "sql: zones miscounted",
+        "search: hits miscounted"}) {
     EXPECT_THAT(result.out, ContainsRegex(count + " +0 +0 +met"));
   }
   EXPECT_THAT(result.out, HasSubstr("unrecorded: zone"));

@@ -1,4 +1,4 @@
 # A sanitized runtime links only into sanitized programs, and packaging has no code of its own.
 if(TICKLINE_INSTALL AND NOT TICKLINE_SANITIZE)
-  tickline_add_tests(packaging DEPENDS tickline tickline_runtime)
+  tickline_add_tests(packaging DEPENDS tickline tickline_runtime tickline_sqlite)
 endif()

@@ -94,6 +94,15 @@ TEST_F(Packaging, InstallsTheDocumentedFiles) {
   }
 }
 
+TEST_F(Packaging, TheInstalledSqliteExtensionLoads) {
+  install();
+  folder.write("trace.json", R"([{"ph":"X","name":"step","ts":1,"dur":2,"pid":1,"tid":1}])");
+  EXPECT_EQ(shell("prefix/bin/tickline import trace.json -o a.tickline >&2\n"
+                  "sqlite3 a.tickline '.load prefix/lib/tickline_sqlite' "
+                  "'SELECT name, duration_ns FROM zones'"),
+            "step|2000\n");
+}
+
 TEST_F(Packaging, FindPackage) {
   install();
   build("CXX", "find_package(tickline 0.1 REQUIRED)", "-DCMAKE_PREFIX_PATH=\"$PWD/prefix\"");

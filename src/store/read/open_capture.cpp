@@ -1,7 +1,6 @@
 #include "store/read/open_capture.hpp"
 
 #include <fmt/core.h>
-#include <sqlite3.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 
 #include "model/error.hpp"
 #include "store/schema.hpp"
+#include "store/sqlite_api.hpp"
 
 namespace tickline::store {
 namespace {
@@ -57,23 +57,27 @@ std::string resolve_links(const std::string& path, const std::string& name) {
   return resolved.get();
 }
 
+void check_identity(std::uint32_t application_id, std::uint32_t version, const std::string& name) {
+  if (application_id != kApplicationId) {
+    throw Error(name + ": is an SQLite database, but not a Tickline capture");
+  }
+  if (version > kFormatVersion) {
+    throw Error(fmt::format(
+        "{}: has format version {}, and this tickline reads up to {}; use a newer tickline", name,
+        version, kFormatVersion));
+  }
+  if (version == 0) {
+    throw Error(name + ": the capture is damaged: it has no format version");
+  }
+}
+
 void check_header(const Header& header, std::int64_t size_bytes, const std::string& name) {
   if (size_bytes == 0) throw Error(name + ": the file is empty");
   if (!header.has_magic()) throw Error(name + ": is not a Tickline capture");
   if (size_bytes < std::ssize(header.bytes)) {
     throw Error(name + ": the capture is damaged: it is cut off inside its header");
   }
-  if (header.application_id() != kApplicationId) {
-    throw Error(name + ": is an SQLite database, but not a Tickline capture");
-  }
-  if (header.user_version() > kFormatVersion) {
-    throw Error(fmt::format(
-        "{}: has format version {}, and this tickline reads up to {}; use a newer tickline", name,
-        header.user_version(), kFormatVersion));
-  }
-  if (header.user_version() == 0) {
-    throw Error(name + ": the capture is damaged: it has no format version");
-  }
+  check_identity(header.application_id(), header.user_version(), name);
 }
 
 }  // namespace
@@ -107,6 +111,26 @@ std::unique_ptr<Database> open_capture(const std::string& path, const std::strin
   if (private_index) database->execute("PRAGMA locking_mode = EXCLUSIVE");
   database->execute("PRAGMA cell_size_check = ON; BEGIN");
   check_schema(*database);
+  return database;
+}
+
+std::unique_ptr<Database> borrow_capture(sqlite3* connection) {
+  const char* file = sqlite3_db_filename(connection, "main");
+  const std::string name = file == nullptr || *file == 0 ? "the main database" : file;
+  auto database = std::make_unique<Database>(connection, name);
+  const auto number = [&](const char* pragma) {
+    Rows row = database->query(pragma);
+    return row.next() ? row.get<std::uint32_t>(0) : 0;
+  };
+  check_identity(number("PRAGMA main.application_id"), number("PRAGMA main.user_version"), name);
+  check_schema(*database);
+  if (Rows hidden =
+          database->query("SELECT m.name FROM temp.sqlite_master t JOIN main.sqlite_master m "
+                          "ON m.name = t.name COLLATE NOCASE WHERE m.type = 'table' AND t.type IN "
+                          "('table', 'view')");
+      hidden.next()) {
+    throw Error(fmt::format("{}: temp.{} hides a table of the capture", name, hidden.text(0)));
+  }
   return database;
 }
 

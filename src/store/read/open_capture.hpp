@@ -16,4 +16,8 @@ bool is_sqlite_file(const std::string& path);
 // finished, growing, or left by a killed recorder. `name` stands for the file in errors.
 std::unique_ptr<Database> open_capture(const std::string& path, const std::string& name);
 
+// The capture that is the main database of somebody else's connection. It is a snapshot only while
+// the owner keeps a statement running or a transaction open.
+std::unique_ptr<Database> borrow_capture(sqlite3* connection);
+
 }  // namespace tickline::store

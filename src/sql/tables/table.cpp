@@ -1,0 +1,15 @@
+#include "sql/tables/table.hpp"
+
+#include <array>
+
+namespace tickline::sql {
+
+std::span<const Table> all_tables() {
+  static const std::array tables{zones_table(),        unfinished_zones_table(),
+                                 spans_table(),        unfinished_spans_table(),
+                                 plot_samples_table(), links_table(),
+                                 attributes_table()};
+  return tables;
+}
+
+}  // namespace tickline::sql

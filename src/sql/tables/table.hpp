@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "sql/tables/scan.hpp"
+
+namespace tickline::sql {
+
+inline constexpr int kNoColumn = -2;  // SQLite gives the row id the number -1.
+
+// A kind of block, shown as rows.
+struct Table {
+  const char* name;
+  const char* columns;  // As in CREATE TABLE.
+  int time_column;
+  int owner_column;
+  std::unique_ptr<Scan> (*open)(Source& source);
+  bool is_ordered = false;  // Its rows come by owner, and then by time.
+  bool is_vast = false;     // It is likely to be the largest table of a join.
+};
+
+std::span<const Table> all_tables();
+
+Table zones_table();             // zone_tables.cpp
+Table unfinished_zones_table();  // zone_tables.cpp
+Table spans_table();             // event_tables.cpp
+Table unfinished_spans_table();  // event_tables.cpp
+Table plot_samples_table();      // event_tables.cpp
+Table links_table();             // event_tables.cpp
+Table attributes_table();        // attribute_table.cpp
+
+}  // namespace tickline::sql

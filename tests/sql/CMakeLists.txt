@@ -1,0 +1,5 @@
+tickline_add_tests(sql LINK tickline_reports tickline_sql DEPENDS tickline tickline_sqlite)
+target_sources(sql_tests PRIVATE ../store/random_capture.cpp)
+if(TICKLINE_SANITIZE)
+  target_compile_definitions(sql_tests PRIVATE TICKLINE_SANITIZED)
+endif()
