@@ -32,10 +32,8 @@ RecordResult Recorder::run(Sink& sink) {
   PacketQueue queue(options_.lossless
                         ? PacketQueue::Limits{.memory_bytes = 8 << 20, .may_spill = false}
                         : PacketQueue::Limits{});
-  Collector collector(queue);
-  ProcessTree tree(options_.command,
-                   collector.environment_setting(options_.buffer_bytes, options_.lossless),
-                   signals_);
+  Collector collector(queue, options_.buffer_bytes);
+  ProcessTree tree(options_.command, collector.environment_setting(options_.lossless), signals_);
   DecodingThread decoding(queue, sink);
 
   RecordResult result;

@@ -18,7 +18,8 @@ using namespace std::chrono_literals;
 constexpr std::chrono::microseconds kShortestPause = 1ms;
 constexpr std::chrono::microseconds kLongestPause = 4ms;
 constexpr std::chrono::microseconds kPauseWithoutProcesses = 50ms;
-constexpr std::uint64_t kBusyBytesPerPoll = 128 << 10;
+// Each poll wakes two threads, so it pays to hurry only when much has piled up.
+constexpr std::uint64_t kBusyBytesPerPoll = 1 << 20;
 
 Nanos monotonic_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -48,7 +49,8 @@ bool is_gone(pid_t pid) {
 
 }  // namespace
 
-Collector::Collector(PacketQueue& queue) : queue_(queue) {
+Collector::Collector(PacketQueue& queue, std::uint64_t buffer_bytes)
+    : queue_(queue), buffer_bytes_(buffer_bytes) {
   batch_.add(0, read_clocks());
 }
 
@@ -56,8 +58,8 @@ Collector::~Collector() {
   for (const Attached& process : processes_) process.reader->leave();
 }
 
-std::string Collector::environment_setting(std::uint64_t buffer_bytes, bool lossless) const {
-  return listener_ ? listener_->environment_setting(buffer_bytes, lossless) : "";
+std::string Collector::environment_setting(bool lossless) const {
+  return listener_ ? listener_->environment_setting(buffer_bytes_, lossless) : "";
 }
 
 void Collector::poll(int wake_fd) {
@@ -67,7 +69,8 @@ void Collector::poll(int wake_fd) {
   const std::uint64_t bytes_before = counts_.event_bytes;
   drain();
   const bool is_busy =
-      counts_.event_bytes - bytes_before >= kBusyBytesPerPoll || !queue_.has_room();
+      counts_.event_bytes - bytes_before >= std::min(kBusyBytesPerPoll, buffer_bytes_ / 16) ||
+      !queue_.has_room();
   pause_ =
       is_busy ? kShortestPause : std::clamp(pause_ + pause_ / 8, kShortestPause, kLongestPause);
   // One step for one process, so that many new ones do not keep the others from being drained.

@@ -17,12 +17,12 @@ struct CollectorCounts {
 // Drains the instrumented processes of this machine into a queue.
 class Collector {
  public:
-  explicit Collector(PacketQueue& queue);
+  Collector(PacketQueue& queue, std::uint64_t buffer_bytes);
   Collector(const Collector&) = delete;
   Collector& operator=(const Collector&) = delete;
   ~Collector();
 
-  std::string environment_setting(std::uint64_t buffer_bytes, bool lossless) const;
+  std::string environment_setting(bool lossless) const;
 
   // Waits a few milliseconds at most, or until `wake_fd` is readable, and drains once.
   void poll(int wake_fd);
@@ -49,6 +49,7 @@ class Collector {
   void warn(std::string_view code, std::string_view message);
 
   PacketQueue& queue_;
+  std::uint64_t buffer_bytes_;
   std::optional<Listener> listener_{std::in_place};
   std::vector<Attached> processes_;
   std::vector<pollfd> descriptors_;

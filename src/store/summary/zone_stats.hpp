@@ -39,6 +39,9 @@ struct ZoneStats : Totals {
 
   void add(Nanos zone_duration_ns, Nanos zone_self_ns) {
     Totals::add(zone_duration_ns, zone_self_ns);
+    add_to_distribution(zone_duration_ns);
+  }
+  void add_to_distribution(Nanos zone_duration_ns) {
     min_ns = std::min(min_ns, zone_duration_ns);
     max_ns = std::max(max_ns, zone_duration_ns);
     histogram.add(Histogram::bucket_of(zone_duration_ns), 1);

@@ -11,6 +11,11 @@ constexpr std::size_t kMaxOpenStretches = 128;
 // A parent may have this many times the tree nodes of a stretch of blocks.
 constexpr std::size_t kParentTreeFactor = 8;
 
+Totals& totals_of(std::vector<Totals>& by_site, SiteId site) {
+  if (raw(site) >= by_site.size()) by_site.resize(std::size_t{raw(site)} + 1);
+  return by_site[raw(site)];
+}
+
 // Blocks whose spans are within a factor of 8 share stretches.
 std::uint32_t span_class(Nanos span_ns) {
   return static_cast<std::uint32_t>(std::bit_width(static_cast<std::uint64_t>(span_ns))) / 3;
@@ -28,6 +33,35 @@ std::size_t StretchWriter::Summary::entries() const {
   return sites.entries().size() + (tree ? tree->nodes().size() - 1 : 0);
 }
 
+inline void StretchWriter::Summary::count(const Zone& zone, CallTree::NodeId node) {
+  ZoneStats& stats = sites[zone.site];
+  stats.add_to_distribution(zone.duration_ns);
+  (tree ? tree->totals(node) : stats).Totals::add(zone.duration_ns, zone.self_ns);
+}
+
+void StretchWriter::Summary::give_totals_to_sites() {
+  if (!tree) return;
+  for (const CallTree::Node& node : tree->nodes()) {
+    if (node.totals.count > 0) sites[node.site].Totals::merge(node.totals);
+  }
+}
+
+void StretchWriter::Summary::add_totals_to(std::vector<Totals>& by_site) const {
+  if (tree) {
+    for (const CallTree::Node& node : tree->nodes())
+      totals_of(by_site, node.site).merge(node.totals);
+  } else {
+    for (const auto& [site, stats] : sites.entries()) totals_of(by_site, site).merge(stats);
+  }
+}
+
+std::vector<Totals> StretchWriter::totals_by_site(std::size_t site_count) const {
+  std::vector<Totals> by_site = closed_totals_;
+  by_site.resize(site_count);
+  for (const auto& [id, stretch] : open_) stretch.summary.add_totals_to(by_site);
+  return by_site;
+}
+
 StretchId StretchWriter::add_block(const ZoneBlock& block, TrackId track, ClockId clock, bool busy,
                                    std::vector<Seat>& seats) {
   close_largest_if_over_budget();
@@ -42,15 +76,17 @@ StretchId StretchWriter::add_block(const ZoneBlock& block, TrackId track, ClockI
   CallTree* const tree = summary.tree ? &*summary.tree : nullptr;
   const auto count = [&](const Zone& zone, CallTree::NodeId node) {
     if (zone.state == ZoneState::kFinished) [[likely]] {
-      summary.sites[zone.site].add(zone.duration_ns, zone.self_ns);
-      if (tree != nullptr) tree->totals(node).add(zone.duration_ns, zone.self_ns);
+      summary.count(zone, node);
     } else if (zone.state == ZoneState::kOpen) {
       seats.push_back({stretch.extent.id, node});
     }
   };
   if (tree != nullptr) {
     tree->place(block, count);
-    if (tree->nodes().size() > tuning_.summary_tree_nodes) summary.tree.reset();
+    if (tree->nodes().size() > tuning_.summary_tree_nodes) {
+      summary.give_totals_to_sites();
+      summary.tree.reset();
+    }
   } else {
     for (const Zone& zone : block.zones) count(zone, CallTree::kRoot);
   }
@@ -60,11 +96,13 @@ StretchId StretchWriter::add_block(const ZoneBlock& block, TrackId track, ClockI
 
 bool StretchWriter::add_zone(const Seat& seat, SiteId site, Nanos duration_ns, Nanos self_ns) {
   const auto found = open_.find(seat.stretch);
-  if (found == open_.end()) return false;
+  if (found == open_.end()) {
+    totals_of(closed_totals_, site).add(duration_ns, self_ns);
+    return false;
+  }
   Summary& summary = found->second.summary;
   open_entries_ -= summary.entries();
-  summary.sites[site].add(duration_ns, self_ns);
-  if (summary.tree) summary.tree->totals(seat.node).add(duration_ns, self_ns);
+  summary.count({.duration_ns = duration_ns, .self_ns = self_ns, .site = site}, seat.node);
   open_entries_ += summary.entries();
   return true;
 }
@@ -110,7 +148,9 @@ void StretchWriter::close_largest_if_over_budget() {
 }
 
 void StretchWriter::close(StretchId id) {
-  const OpenStretch& stretch = open_.at(id);
+  OpenStretch& stretch = open_.at(id);
+  stretch.summary.add_totals_to(closed_totals_);
+  stretch.summary.give_totals_to_sites();
   Series& series = *stretch.series;
   series.open = 0;
   open_entries_ -= stretch.summary.entries();

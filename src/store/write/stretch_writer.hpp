@@ -34,6 +34,8 @@ class StretchWriter {
   // Returns false if the seat's stretch has been closed: the zone is late.
   bool add_zone(const Seat& seat, SiteId site, Nanos duration_ns, Nanos self_ns);
   void close_all();
+  // Of all the zones that it was given, the late ones too.
+  std::vector<Totals> totals_by_site(std::size_t site_count) const;
 
  private:
   struct Extent {
@@ -49,6 +51,10 @@ class StretchWriter {
     std::optional<CallTree> tree{std::in_place};
 
     std::size_t entries() const;
+    // While there is a tree, it alone keeps the totals, and `sites` only the distributions.
+    void count(const Zone& zone, CallTree::NodeId node);
+    void give_totals_to_sites();
+    void add_totals_to(std::vector<Totals>& by_site) const;
   };
   struct Series {
     ClockId clock{};
@@ -74,6 +80,7 @@ class StretchWriter {
   const Tuning& tuning_;
   StretchId last_id_ = kGrowingStretch;
   std::size_t open_entries_ = 0;
+  std::vector<Totals> closed_totals_;  // By site, with the late zones.
   // There are too many sites for each busy track to have a table of its own.
   bool crowded_ = false;
   std::map<std::tuple<ClockId, bool, std::uint32_t>, Series> series_;

@@ -7,6 +7,7 @@ namespace tickline::store {
 namespace {
 
 constexpr std::size_t kFirstCapacity = 16;
+constexpr std::size_t kPrefetchBytes = 1024;
 
 EncodedBlock encode(const ZoneBlock& block) {
   return {encode_zone_block(block), summarise(block)};
@@ -54,14 +55,14 @@ const ZoneEvent* ZoneWriter::add_plain_events(TrackState& track, const ZoneEvent
   std::vector<std::uint32_t>& open = track.open;
   const std::size_t kept = open.size() - std::min<std::size_t>(open.size(), end - next);
   stack_space_.resize(std::max(stack_space_.size(), 1 + open.size() - kept + (room_end - free)));
-  Zone outside{.depth = static_cast<std::uint32_t>(track.crossing.size()) - 1};
+  Zone outside{};
+  const std::size_t bottom_depth = track.crossing.size() + kept;
   Zone** const bottom = stack_space_.data();
   Zone** top = bottom;
   *top = kept > 0 ? first + open[kept - 1] : &outside;
   for (std::size_t i = kept; i < open.size(); ++i) *++top = first + open[i];
 
-  const std::size_t site_count = totals_.size();
-  Totals* const totals = totals_.data();
+  const std::size_t site_count = site_count_;
   Nanos now_ns = track.last_ns;
   for (; next != end && next->time_ns >= now_ns; ++next) {
     const ZoneEvent event = *next;
@@ -73,20 +74,23 @@ const ZoneEvent* ZoneWriter::add_plain_events(TrackState& track, const ZoneEvent
         ++placeholders_;
       }
       if (free == room_end) break;
-      *free = {event.time_ns, 0, 0, event.site, event.label, (*top)->depth + 1, ZoneState::kOpen};
+      // Another core last read this memory, so each new line of it would stall the stores.
+      __builtin_prefetch(
+          reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(free) + kPrefetchBytes),
+          1);
+      *free = {
+          event.time_ns,   0,           0,
+          event.site,      event.label, static_cast<std::uint32_t>(bottom_depth + (top - bottom)),
+          ZoneState::kOpen};
       *++top = free++;
     } else {
       if (top == bottom) break;
       Zone& zone = **top--;
       const Nanos duration_ns = event.time_ns - zone.start_ns;
-      const Nanos self_ns = zone.self_ns + duration_ns;
-      const ZoneState state = state_after(event, zone.site);
       zone.duration_ns = duration_ns;
-      zone.self_ns = self_ns;
-      zone.state = state;
+      zone.self_ns += duration_ns;
+      zone.state = state_after(event, zone.site);
       (*top)->self_ns -= duration_ns;
-      if (state == ZoneState::kFinished) [[likely]]
-        totals[raw(zone.site)].add(duration_ns, self_ns);
     }
     now_ns = event.time_ns;
   }
@@ -111,7 +115,7 @@ void ZoneWriter::add_rare_event(TrackState& track, const ZoneEvent& event) {
   track.last_ns = mended.time_ns;
 
   if (mended.is_begin()) {
-    if (raw(mended.site) >= totals_.size()) throw Error("a zone's site was never defined");
+    if (raw(mended.site) >= site_count_) throw Error("a zone's site was never defined");
     if (track.crossing.size() + track.open.size() >= kMaxZoneDepth) {
       ledger_.warn("too_deep", "Zones nested more than 262,144 deep were left out");
       ++track.too_deep;
@@ -140,7 +144,7 @@ void ZoneWriter::end_crossing_zone(TrackState& track, const ZoneEvent& event) {
   const Nanos self_ns = duration_ns - ended.children_ns;
   if (!track.crossing.empty()) track.crossing.back().children_ns += duration_ns;
   const bool finished = state_after(event, site) == ZoneState::kFinished;
-  if (finished) totals_[raw(site)].add(duration_ns, self_ns);
+
   const bool late = finished && !stretches_.add_zone(ended.seat, site, duration_ns, self_ns);
   database_.run("INSERT INTO zone_ends VALUES(?, ?, ?, ?, ?, ?, ?, ?)", ended.block, ended.position,
                 site, ended.zone.start_ns, duration_ns, self_ns, finished, late);
@@ -267,10 +271,22 @@ void ZoneWriter::write() {
     if (track.block.zones.empty()) continue;
     blocks_.write_draft(entry_of(track, kGrowingStretch), encode(track.block));
   }
-  written_counts_.resize(totals_.size());
+  write_totals();
+}
+
+// Adding them up here, twice a second, is cheaper than a running total for every zone.
+void ZoneWriter::write_totals() {
+  std::vector<Totals> by_site = stretches_.totals_by_site(site_count_);
+  for (const auto& [id, track] : tracks_) {
+    for (const Zone& zone : track.block.zones) {
+      if (zone.state == ZoneState::kFinished)
+        by_site[raw(zone.site)].add(zone.duration_ns, zone.self_ns);
+    }
+  }
+  written_counts_.resize(site_count_);
   std::int64_t finished = 0;
-  for (std::size_t site = 0; site < totals_.size(); ++site) {
-    const Totals& totals = totals_[site];
+  for (std::size_t site = 0; site < site_count_; ++site) {
+    const Totals& totals = by_site[site];
     finished += totals.count;
     if (std::exchange(written_counts_[site], totals.count) == totals.count) continue;
     database_.run("REPLACE INTO site_totals VALUES(?, ?, ?, ?)", site, totals.count,

@@ -32,7 +32,7 @@ class ZoneWriter {
         tuning_(tuning),
         stretches_(database, tuning) {}
 
-  void set_site_count(std::size_t count) { totals_.resize(count); }
+  void set_site_count(std::size_t count) { site_count_ = count; }
   void add_events(TrackId id, ClockId clock, std::span<const ZoneEvent> events);
   std::optional<OpenZone> innermost(TrackId id) const;
   void close_track(TrackId id, Nanos time_ns);
@@ -73,6 +73,7 @@ class ZoneWriter {
   void make_room(TrackState& track);
   void finish_block(TrackState& track);
   void stay_within_budget();
+  void write_totals();
   void write_open_zones(const TrackState& track);
   static BlockEntry entry_of(const TrackState& track, StretchId stretch);
 
@@ -84,7 +85,7 @@ class ZoneWriter {
   StretchWriter stretches_;
   std::map<TrackId, TrackState> tracks_;
   std::vector<Zone*> stack_space_;
-  std::vector<Totals> totals_;
+  std::size_t site_count_ = 0;
   std::vector<std::int64_t> written_counts_;
   std::int64_t begun_ = 0;
   std::int64_t placeholders_ = 0;
