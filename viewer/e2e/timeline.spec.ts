@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { expect, GAME_FRAMES, test, threadName, zone } from "./fixtures";
+import { serve, tickline } from "./tickline";
 
 const ROW_PX = 18;
 
@@ -89,6 +90,52 @@ test("the wheel zooms at the mouse, and a drag pans", async ({ page, openTrace }
   await hover(page, "main", 1, 0.2, "physics");
   await expect(shownLength(page)).toHaveText("344 µs");
   expect(urlPart(page, "item")).toBeNull();
+});
+
+test("two fingers pinch", async ({ page, openTrace }) => {
+  await openTrace(TRACE);
+  const { x, y } = await hover(page, "main", 1, 0.4, "render");
+  const session = await page.context().newCDPSession(page);
+  const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...xs: number[]) =>
+    session.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: xs.map((at, id) => ({ x: at, y, id })),
+    });
+  await touch("touchStart", x - 50, x + 50);
+  await touch("touchMove", x - 200, x + 200);
+  await touch("touchEnd");
+  await expect(shownLength(page)).toHaveText("520 µs");
+  await hover(page, "main", 1, 0.4, "render");
+});
+
+test("merged zones, spans, plots and messages tell what they are", async ({ page, openTrace }) => {
+  const event = (ph: string, name: string, ts: number, more = {}) => ({
+    ph,
+    pid: 1,
+    tid: 1,
+    name,
+    ts,
+    ...more,
+  });
+  await openTrace([
+    threadName(1, "main"),
+    zone("run", 0, 1e6),
+    zone("short", 500_000, 1),
+    zone("longest", 500_002, 5),
+    event("b", "download", 100_000, { cat: "net", id: 1 }),
+    event("e", "download", 400_000, { cat: "net", id: 1 }),
+    event("C", "heap", 0, { args: { value: 1234 } }),
+    event("i", "round started", 500_000),
+  ]);
+  const tip = page.getByRole("tooltip");
+  await hover(page, "async", 0, 0.25, "download");
+  await hover(page, "heap", 0, 0.5, "heap.value");
+  await expect(tip).toContainText("1,234");
+  await hover(page, "main", 1, 0.5, "longest");
+  await expect(tip).toContainText("2 zones");
+  const { x, y } = await hover(page, "Messages", 0, 0.5, "round started");
+  await page.mouse.click(x, y);
+  await expect(details(page)).toContainText("round started");
 });
 
 test("a 20 ns zone can be reached from two hours", async ({ page, openTrace }) => {
@@ -252,4 +299,49 @@ test("a server that has gone is reported, and what was loaded stays", async ({
     page.getByRole("alert").filter({ hasText: "does not answer" }).first(),
   ).toBeVisible();
   await hover(page, "main", 1, 0.6, "render");
+});
+
+test("a flow is drawn across the space between its zones", async ({ page, openTrace }) => {
+  const flow = { pid: 1, tid: 1, cat: "job", name: "post", id: 1 };
+  await openTrace([
+    threadName(1, "main"),
+    zone("send", 0, 100),
+    zone("receive", 900, 100),
+    { ...flow, ph: "s", ts: 50 },
+    { ...flow, ph: "f", bp: "e", ts: 950 },
+  ]);
+  const { x, y } = await spot(page, "main", 0, 0.45);
+  const column = () => Promise.all([0, 1, 2].map((by) => pixelAt(page, { x, y: y + by })));
+  await hover(page, "main", 0, 0.05, "send");
+  await expect.poll(column).not.toEqual(Array(3).fill("255,255,255,255"));
+});
+
+test("opening tells that it waits, why it failed, and that there is nothing", async ({
+  page,
+}, testInfo) => {
+  const file = testInfo.outputPath("empty.tickline");
+  await tickline("record", "-o", file, "--", "true");
+  const server = await serve(file);
+  let fail = () => {};
+  const failing = new Promise<void>((resolve) => {
+    fail = resolve;
+  });
+  await page.route(
+    "**/api/v1/layout",
+    async (route) => {
+      await failing;
+      await route.fulfill({ status: 500, json: { error: "the disk is gone" } });
+    },
+    { times: 1 },
+  );
+  try {
+    await page.goto(server.url);
+    await expect(page.getByText("Opening the capture")).toBeVisible();
+    fail();
+    await expect(page.getByText("the disk is gone")).toBeVisible();
+    await page.getByRole("button", { name: "Try again" }).click();
+    await expect(page.getByText("This capture is empty")).toBeVisible();
+  } finally {
+    await server.stop();
+  }
 });

@@ -2,7 +2,7 @@
 export const ZONE_TEXT = "#161a22";
 
 /** Hues of equal weight. Red is left out: it means over budget, or lost. */
-const HUES = [255, 165, 70, 300, 205, 130, 45, 275, 185, 95, 335, 230];
+const HUES = [255, 165, 70, 300, 205, 145, 45, 275, 185, 82, 335, 230];
 const LIGHTNESSES = [0.82, 0.785, 0.75];
 const CHROMA = 0.095;
 
@@ -39,7 +39,7 @@ function lift(hue: number): number {
 
 const PALETTE = HUES.map((hue) =>
   LIGHTNESSES.flatMap((light) =>
-    [-9, 0, 9].map((turn) => oklchToHex(light + lift(hue), CHROMA, hue + turn)),
+    [-11, 0, 11].map((turn) => oklchToHex(light + lift(hue), CHROMA, hue + turn)),
   ),
 );
 

@@ -63,6 +63,10 @@ function isTyping(target: EventTarget | null): target is HTMLElement {
   return target instanceof HTMLElement && target.matches("input, textarea, select");
 }
 
+function scrollsPanel({ key, target }: KeyboardEvent): boolean {
+  return key.startsWith("Page") && target instanceof Element && !!target.closest(".bottom-pane");
+}
+
 export function listenToKeys(): void {
   const held = new Set<string>();
   let speed = 1;
@@ -85,7 +89,7 @@ export function listenToKeys(): void {
     if (event.defaultPrevented || event.metaKey || isChord) return;
     if (isTyping(event.target)) {
       if (event.key === "Escape") event.target.blur();
-    } else if (helpIsOpen.value && event.key !== "?") {
+    } else if ((helpIsOpen.value && event.key !== "?") || scrollsPanel(event)) {
       return;
     } else if (event.code in MOVES) {
       if (held.has(event.code) || size.value.width === 0) return;

@@ -42,24 +42,26 @@ function drawBars(pen: Pen, frames: Marks, budgetNs: number, hovered: number): v
   for (let x = 0; x < pen.width; x += 8) pen.rect(x, pen.height - tall * BUDGET_SHARE, 4, 0);
 }
 
-/** Marks the part that the timeline shows. */
-function drawWindow(pen: Pen, { visible, view }: BarScene): void {
-  if (visible.fromNs <= view.fromNs && visible.toNs >= view.toNs) return;
+/** Where the timeline's view lies in the graph; null if it covers all of it. */
+function windowOf(pen: Pen, { visible, view }: BarScene): { x: number; width: number } | null {
+  if (visible.fromNs <= view.fromNs && visible.toNs >= view.toNs) return null;
   const [left, right] = [pen.x(visible.fromNs), pen.x(visible.toNs)];
   const width = Math.max(right - left, 5);
-  const x = (left + right - width) / 2;
-  pen.ink(pen.palette.accent, 0.13).rect(x, 0, width, pen.height);
-  pen.ink(pen.palette.accent).outline(x, 0, width, pen.height + 1, 1);
-  pen.rect(x, 0, width, 3);
+  return { x: (left + right - width) / 2, width };
 }
 
 /** Without frames, the graph is a plain map of the capture. */
 export function paintBars(pen: Pen, scene: BarScene): void {
-  pen.ink(pen.palette.bg).rect(0, 0, pen.width, pen.height);
-  if (scene.budgetNs === null)
-    pen
-      .ink(pen.palette.border)
-      .rect(pen.x(0), pen.height / 2 - 2, pen.x(scene.durationNs) - pen.x(0), 4);
-  else if (scene.frames) drawBars(pen, scene.frames, scene.budgetNs, scene.hovered);
-  drawWindow(pen, scene);
+  const { palette, height } = pen;
+  const shown = windowOf(pen, scene);
+  pen.ink(palette.bg).rect(0, 0, pen.width, height);
+  if (shown) pen.ink(palette.accent, 0.13).rect(shown.x, 0, shown.width, height);
+  if (scene.budgetNs === null) {
+    pen.ink(palette.border).rect(pen.x(0), height / 2 - 2, pen.x(scene.durationNs) - pen.x(0), 4);
+  } else if (scene.frames) {
+    drawBars(pen, scene.frames, scene.budgetNs, scene.hovered);
+  }
+  if (!shown) return;
+  pen.ink(palette.accent).outline(shown.x, 0, shown.width, height + 1, 1);
+  pen.rect(shown.x, 0, shown.width, 3);
 }

@@ -46,6 +46,8 @@ async function refresh(): Promise<void> {
     layout.value = nextLayout;
     generation.value = next.generation;
   });
+  // After the batch, in which a following view has moved to the final end.
+  if (!next.live) following.value = false;
   if (isFirst) {
     document.title = `${next.name} – Tickline`;
     syncWithUrl(() => status.peek()?.live ?? false);

@@ -70,6 +70,7 @@ export function trackSelection(): void {
 
 export function select(selection: view.Selection): void {
   batch(() => {
+    view.following.value = false;
     view.selected.value = selection;
     view.panel.value = "details";
   });
@@ -78,7 +79,10 @@ export function select(selection: view.Selection): void {
 export function selectRange(aNs: number, bNs: number): void {
   const fromNs = Math.max(Math.round(Math.min(aNs, bNs)), 0);
   const toNs = Math.min(Math.round(Math.max(aNs, bNs)), view.durationNs.value + 1);
-  view.range.value = fromNs < toNs ? { fromNs, toNs } : null;
+  batch(() => {
+    view.following.value = false;
+    view.range.value = fromNs < toNs ? { fromNs, toNs } : null;
+  });
 }
 
 let walking = Promise.resolve();

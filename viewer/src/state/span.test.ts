@@ -37,3 +37,8 @@ test("showing an item moves no more than it must", () => {
   expect(showing(view, { fromNs: 100, toNs: 120 })).toEqual({ fromNs: 70, toNs: 150 });
   expect(showing(view, { fromNs: 0, toNs: 20_000 })).toEqual({ fromNs: -2000, toNs: 22_000 });
 });
+
+test("an instant in a long view is zoomed to", () => {
+  const instant = { fromNs: 5e9, toNs: 5e9 };
+  expect(showing(wholeCapture(DURATION_NS), instant)).toEqual({ fromNs: 4.9e9, toNs: 5.1e9 });
+});

@@ -8,6 +8,9 @@ const MIN_LENGTH_NS = 10;
 /** Free space beside a span that fills the view, as a share of its length. */
 const MARGIN = 0.02;
 
+/** An instant has no length to zoom to; it is shown with at most this much around it. */
+const AROUND_INSTANT_NS = 200e6;
+
 export function lengthOf(span: TimeSpan): number {
   return span.toNs - span.fromNs;
 }
@@ -58,6 +61,9 @@ export function shifted(span: TimeSpan, byNs: number): TimeSpan {
 export function showing(view: TimeSpan, item: TimeSpan): TimeSpan {
   const share = lengthOf(item) / lengthOf(view);
   if (share > 1 || (share > 0 && share < 0.01)) return padded(item, share > 1 ? 0.1 : 1.5);
+  if (share === 0 && lengthOf(view) > AROUND_INSTANT_NS) {
+    return shifted({ fromNs: 0, toNs: AROUND_INSTANT_NS }, item.fromNs - AROUND_INSTANT_NS / 2);
+  }
   if (item.fromNs >= view.fromNs && item.toNs <= view.toNs) return view;
   return shifted(view, (item.fromNs + item.toNs - view.fromNs - view.toNs) / 2);
 }

@@ -4,11 +4,11 @@ import type { Pen } from "../../canvas/Pen";
 /** The opacity of a pixel that zones barely touch; it rises with their density. */
 const FAINTEST = 0.5;
 
-/** A colour half as far again from white. A pastel hairline would vanish on a light ground. */
+/** A little further from white. A pastel hairline would vanish on a light ground. */
 function deepened(color: number): number {
-  const red = Math.max(1.5 * (color & 0xff) - 140, 0);
-  const green = Math.max(1.5 * ((color >> 8) & 0xff) - 140, 0);
-  const blue = Math.max(1.5 * (color >> 16) - 140, 0);
+  const red = Math.max(1.25 * (color & 0xff) - 72, 0);
+  const green = Math.max(1.25 * ((color >> 8) & 0xff) - 72, 0);
+  const blue = Math.max(1.25 * (color >> 16) - 72, 0);
   return red | (green << 8) | (blue << 16);
 }
 

@@ -8,10 +8,12 @@ const MAX_ARROWS = 120;
 /** Far ends are brought this near, to stay within the canvas's precision. */
 const REACH_PX = 20_000;
 
+function heightOf(end: LinkEnd): number | null {
+  return rowMiddle(laneOfTrack.value.get(end.track_id) ?? "", end.row);
+}
+
 function drawArrow(pen: Pen, from: LinkEnd, to: LinkEnd): void {
-  const [y0, y1] = [from, to].map((end) =>
-    rowMiddle(laneOfTrack.value.get(end.track_id) ?? "", end.row),
-  );
+  const [y0, y1] = [from, to].map(heightOf);
   if (y0 === null || y1 === null) return;
   const [x0, x1] = [from, to].map((end) =>
     Math.min(Math.max((end.time_ns - pen.view.fromNs) * pen.pxPerNs, -REACH_PX), REACH_PX),
@@ -31,13 +33,14 @@ function drawArrow(pen: Pen, from: LinkEnd, to: LinkEnd): void {
   context.fill();
 }
 
-export function drawArrows(pen: Pen, { links, selected, view }: Scene): void {
+export function drawArrows(pen: Pen, { links, selected, view, rulerPx }: Scene): void {
   const { context, palette } = pen;
-  const inView = links.links.filter(
-    ({ from, to }) =>
-      Math.max(from.time_ns, to.time_ns) >= view.fromNs &&
-      Math.min(from.time_ns, to.time_ns) <= view.toNs,
-  );
+  const shows = (end: LinkEnd) => {
+    const y = end.time_ns >= view.fromNs && end.time_ns <= view.toNs ? heightOf(end) : null;
+    return y !== null && y >= rulerPx && y <= pen.height;
+  };
+  // An arrow that only passes through the view tells nothing.
+  const inView = links.links.filter(({ from, to }) => shows(from) || shows(to));
   if (links.too_many || inView.length > MAX_ARROWS) {
     const note = "Zoom in to see flow arrows";
     pen.badge(note, pen.width - 6, pen.height - 14, palette.dim, palette.raised, 1);
@@ -53,7 +56,7 @@ export function drawArrows(pen: Pen, { links, selected, view }: Scene): void {
     end.row >= selected.row &&
     end.time_ns >= selected.fromNs &&
     end.time_ns <= selected.toNs;
-  const own = inView.filter(({ from, to }) => isSelected(from) || isSelected(to));
+  const own = links.links.filter(({ from, to }) => isSelected(from) || isSelected(to));
   context.strokeStyle = palette.accent;
   context.lineWidth = 1.5;
   pen.ink(palette.accent);

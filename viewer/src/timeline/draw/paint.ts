@@ -96,7 +96,7 @@ function drawRange(pen: Pen, { range, view }: Scene): void {
   const { accent, bg } = pen.palette;
   const [left, right] = [pen.x(range.fromNs), pen.x(range.toNs)];
   // What lies outside fades, so the colours inside stay true.
-  pen.ink(bg, 0.45).rect(-10, TIME_RULER_PX, left + 10, pen.height);
+  pen.ink(bg, 0.35).rect(-10, TIME_RULER_PX, left + 10, pen.height);
   pen.rect(right, TIME_RULER_PX, pen.width + 10, pen.height);
   pen.ink(accent, 0.14).rect(left, 0, right - left, TIME_RULER_PX);
   pen.ink(accent).rect(left, 0, 0, pen.height);

@@ -88,8 +88,9 @@ function drawLabels(pen: Pen, { placed, lane, data, marks, row }: VisibleRow): v
 }
 
 export function drawRows(pen: Pen, rows: readonly VisibleRow[]): void {
+  const opacity = pen.palette.isDark ? { frames: 0.6, zones: 0.92 } : { frames: 0.5, zones: 1 };
   for (const row of rows) {
-    pen.context.globalAlpha = row.lane.kind === "frames" ? 0.45 : pen.palette.isDark ? 0.9 : 1;
+    pen.context.globalAlpha = row.lane.kind === "frames" ? opacity.frames : opacity.zones;
     strips?.draw(pen, row.strip, rowTop(row.placed, row.row), BAR_PX);
   }
   for (const row of rows) drawLabels(pen, row);
