@@ -29,6 +29,11 @@ void Connection::send(std::string_view bytes) const {
   ::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
 }
 
+bool Connection::has_answer() const {
+  char first = 0;
+  return recv(socket_.get(), &first, 1, MSG_PEEK | MSG_DONTWAIT) > 0;
+}
+
 std::string Connection::receive_all() const {
   std::string bytes;
   std::array<char, 4096> part{};

@@ -22,6 +22,7 @@ class Connection {
 
   bool is_open() const { return static_cast<bool>(socket_); }
   void send(std::string_view bytes) const;
+  bool has_answer() const;
   // Reads until the server hangs up.
   std::string receive_all() const;
 

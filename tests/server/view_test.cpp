@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <future>
@@ -67,6 +68,9 @@ TEST_F(Viewing, ABadParameterIs400WithItsCause) {
   expect_error(view.get("/api/v1/stats?thread=%ff"), 400, "no thread matches");
   expect_error(view.get("/api/v1/tree?callers=nobody"), 400, "no zone is named 'nobody'");
   expect_error(view.get("/api/v1/tree?bottom-up=maybe"), 400, "'maybe' is not 1 or 0");
+  expect_error(view.get("/api/v1/sql"), 400, "'query' is missing");
+  expect_error(view.get("/api/v1/sql?query=SELECT+*+FROM+nothing_here"), 400, "nothing_here");
+  expect_error(view.get("/api/v1/timeline?tracks=z99"), 400, "'z99' is not a lane");
   expect_error(view.get("/api/v1/status?x"), 400, "unknown parameter 'x'");
   expect_error(view.get("/api/v1/statz"), 404, "unknown route 'statz'");
   expect_error(view.get("/api/v1/stats?filter=" + std::string(9000, 'x')), 414, "8 KiB");
@@ -85,6 +89,27 @@ TEST_F(Viewing, ATraceServesManyClientsAndLeavesNothingBehind) {
     });
   }
   for (auto& client : clients) client.get();
+}
+
+TEST_F(Viewing, EndlessQueriesDoNotHoldUpTheTimeline) {
+  const View view(trace);
+  std::vector<Connection> askers;
+  // Two run and twelve wait, so exactly one is turned away.
+  while (askers.size() < 15) {
+    askers.emplace_back(view.port).send(get_request(
+        "/api/v1/"
+        "sql?query=WITH+n(i)+AS+(SELECT+1+UNION+ALL+SELECT+i+FROM+n)+SELECT+max(i)+FROM+n"));
+  }
+  const auto has_answer = [](const Connection& asker) { return asker.has_answer(); };
+  ASSERT_TRUE(eventually([&] { return std::any_of(askers.begin(), askers.end(), has_answer); }));
+  EXPECT_THAT(std::find_if(askers.begin(), askers.end(), has_answer)->receive_all(),
+              testing::StartsWith("HTTP/1.1 503"));
+
+  EXPECT_EQ(view.get("/api/v1/timeline").status, 200);
+  EXPECT_GT(std::count_if(askers.begin(), askers.end(), std::not_fn(has_answer)), 6);
+
+  askers.clear();
+  EXPECT_TRUE(eventually([&] { return view.get("/api/v1/stats").status == 200; }));
 }
 
 TEST_F(Viewing, BodiesGoOutWholeAndPlain) {
