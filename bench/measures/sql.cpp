@@ -35,6 +35,7 @@ Rows measure_sql(const Bench& bench, const Profiler& /*profiler*/) {
 
   const std::string title = fmt::format("sql: {} zones, ", format_millions(zones));
   return {{title + "scan", zones / scan.wall_ns * 1e3, "M rows/s", at_least(5)},
+          {title + "scan, by CPU time", zones / scan.own_cpu_ns * 1e3, "M rows/s"},
           {title + "scan's memory", scan.peak_bytes / kMegabyte, "MB"},
           {title + "0.01% by time", range.wall_ns / kMillisecond, "ms"},
           {"sql: zones miscounted", counted - zones, "", kNone}};

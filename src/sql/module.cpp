@@ -25,6 +25,7 @@ struct VirtualTable : sqlite3_vtab, Registration {};
 struct Cursor : sqlite3_vtab_cursor {
   std::shared_ptr<Source> source;
   std::unique_ptr<Scan> scan;
+  std::string text;
 };
 
 Scan& scan_of(sqlite3_vtab_cursor* cursor) {
@@ -199,8 +200,11 @@ int column(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int number) noe
     } else if (const auto* real = std::get_if<double>(&value)) {
       sqlite3_result_double(result, *real);
     } else if (const auto* text = std::get_if<std::string_view>(&value)) {
-      sqlite3_result_text64(result, text->empty() ? "" : text->data(), text->size(),
-                            SQLITE_TRANSIENT, SQLITE_UTF8);
+      // Given a size, SQLite leaves out the final zero, and then reallocates to add it in each row.
+      const std::string& copy = static_cast<Cursor*>(cursor)->text.assign(*text);
+      const int size =
+          text->find('\0') == std::string_view::npos ? -1 : static_cast<int>(copy.size());
+      sqlite3_result_text(result, copy.c_str(), size, SQLITE_TRANSIENT);
     }
   });
 }

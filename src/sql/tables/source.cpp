@@ -37,6 +37,7 @@ std::vector<BlockRef> Source::blocks(BlockKind kind, std::uint32_t owner, TimeRa
   const TimeRange clock_range = reader_.to_clock_range(clock_of(kind, owner), range);
   const auto [entry, is_new] = directories_.try_emplace({kind, owner});
   Directory& directory = entry->second;
+  is_asked_again_ = is_asked_again_ || !is_new;
   if (!directory.loaded) {
     if (is_new || listed_blocks_ > kMaxListedBlocks)
       return reader_.blocks(kind, owner, clock_range);
@@ -80,6 +81,7 @@ std::shared_ptr<const DecodedBlock> Source::decode(BlockKind kind, std::uint32_t
   } else {
     decoded->rows = read_rows(kind, clock_of(kind, owner), block);
   }
+  if (!is_asked_again_) return decoded;
 
   for (; cached_bytes_ > kCacheBytes; cache_.pop_back()) {
     cached_bytes_ -= cache_.back().size_bytes;

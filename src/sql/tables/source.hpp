@@ -61,7 +61,8 @@ class Source {
   TimeRange window_;
   std::map<std::pair<store::BlockKind, std::uint32_t>, Directory> directories_;
   std::size_t listed_blocks_ = 0;
-  std::list<Cached> cache_;  // The latest first.
+  bool is_asked_again_ = false;  // Until then a cache would only slow a single pass.
+  std::list<Cached> cache_;      // The latest first.
   std::map<Key, std::list<Cached>::iterator> cached_by_key_;
   std::size_t cached_bytes_ = 0;
 };
