@@ -18,8 +18,8 @@ set(found "none")
 if(TICKLINE_NODE AND TICKLINE_NPM)
   execute_process(COMMAND "${TICKLINE_NODE}" --print process.versions.node OUTPUT_VARIABLE found
                   OUTPUT_STRIP_TRAILING_WHITESPACE)
-  # The `engines` of Vite.
-  if(found VERSION_GREATER_EQUAL 22.12 OR (found VERSION_GREATER_EQUAL 20.19 AND found VERSION_LESS 21))
+  # What Debian 12 and Ubuntu 24.04 package. Vite, Vitest and Playwright are held back to suit it.
+  if(found VERSION_GREATER_EQUAL 18)
     set(tickline_has_viewer ON)
     return()
   endif()
@@ -30,6 +30,5 @@ if(TICKLINE_WARNINGS_AS_ERRORS)
   set(level FATAL_ERROR)
 endif()
 message(${level}
-  "The viewer and its tests are left out: building them needs npm and Node.js 20.19 or later "
-  "(22.12 or later past 20), and PATH has ${found}. Debian 12 and Ubuntu 24.04 package Node.js 18. "
-  "Install a newer one from https://nodejs.org and build again, or pass -DTICKLINE_BUILD_VIEWER=OFF.")
+  "The viewer and its tests are left out: building them needs npm and Node.js 18 or later, and "
+  "PATH has ${found}. Install them and build again, or pass -DTICKLINE_BUILD_VIEWER=OFF.")

@@ -66,7 +66,8 @@ Reply status_reply(const Request& request, ReaderPool& readers) {
 Reply report_reply(const reports::Report& report, const Request& request, ReaderPool& readers) {
   const reports::Query query = report.prepare(to_arguments(request.parameters, report.options),
                                               {.json = true, .over_http = true});
-  const bool is_drawing = std::count(kDrawingReports.begin(), kDrawingReports.end(), report.name) != 0;
+  const bool is_drawing =
+      std::count(kDrawingReports.begin(), kDrawingReports.end(), report.name) != 0;
   reports::Answer answer =
       readers.run(is_drawing ? ReaderPool::Work::kDrawing : ReaderPool::Work::kAnalysis, query,
                   request.is_abandoned);
@@ -83,7 +84,8 @@ Reply api_reply(const Request& request, ReaderPool& readers) {
     if (report.name == name) return report_reply(report, request, readers);
     known.push_back(report.name);
   }
-  throw HttpError(404, fmt::format("unknown route '{}'; there are {}", name, fmt::join(known, ", ")));
+  throw HttpError(404,
+                  fmt::format("unknown route '{}'; there are {}", name, fmt::join(known, ", ")));
 }
 
 }  // namespace tickline::server

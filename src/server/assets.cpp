@@ -11,10 +11,11 @@ namespace {
 namespace fs = std::filesystem;
 
 const char* content_type(std::string_view path) {
-  static constexpr std::array<std::pair<std::string_view, const char*>, 8> kTypes{{
+  static constexpr std::array<std::pair<std::string_view, const char*>, 9> kTypes{{
       {".html", "text/html; charset=utf-8"},
       {".js", "text/javascript; charset=utf-8"},
       {".css", "text/css; charset=utf-8"},
+      {".txt", "text/plain; charset=utf-8"},
       {".json", kJsonType},
       {".map", kJsonType},
       {".svg", "image/svg+xml"},
@@ -55,10 +56,9 @@ Reply Assets::reply_to(const Request& request) const {
   if (std::optional<std::string> content = read(path)) {
     return {200, content_type(path), std::move(*content)};
   }
-  return error_reply(404,
-                     !folder_ && embedded_files().empty()
-                         ? "this tickline was built without its viewer, which needs Node.js 20.19"
-                         : "there is no file " + path);
+  return error_reply(404, !folder_ && embedded_files().empty()
+                              ? "this tickline was built without its viewer, which needs Node.js 18"
+                              : "there is no file " + path);
 }
 
 std::optional<std::string> Assets::read(const std::string& path) const {

@@ -129,19 +129,19 @@ HttpListener::HttpListener(const Address& address, int port)
 HttpListener::~HttpListener() = default;
 
 void HttpListener::serve(const Handler& handler) {
-  server_->set_pre_routing_handler([&](const httplib::Request& request,
-                                       httplib::Response& response) {
-    const std::string length = request.get_header_value("Content-Length");
-    if (request.method != "GET" && request.method != "HEAD") {
-      response.set_header("Allow", "GET, HEAD");
-      refuse_and_hang_up(request, 405, "only GET and HEAD are served", response);
-    } else if ((!length.empty() && length != "0") || request.has_header("Transfer-Encoding")) {
-      refuse_and_hang_up(request, 400, "a request may not have a body", response);
-    } else {
-      respond(request, reply_or_error(handler, request), response);
-    }
-    return Handled::Handled;
-  });
+  server_->set_pre_routing_handler(
+      [&](const httplib::Request& request, httplib::Response& response) {
+        const std::string length = request.get_header_value("Content-Length");
+        if (request.method != "GET" && request.method != "HEAD") {
+          response.set_header("Allow", "GET, HEAD");
+          refuse_and_hang_up(request, 405, "only GET and HEAD are served", response);
+        } else if ((!length.empty() && length != "0") || request.has_header("Transfer-Encoding")) {
+          refuse_and_hang_up(request, 400, "a request may not have a body", response);
+        } else {
+          respond(request, reply_or_error(handler, request), response);
+        }
+        return Handled::Handled;
+      });
   server_->set_error_handler(httplib::Server::HandlerWithResponse(
       [](const httplib::Request& request, httplib::Response& response) {
         if (response.has_header("Content-Type")) return Handled::Unhandled;
