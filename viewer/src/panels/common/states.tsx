@@ -44,7 +44,7 @@ export function Footer(props: {
   onMore?: () => void;
   warnings?: Warning[];
 }) {
-  const caveats = props.warnings?.map((warning) => warning.message).join(" · ");
+  const caveats = props.warnings?.map((warning) => warning.message) ?? [];
   return (
     <footer class="panel-footer">
       <span role="status">{props.children}</span>
@@ -53,16 +53,16 @@ export function Footer(props: {
           Show more
         </button>
       )}
-      {caveats && (
+      {caveats.length > 0 && (
         <button
           type="button"
           class="panel-link panel-caveats"
-          title={caveats}
+          title={caveats.join("\n")}
           onClick={() => {
             panel.value = "warnings";
           }}
         >
-          {caveats}
+          {caveats.length === 1 ? caveats[0] : `${caveats.length} warnings apply to this answer`}
         </button>
       )}
     </footer>

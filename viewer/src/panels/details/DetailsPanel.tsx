@@ -35,6 +35,9 @@ interface ItemAnswer {
   histogram?: SiteHistogram | null;
 }
 
+// The header may cut a longer title, so the facts repeat it.
+const LONGEST_TITLE = 60;
+
 /** Leaves out the facts that are empty. */
 function Facts({ facts }: { facts: Record<string, string | false | null> }) {
   return (
@@ -71,7 +74,7 @@ function Attributes({ attributes = [] }: { attributes?: Attribute[] }) {
 function ItemDetails({ item, histogram }: ItemAnswer & { item: Item }) {
   const { site, lane, row, finished, self_ns, start_ns: startNs, duration_ns: durationNs } = item;
   const isZone = lane.startsWith("z");
-  const label = item.label ?? undefined;
+  const label = item.label ?? "";
   const selectRange = () => {
     range.value = { fromNs: startNs, toNs: startNs + Math.max(durationNs, 1) };
   };
@@ -108,7 +111,8 @@ function ItemDetails({ item, histogram }: ItemAnswer & { item: Item }) {
               `${formatDuration(self_ns)} (${formatShare(shareOf(self_ns, durationNs))})`,
             Start: formatTime(startNs),
             [isZone ? "Thread" : "Track"]: item.thread,
-            Name: label ? site.name : null,
+            Label: label.length > LONGEST_TITLE && label,
+            Name: (label !== "" || site.name.length > LONGEST_TITLE) && site.name,
             Category: site.category,
             Function: site.function,
             Source: sourceLocation(site.file, site.line),

@@ -16,6 +16,7 @@ function comparison(durationNs: number, { count, p50_ns, max_ns }: SiteHistogram
   const longest = durationNs >= max_ns ? "the longest, " : "";
   if (p50_ns === 0) return `this one is ${longest}${formatDuration(durationNs)}`;
   const ratio = durationNs / p50_ns;
+  if (!longest && Math.abs(ratio - 1) < 0.1) return "this one is near the median";
   const times = ratio >= 100 ? Math.round(ratio) : Number(ratio.toPrecision(2));
   return `this one is ${longest}${times}× the median`;
 }
@@ -53,7 +54,7 @@ export function Histogram(props: { histogram: SiteHistogram; markedNs: number | 
         ))}
         {ticks.map((ns) => (
           <span key={ns} class="histogram-tick" style={{ left: percent(place(ns)) }}>
-            {formatDuration(ns)}
+            {formatDuration(ns).replace(/\.0+ /, " ")}
           </span>
         ))}
         {markedNs !== null && (

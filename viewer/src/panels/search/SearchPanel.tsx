@@ -157,7 +157,7 @@ export function SearchPanel() {
         />
         <TextBox
           label="Shortest duration"
-          placeholder="At least, as in 2ms"
+          placeholder="Min duration: 2ms"
           text={minDuration}
           invalid={minDuration.value !== "" && parseDuration(minDuration.value) === null}
         />

@@ -8,7 +8,7 @@ import { Empty, Footer, Loaded } from "../common/states";
 import { type Column, Table } from "../common/Table";
 import { shownOf } from "../common/text";
 import { useReport } from "../common/useReport";
-import { examples } from "./examples";
+import { EXAMPLES } from "./examples";
 import "./sql.css";
 
 type Row = Record<string, string | number | null>;
@@ -57,11 +57,12 @@ function jumpToRow(row: Row) {
 
 function Result({ query }: { query: string }) {
   const [limit, showMore] = useRowLimit();
-  const report = useReport<Row[]>("sql", { query });
+  const report = useReport<Row[]>("sql", { query, ...rangeParams() });
   return (
     <Loaded report={report}>
-      {(rows) => {
-        if (rows.length === 0) return <Empty title="No rows" />;
+      {(rows, asked) => {
+        const scope = asked.from === undefined ? "" : " in the selected range";
+        if (rows.length === 0) return <Empty title={`No rows${scope}`} />;
         const shown = rows.slice(0, limit);
         const hasTimes = timeOf(rows[0]) !== null;
         return (
@@ -74,6 +75,7 @@ function Result({ query }: { query: string }) {
             />
             <Footer onMore={shown.length < rows.length ? showMore : undefined}>
               {shownOf(shown.length, rows.length, "row")}
+              {scope}
               {hasTimes && "; click one to see it on the timeline"}
             </Footer>
           </>
@@ -84,7 +86,6 @@ function Result({ query }: { query: string }) {
 }
 
 export function SqlPanel() {
-  const offered = examples(rangeParams());
   const { query, run } = submitted.value;
   return (
     <div class="sql">
@@ -111,16 +112,16 @@ export function SqlPanel() {
             <option value="" disabled>
               Examples
             </option>
-            {offered.map((example) => (
-              <option key={example.title} value={example.query}>
-                {example.title}
+            {Object.entries(EXAMPLES).map(([title, example]) => (
+              <option key={title} value={example}>
+                {title}
               </option>
             ))}
           </select>
         </div>
         <textarea
           aria-label="Query"
-          placeholder={offered[0]?.query}
+          placeholder={EXAMPLES["Longest zones"]}
           spellcheck={false}
           value={draft.value}
           onInput={(event) => {
