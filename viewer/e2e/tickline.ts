@@ -1,7 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join, resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 
 function ticklinePath(): string {
@@ -24,20 +23,25 @@ export interface Server {
   stop(): Promise<void>;
 }
 
-/** Starts `tickline view` on a free port of loopback. */
-export async function serve(file: string): Promise<Server> {
+/** Starts a command that serves the viewer on a free port of loopback, and waits for its URL. */
+async function startServer(command: string, rest: string[]): Promise<Server> {
   const assets = process.env.TICKLINE_ASSETS;
-  const args = ["view", file, "--port", "0", "--no-open"];
-  if (assets) args.push("--assets", resolve(assets));
-  const child = spawn(ticklinePath(), args, { stdio: ["ignore", "pipe", "pipe"] });
-  let stderr = "";
-  child.stderr.on("data", (chunk) => {
-    stderr += chunk;
+  const options = ["--port", "0", "--no-open", ...(assets ? ["--assets", resolve(assets)] : [])];
+  const child = spawn(ticklinePath(), [command, ...options, ...rest], {
+    stdio: ["ignore", "pipe", "pipe"],
   });
   const closed = once(child, "close");
-  const firstLine = once(createInterface(child.stdout), "line");
-  const url = await Promise.race([firstLine.then(([line]) => String(line)), closed.then(() => "")]);
-  if (!url) throw new Error(`tickline view ended without a URL: ${stderr}`);
+  const url = await new Promise<string>((found, fail) => {
+    let output = "";
+    const read = (chunk: Buffer) => {
+      output += chunk;
+      const match = /(http:\S+)\n/.exec(output);
+      if (match) found(match[1]);
+    };
+    child.stdout.on("data", read);
+    child.stderr.on("data", read);
+    closed.then(() => fail(new Error(`tickline ${command} ended without a URL: ${output}`)), fail);
+  });
   return {
     url,
     async stop() {
@@ -45,4 +49,13 @@ export async function serve(file: string): Promise<Server> {
       await closed;
     },
   };
+}
+
+export function serve(file: string): Promise<Server> {
+  return startServer("view", [file]);
+}
+
+/** Records the example game into `file` until it is stopped, and serves that as it grows. */
+export function serveLiveGame(file: string): Promise<Server> {
+  return startServer("record", ["--view", "-o", file, "--", gamePath(), "--frames", "20000"]);
 }
