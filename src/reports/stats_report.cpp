@@ -19,6 +19,7 @@ using analysis::StatsRow;
 using store::Catalog;
 
 constexpr std::int64_t kRowsOnATerminal = 40;
+constexpr std::size_t kLabelsOverHttp = 50'000;
 
 using SortKey = std::int64_t (*)(const StatsRow& row);
 
@@ -133,7 +134,8 @@ Query prepare(const Arguments& arguments, const Style& style) {
                                                          {"label", StatsGrouping::kLabel},
                                                          {"thread", StatsGrouping::kThread}}),
       .pattern = arguments.text("filter").value_or(""),
-      .path = arguments.text("path").value_or("")};
+      .path = arguments.text("path").value_or(""),
+      .max_labels = style.over_http ? kLabelsOverHttp : SIZE_MAX};
   const SortKey key = sort_key(arguments);
   const std::int64_t limit =
       arguments.count("limit").value_or(style.json || style.width == 0 ? 0 : kRowsOnATerminal);

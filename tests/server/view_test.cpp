@@ -7,6 +7,7 @@
 #include <future>
 
 #include "server/client.hpp"
+#include "store/writer.hpp"
 #include "support/paths.hpp"
 
 namespace tickline::test {
@@ -110,6 +111,21 @@ TEST_F(Viewing, EndlessQueriesDoNotHoldUpTheTimeline) {
 
   askers.clear();
   EXPECT_TRUE(eventually([&] { return view.get("/api/v1/stats").status == 200; }));
+}
+
+TEST_F(Viewing, TooManyLabelsAreRefusedBeforeTheyFillMemory) {
+  const auto writer = store::Writer::create(folder.file("labels.tickline"));
+  const TrackId track = writer->add_track({.process = writer->add_process({"1", "game"})});
+  const SiteId site = writer->add_site({"load %d"});
+  for (Nanos number = 0; number < 60'000; ++number) {
+    const TextId label = writer->add_text(std::to_string(number));
+    writer->add_zone_events(track, std::vector{ZoneEvent::begin(2 * number, site, label),
+                                               ZoneEvent::end(2 * number + 1)});
+  }
+  writer->finish();
+  const View view(folder.file("labels.tickline"));
+  expect_error(view.get("/api/v1/stats?by=label"), 400, "more than 50000 labels");
+  EXPECT_EQ(view.get("/api/v1/stats?by=label&to=100").status, 200);
 }
 
 TEST_F(Viewing, BodiesGoOutWholeAndPlain) {

@@ -1,11 +1,14 @@
 #include "analysis/stats/stats.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <unordered_map>
 
 #include "analysis/common/names.hpp"
 #include "analysis/common/pattern.hpp"
+#include "model/error.hpp"
 #include "model/utf8.hpp"
 #include "store/read/zone_summaries.hpp"
 
@@ -92,6 +95,12 @@ class StatsBuilder {
               ? unlabelled[zone.site]
               : by_id[std::uint64_t{raw(zone.label)} << 32 | raw(row_sites_[raw(zone.site)])];
       stats.add(zone.duration_ns, zone.self_ns);
+      if (by_id.size() > query_.max_labels) {
+        throw RequestError(
+            fmt::format("there are more than {} labels; choose a shorter range, or run `tickline "
+                        "stats --by label`",
+                        query_.max_labels));
+      }
     });
     add_sites({}, unlabelled);
 

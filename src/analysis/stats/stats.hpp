@@ -22,6 +22,7 @@ struct StatsQuery {
   StatsGrouping grouping = StatsGrouping::kName;
   std::string pattern;  // A Pattern for the full name or, by label, for the label too.
   std::string path;     // Only this path and those below it.
+  std::size_t max_labels = SIZE_MAX;  // Each costs memory; more is a RequestError.
 };
 
 struct StatsRow : store::Totals {
