@@ -33,6 +33,7 @@ enum class TrackKind : std::uint8_t {
   kOverflow = 1,  // Zones of the parent track that overlap others without nesting.
   kExplicit = 2,  // Zones that the parent track reported with times of its own choosing.
   kAsync = 3,     // Spans.
+  kGpu = 4,       // A queue of a device, whose times were converted from its own clock.
 };
 
 // A logical stack of zones, or a home for spans.
@@ -45,6 +46,14 @@ struct Track {
   std::optional<TrackId> parent;
 };
 
+// What a thread does in a zone.
+enum class SiteRole : std::uint8_t {
+  kWork = 0,
+  kIdle = 1,   // It has nothing to do.
+  kStall = 2,  // It has work, but is blocked.
+  kPause = 3,  // It is taken from the application. Each such zone is a Pause too.
+};
+
 // A place in a program, or a name in a trace, where zones, spans or links come from.
 struct Site {
   std::string name;
@@ -54,6 +63,18 @@ struct Site {
   std::string file;
   std::string function;
   std::uint32_t line = 0;
+  SiteRole role = SiteRole::kWork;
+};
+
+// Sites and plots name their group. The groups of all processes merge by name.
+struct Group {
+  std::string name;
+  std::string identifier;  // What the program's code calls it.
+  std::string category;
+  std::int64_t sort_order = 0;
+  bool is_verbose = false;
+  bool is_enabled = true;  // At the latest moment of the capture.
+  bool was_ever_off = false;
 };
 
 enum class PlotUnit : std::uint8_t {
@@ -62,19 +83,64 @@ enum class PlotUnit : std::uint8_t {
   kBytes = 2,
   kPercent = 3,  // 100 is the whole.
   kNanoseconds = 4,
+  kTimecode = 5,  // Nanoseconds, shown as hours, minutes and seconds.
 };
+
+// From kCounter to kCalls a plot is a stat. A stat's sample is its value for the frame that starts
+// at the sample's time. A frame without one counts as 0 or, for a kept stat, as the sample before.
+enum class PlotKind : std::uint8_t {
+  kSamples = 0,
+  kCounter = 1,
+  kAccumulator = 2,  // Kept.
+  kMemory = 3,       // Kept. Its partner, if it has one, is the capacity of its pool.
+  kTime = 4,         // Set directly, or summed by accumulation zones. Its partner counts the calls.
+  kCalls = 5,
+  kPool = 6,  // The bytes in use after each Allocation.
+};
+
+inline bool is_stat(PlotKind kind) {
+  return kind >= PlotKind::kCounter && kind <= PlotKind::kCalls;
+}
+
+inline bool is_kept(PlotKind kind) {
+  return kind == PlotKind::kAccumulator || kind == PlotKind::kMemory;
+}
 
 struct Plot {
   ProcessId process{};
   std::string name;
   std::string path;
   PlotUnit unit = PlotUnit::kNumber;
+  PlotKind kind = PlotKind::kSamples;
+  std::string group;
+  // The frames that a stat follows. In a program without frames it has none, and is sampled now and
+  // then instead; a cleared stat's samples are then what was added since the one before.
+  std::optional<FrameSetId> frame_set;
+  std::optional<PlotId> partner;  // An earlier plot.
+  bool starts_at_zero = false;    // Of its axis.
 };
 
 struct FrameSet {
   ProcessId process{};
   std::string name;
   std::string path;
+  Nanos budget_ns = 0;  // 0 if the program gave none.
+};
+
+// All the locks of a process that have one name.
+struct Lock {
+  ProcessId process{};
+  std::string name;
+  std::string path;
+  bool is_condition = false;
+};
+
+// A function in a call stack.
+struct Symbol {
+  std::string function;  // Never empty: without a name it is "module+0xoffset".
+  std::string module;
+  std::string file;
+  std::uint32_t line = 0;  // Where it is declared.
 };
 
 }  // namespace tickline

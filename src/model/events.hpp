@@ -75,6 +75,7 @@ struct Frame {
   std::int64_t index = 0;  // From 0. Numbers are skipped where marks were not recorded.
   Nanos start_ns = 0;
   Nanos duration_ns = 0;
+  std::optional<TrackId> track;  // The thread that ended it.
 };
 
 enum class Severity : std::uint8_t { kDebug = 0, kInfo = 1, kWarning = 2, kError = 3 };

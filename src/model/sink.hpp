@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "model/activity.hpp"
 #include "model/definitions.hpp"
 #include "model/events.hpp"
 
@@ -25,18 +26,27 @@ class Sink {
   virtual SiteId add_site(const Site& site) = 0;
   virtual PlotId add_plot(const Plot& plot) = 0;
   virtual FrameSetId add_frame_set(const FrameSet& set) = 0;
+  virtual LockId add_lock(const Lock& lock) = 0;
+  // Equal symbols, and equal stacks, usually get one id.
+  virtual SymbolId add_symbol(const Symbol& symbol) = 0;
+  virtual StackId add_stack(StackId caller, SymbolId callee) = 0;
+  // Adds it, or replaces the one of this name.
+  virtual void set_group(const Group& group) = 0;
   // For a zone's label. Equal texts usually get one id.
   virtual TextId add_text(std::string_view text) = 0;
 
   // These change a name, a command or a sort index.
   virtual void update_process(ProcessId id, const Process& process) = 0;
   virtual void update_track(TrackId id, const Track& track) = 0;
+  virtual void set_frame_budget(FrameSetId id, Nanos budget_ns) = 0;
 
   // The next steps of a track's stack, in time order; their order decides nesting where times tie.
   // Batches of some hundreds are fastest. Tracks should advance roughly together.
   virtual void add_zone_events(TrackId track, std::span<const ZoneEvent> events) = 0;
   // For the track's innermost open zone. A repeated key replaces the earlier value.
   virtual void add_zone_attributes(TrackId track, std::span<const Attribute> attributes) = 0;
+  // Gives the track's innermost open zone a new label.
+  virtual void set_zone_label(TrackId track, std::string_view label) = 0;
   // No more will come on this track. Zones that are still open are cut at this time.
   virtual void close_track(TrackId track, Nanos time_ns) = 0;
 
@@ -46,6 +56,12 @@ class Sink {
   virtual void add_plot_sample(PlotId plot, Nanos time_ns, Number value) = 0;
   virtual void add_frame(const Frame& frame) = 0;
   virtual void add_message(const Message& message, std::span<const Attribute> attributes) = 0;
+  virtual void add_lock_event(const LockEvent& event) = 0;
+  // Slices do not move the capture's start or end.
+  virtual void add_thread_slice(const ThreadSlice& slice) = 0;
+  virtual void add_stack_sample(const StackSample& sample) = 0;
+  virtual void add_allocation(const Allocation& allocation) = 0;
+  virtual void add_pause(const Pause& pause) = 0;
 
   virtual void add_gap(const Gap& gap) = 0;
   // Counts add up by code, and the first few messages stay. Write them to suit any count.

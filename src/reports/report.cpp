@@ -1,17 +1,22 @@
 #include "reports/report.hpp"
 
-#include <array>
-
-#include "reports/viewer/viewer_reports.hpp"
-
 namespace tickline::reports {
+namespace {
+
+std::vector<Report> gather_reports() {
+  std::vector<Report> all{info_report(), stats_report(), tree_report(), search_report(),
+                          sql_report()};
+  for (const auto family :
+       {frame_reports, table_reports, activity_reports, gate_reports, viewer_reports}) {
+    for (Report& report : family()) all.push_back(std::move(report));
+  }
+  return all;
+}
+
+}  // namespace
 
 std::span<const Report> all_reports() {
-  static const std::array reports{
-      info_report(),   stats_report(),    tree_report(),   sql_report(),
-      layout_report(), timeline_report(), item_report(),   messages_report(),
-      links_report(),  frame_report(),    search_report(),
-  };
+  static const std::vector<Report> reports = gather_reports();
   return reports;
 }
 

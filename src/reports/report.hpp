@@ -27,6 +27,7 @@ struct Answer {
   std::string body;
   std::vector<Warning> warnings;  // To show beside text; JSON holds them itself.
   bool is_binary = false;
+  bool is_breach = false;  // A budget was broken.
 };
 
 using Query = std::function<Answer(store::Reader& reader)>;
@@ -49,5 +50,12 @@ Report search_report();
 Report sql_report();
 Report stats_report();
 Report tree_report();
+
+// Each of these lists the reports of one folder.
+std::vector<Report> activity_reports();
+std::vector<Report> frame_reports();
+std::vector<Report> gate_reports();
+std::vector<Report> table_reports();
+std::vector<Report> viewer_reports();
 
 }  // namespace tickline::reports

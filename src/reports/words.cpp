@@ -13,11 +13,31 @@ const char* word(std::size_t number, std::initializer_list<const char*> words) {
 }  // namespace
 
 const char* kind_name(TrackKind kind) {
-  return word(raw(kind), {"thread", "overflow", "explicit", "async"});
+  return word(raw(kind), {"thread", "overflow", "explicit", "async", "gpu"});
 }
 
 const char* unit_name(PlotUnit unit) {
-  return word(raw(unit), {"number", "hex", "bytes", "percent", "ns"});
+  return word(raw(unit), {"number", "hex", "bytes", "percent", "ns", "timecode"});
+}
+
+const char* kind_name(PlotKind kind) {
+  return word(raw(kind), {"plot", "counter", "accumulator", "memory", "time", "calls", "pool"});
+}
+
+const char* kind_name(PauseKind kind) {
+  return word(raw(kind), {"stw", "background", "assist", "sweep"});
+}
+
+const char* role_name(SiteRole role) {
+  return word(raw(role), {"work", "idle", "stall", "pause"});
+}
+
+const char* action_name(LockAction action) {
+  return word(raw(action), {"wait", "failed_wait", "timed_out_wait", "hold", "notify"});
+}
+
+const char* state_name(ThreadState state) {
+  return word(raw(state), {"running", "preempted", "sleeping"});
 }
 
 const char* severity_name(Severity severity) {

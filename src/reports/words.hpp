@@ -2,6 +2,7 @@
 
 // How JSON spells the model's enumerators.
 
+#include "model/activity.hpp"
 #include "model/definitions.hpp"
 #include "model/events.hpp"
 
@@ -9,6 +10,11 @@ namespace tickline::reports {
 
 const char* kind_name(TrackKind kind);
 const char* unit_name(PlotUnit unit);
+const char* kind_name(PlotKind kind);
+const char* kind_name(PauseKind kind);
+const char* role_name(SiteRole role);
+const char* action_name(LockAction action);
+const char* state_name(ThreadState state);
 const char* severity_name(Severity severity);
 const char* reason_name(GapReason reason);
 

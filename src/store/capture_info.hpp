@@ -21,12 +21,17 @@ struct CaptureInfo {
   std::int64_t plot_samples = 0;
   std::int64_t frames = 0;
   std::int64_t messages = 0;
+  std::int64_t lock_events = 0;
+  std::int64_t thread_slices = 0;
+  std::int64_t stack_samples = 0;
+  std::int64_t allocations = 0;  // With frees.
+  std::int64_t pauses = 0;
   std::int64_t dropped_events = 0;
   std::int64_t skipped_events = 0;
   std::int64_t counter_hz = 0;  // 0 if it is not known.
 };
 
-inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>, 14> kMetaKeys{{
+inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>, 19> kMetaKeys{{
     {"complete", &CaptureInfo::complete},
     {"origin_ns", &CaptureInfo::origin_ns},
     {"duration_ns", &CaptureInfo::duration_ns},
@@ -38,6 +43,11 @@ inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>,
     {"plot_samples", &CaptureInfo::plot_samples},
     {"frames", &CaptureInfo::frames},
     {"messages", &CaptureInfo::messages},
+    {"lock_events", &CaptureInfo::lock_events},
+    {"thread_slices", &CaptureInfo::thread_slices},
+    {"stack_samples", &CaptureInfo::stack_samples},
+    {"allocations", &CaptureInfo::allocations},
+    {"pauses", &CaptureInfo::pauses},
     {"dropped_events", &CaptureInfo::dropped_events},
     {"skipped_events", &CaptureInfo::skipped_events},
     {"counter_hz", &CaptureInfo::counter_hz},

@@ -20,15 +20,26 @@ constexpr std::array kTables = {
     "CREATE TABLE tracks(id INTEGER PRIMARY KEY, process_id INTEGER, kind INTEGER, tid TEXT, "
     "name TEXT, sort_index INTEGER, parent_id INTEGER)",
     "CREATE TABLE sites(id INTEGER PRIMARY KEY, name TEXT, path TEXT, group_name TEXT, "
-    "category TEXT, file TEXT, function TEXT, line INTEGER)",
+    "category TEXT, file TEXT, function TEXT, line INTEGER, role INTEGER)",
+    "CREATE TABLE stat_groups(name TEXT PRIMARY KEY, identifier TEXT, category TEXT, "
+    "sort_order INTEGER, is_verbose INTEGER, is_enabled INTEGER, was_ever_off INTEGER) "
+    "WITHOUT ROWID",
     "CREATE TABLE plots(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT, "
-    "unit INTEGER)",
-    "CREATE TABLE frame_sets(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT)",
+    "unit INTEGER, kind INTEGER, group_name TEXT, frame_set_id INTEGER, partner_id INTEGER, "
+    "starts_at_zero INTEGER)",
+    "CREATE TABLE frame_sets(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT, "
+    "budget_ns INTEGER)",
+    "CREATE TABLE locks(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT, "
+    "is_condition INTEGER)",
+    "CREATE TABLE symbols(id INTEGER PRIMARY KEY, function TEXT, module TEXT, file TEXT, "
+    "line INTEGER)",
+    "CREATE TABLE stacks(id INTEGER PRIMARY KEY, caller_id INTEGER, symbol_id INTEGER)",
     "CREATE TABLE message_paths(id INTEGER PRIMARY KEY, process_id INTEGER, path TEXT)",
     "CREATE TABLE site_totals(site_id INTEGER PRIMARY KEY, count INTEGER, total_ns INTEGER, "
     "self_ns INTEGER)",
     "CREATE TABLE stored_frames(set_id INTEGER, start_ns INTEGER, frame_index INTEGER, "
-    "duration_ns INTEGER, PRIMARY KEY(set_id, start_ns, frame_index)) WITHOUT ROWID",
+    "duration_ns INTEGER, track_id INTEGER, PRIMARY KEY(set_id, start_ns, frame_index)) "
+    "WITHOUT ROWID",
     "CREATE TABLE stored_messages(id INTEGER PRIMARY KEY, track_id INTEGER, time_ns INTEGER, "
     "severity INTEGER, is_marker INTEGER, site_id INTEGER, path TEXT, text TEXT)",
     "CREATE INDEX messages_by_time ON stored_messages(track_id, time_ns)",
@@ -76,7 +87,7 @@ std::vector<View> public_views() {
   sum(self_ns) AS self_ns, path, group_name
 FROM site_totals JOIN sites ON id = site_id GROUP BY group_name, path, name)"},
           {"frames", fmt::format(R"(SELECT f.set_id, s.name, s.path, f.frame_index,
-  {} AS start_ns, f.duration_ns
+  {} AS start_ns, f.duration_ns, f.track_id
 FROM stored_frames f JOIN frame_sets s ON s.id = f.set_id
   JOIN processes p ON p.id = s.process_id {})",
                                  capture_time("f.start_ns"), kClock)},

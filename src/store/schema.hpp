@@ -22,6 +22,12 @@ enum class BlockKind : std::uint8_t {
   kLongZones = 6,  // A track. They outlast their blocks.
   kFrames = 7,     // A frame set.
   kMessages = 8,   // A message path.
+
+  kLockEvents = 9,     // A track.
+  kThreadSlices = 10,  // A track.
+  kStackSamples = 11,  // A track.
+  kAllocations = 12,   // A plot of a pool.
+  kPauses = 13,        // A process.
 };
 
 using BlockId = std::int64_t;

@@ -2,8 +2,10 @@
 
 #include <bit>
 
+#include "store/codec/activity_rows.hpp"
 #include "store/write/catalog_writer.hpp"
 #include "store/write/row_writer.hpp"
+#include "store/write/stack_writer.hpp"
 #include "store/write/text_writer.hpp"
 #include "store/write/zone_writer.hpp"
 
@@ -25,6 +27,13 @@ class CaptureWriter final : public Writer {
   PlotId add_plot(const Plot& plot) override { return catalog_.add_plot(plot); }
   FrameSetId add_frame_set(const FrameSet& set) override { return catalog_.add_frame_set(set); }
   TextId add_text(std::string_view text) override { return texts_.add(text); }
+  LockId add_lock(const Lock& lock) override { return catalog_.add_lock(lock); }
+  SymbolId add_symbol(const Symbol& symbol) override { return stacks_.add_symbol(symbol); }
+  void set_group(const Group& group) override { catalog_.set_group(group); }
+
+  StackId add_stack(StackId caller, SymbolId callee) override {
+    return stacks_.add_stack(caller, callee);
+  }
 
   SiteId add_site(const Site& site) override {
     const SiteId id = catalog_.add_site(site);
@@ -38,6 +47,10 @@ class CaptureWriter final : public Writer {
 
   void update_track(TrackId id, const Track& track) override { catalog_.update_track(id, track); }
 
+  void set_frame_budget(FrameSetId id, Nanos budget_ns) override {
+    database_.run("UPDATE frame_sets SET budget_ns = ? WHERE id = ?", budget_ns, id);
+  }
+
   void add_zone_events(TrackId track, std::span<const ZoneEvent> events) override {
     zones_.add_events(track, catalog_.clock_of(track), events);
   }
@@ -48,11 +61,20 @@ class CaptureWriter final : public Writer {
     }
   }
 
+  void set_zone_label(TrackId track, std::string_view label) override {
+    if (zones_.relabel(track, texts_.add(label))) return;
+    // Its block is finished, and does not change any more.
+    add_zone_attributes(track, std::array{Attribute{"label", label}});
+  }
+
   void close_track(TrackId track, Nanos time_ns) override {
     zones_.close_track(track, time_ns);
     rows_.close(BlockKind::kLongZones, raw(track));
     rows_.close(BlockKind::kSpans, raw(track));
     rows_.close(BlockKind::kAttributes, raw(track));
+    rows_.close(BlockKind::kLockEvents, raw(track));
+    rows_.close(BlockKind::kThreadSlices, raw(track));
+    rows_.close(BlockKind::kStackSamples, raw(track));
   }
 
   void add_span(const Span& span, std::span<const Attribute> attributes) override {
@@ -90,8 +112,8 @@ class CaptureWriter final : public Writer {
     ledger_.note_times(catalog_.clock_of(frame.set), frame.start_ns,
                        saturating_add(frame.start_ns, frame.duration_ns));
     ++ledger_.info().frames;
-    database_.run("REPLACE INTO stored_frames VALUES(?, ?, ?, ?)", frame.set, frame.start_ns,
-                  frame.index, frame.duration_ns);
+    database_.run("REPLACE INTO stored_frames VALUES(?, ?, ?, ?, ?)", frame.set, frame.start_ns,
+                  frame.index, frame.duration_ns, frame.track);
     rows_.add(BlockKind::kFrames, raw(frame.set), {frame.start_ns, frame.duration_ns, frame.index});
   }
 
@@ -109,6 +131,35 @@ class CaptureWriter final : public Writer {
                    (message.is_marker ? mark_flag::kMarker : 0),
                id});
     add_attributes(message.track, message.time_ns, AttributeOwner::kMessage, id, attributes);
+  }
+
+  void add_lock_event(const LockEvent& event) override {
+    ledger_.note_times(catalog_.clock_of(event.track), event.start_ns, event.end_ns);
+    ++ledger_.info().lock_events;
+    rows_.add(BlockKind::kLockEvents, raw(event.track), to_row(event));
+  }
+
+  void add_thread_slice(const ThreadSlice& slice) override {
+    ++ledger_.info().thread_slices;
+    rows_.add(BlockKind::kThreadSlices, raw(slice.track), to_row(slice));
+  }
+
+  void add_stack_sample(const StackSample& sample) override {
+    ledger_.note_times(catalog_.clock_of(sample.track), sample.time_ns, sample.time_ns);
+    ++ledger_.info().stack_samples;
+    rows_.add(BlockKind::kStackSamples, raw(sample.track), to_row(sample));
+  }
+
+  void add_allocation(const Allocation& allocation) override {
+    ledger_.note_times(catalog_.clock_of(allocation.pool), allocation.time_ns, allocation.time_ns);
+    ++ledger_.info().allocations;
+    rows_.add(BlockKind::kAllocations, raw(allocation.pool), to_row(allocation));
+  }
+
+  void add_pause(const Pause& pause) override {
+    ledger_.note_times(catalog_.clock_of(pause.track), pause.start_ns, pause.end_ns);
+    ++ledger_.info().pauses;
+    rows_.add(BlockKind::kPauses, raw(catalog_.process_of(pause.track)), to_row(pause));
   }
 
   void add_gap(const Gap& gap) override {
@@ -181,6 +232,7 @@ class CaptureWriter final : public Writer {
   Ledger ledger_{database_};
   CatalogWriter catalog_{database_, ledger_};
   TextWriter texts_{database_, ledger_, tuning_.text_cache_bytes};
+  StackWriter stacks_{database_, ledger_};
   BlockWriter blocks_{database_};
   RowWriter rows_{blocks_, tuning_};
   ZoneWriter zones_{database_, ledger_, blocks_, rows_, tuning_};

@@ -52,9 +52,9 @@ TrackId MemorySink::add_track(const Track& track) {
 }
 
 SiteId MemorySink::add_site(const Site& site) {
-  const auto [entry, added] =
-      site_ids_.try_emplace({site.name, site.path, site.group, site.category, site.file,
-                             site.function, std::to_string(site.line)});
+  const auto [entry, added] = site_ids_.try_emplace(
+      {site.name, site.path, site.group, site.category, site.file, site.function,
+       std::to_string(site.line), std::to_string(raw(site.role))});
   if (added) entry->second = append<SiteId>(sites, site);
   return entry->second;
 }
@@ -157,6 +157,60 @@ void MemorySink::add_message(const Message& message, std::span<const Attribute> 
   messages.push_back({message.track, message.time_ns, message.severity, message.is_marker,
                       std::string(message.path), std::string(message.text), message.site});
   merge(messages.back().attributes, attributes);
+}
+
+LockId MemorySink::add_lock(const Lock& lock) {
+  return append<LockId>(locks, lock);
+}
+
+SymbolId MemorySink::add_symbol(const Symbol& symbol) {
+  require(!symbol.function.empty(), "a symbol has no name");
+  return append<SymbolId>(symbols, symbol);
+}
+
+StackId MemorySink::add_stack(StackId caller, SymbolId callee) {
+  std::vector<SymbolId> stack = call_stacks.at(raw(caller));
+  stack.push_back(callee);
+  return append<StackId>(call_stacks, stack);
+}
+
+void MemorySink::set_frame_budget(FrameSetId id, Nanos budget_ns) {
+  frame_sets.at(raw(id)).budget_ns = budget_ns;
+}
+
+void MemorySink::set_zone_label(TrackId track, std::string_view label) {
+  const Stack& stack = stacks_.at(raw(track));
+  require(!stack.open.empty(), "a label has no open zone");
+  zones[stack.open.back()].label = label;
+}
+
+void MemorySink::add_lock_event(const LockEvent& event) {
+  require(raw(event.lock) < locks.size(), "an event's lock is unknown");
+  require(event.start_ns <= event.end_ns, "a lock event ends before it starts");
+  lock_events.push_back(event);
+}
+
+void MemorySink::add_thread_slice(const ThreadSlice& slice) {
+  Nanos& end_ns = stacks_.at(raw(slice.track)).slices_end_ns;
+  require(end_ns <= slice.start_ns && slice.start_ns <= slice.end_ns, "a thread's slices overlap");
+  end_ns = slice.end_ns;
+  thread_slices.push_back(slice);
+}
+
+void MemorySink::add_stack_sample(const StackSample& sample) {
+  require(raw(sample.track) < tracks.size() && raw(sample.stack) < call_stacks.size(),
+          "a sample's track or stack is unknown");
+  stack_samples.push_back(sample);
+}
+
+void MemorySink::add_allocation(const Allocation& allocation) {
+  require(plots.at(raw(allocation.pool)).kind == PlotKind::kPool, "an allocation has no pool");
+  allocations.push_back(allocation);
+}
+
+void MemorySink::add_pause(const Pause& pause) {
+  require(pause.start_ns <= pause.end_ns, "a pause ends before it starts");
+  pauses.push_back(pause);
 }
 
 void MemorySink::add_gap(const Gap& gap) {

@@ -61,6 +61,15 @@ class MemorySink : public Sink {
   std::vector<Frame> frames;
   std::vector<StoredMessage> messages;
   std::vector<Gap> gaps;
+  std::vector<Lock> locks;
+  std::map<std::string, Group> groups;
+  std::vector<Symbol> symbols{1};
+  std::vector<std::vector<SymbolId>> call_stacks{1};  // Outermost first.
+  std::vector<LockEvent> lock_events;
+  std::vector<ThreadSlice> thread_slices;
+  std::vector<StackSample> stack_samples;
+  std::vector<Allocation> allocations;
+  std::vector<Pause> pauses;
   std::map<std::string, Warning> warnings;
   std::int64_t skipped_events = 0;
   std::int64_t counter_hz = 0;
@@ -83,6 +92,17 @@ class MemorySink : public Sink {
   void add_plot_sample(PlotId plot, Nanos time_ns, Number value) override;
   void add_frame(const Frame& frame) override;
   void add_message(const Message& message, std::span<const Attribute> attributes) override;
+  LockId add_lock(const Lock& lock) override;
+  SymbolId add_symbol(const Symbol& symbol) override;
+  StackId add_stack(StackId caller, SymbolId callee) override;
+  void set_group(const Group& group) override { groups[group.name] = group; }
+  void set_frame_budget(FrameSetId id, Nanos budget_ns) override;
+  void set_zone_label(TrackId track, std::string_view label) override;
+  void add_lock_event(const LockEvent& event) override;
+  void add_thread_slice(const ThreadSlice& slice) override;
+  void add_stack_sample(const StackSample& sample) override;
+  void add_allocation(const Allocation& allocation) override;
+  void add_pause(const Pause& pause) override;
   void add_gap(const Gap& gap) override;
   void add_warning(const Warning& warning) override;
   void add_skipped_events(std::int64_t count) override { skipped_events += count; }
@@ -96,6 +116,7 @@ class MemorySink : public Sink {
     Nanos last_ns = -kMaxTime;
     bool closed = false;
     std::map<std::uint32_t, Nanos> lane_ends_ns;
+    Nanos slices_end_ns = -kMaxTime;
   };
 
   std::vector<Stack> stacks_;

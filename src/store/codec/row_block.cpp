@@ -25,6 +25,15 @@ std::string_view codings(BlockKind kind) {
       return "dpppppp";
     case BlockKind::kAttributes:
       return "dpdpppxd";
+    case BlockKind::kLockEvents:
+      return "dppppdpp";
+    case BlockKind::kThreadSlices:
+    case BlockKind::kStackSamples:
+      return "dppp";
+    case BlockKind::kAllocations:
+      return "dpppdp";
+    case BlockKind::kPauses:
+      return "dppppp";
     case BlockKind::kZones:
       break;
   }
@@ -45,7 +54,9 @@ std::int64_t decode_value(char coding, std::uint64_t stored, std::int64_t previo
 
 std::pair<Nanos, Nanos> row_extent(BlockKind kind, const Row& row) {
   const bool has_length = kind == BlockKind::kSpans || kind == BlockKind::kLinks ||
-                          kind == BlockKind::kLongZones || kind == BlockKind::kFrames;
+                          kind == BlockKind::kLongZones || kind == BlockKind::kFrames ||
+                          kind == BlockKind::kLockEvents || kind == BlockKind::kThreadSlices ||
+                          kind == BlockKind::kPauses;
   const Nanos other_ns = has_length ? saturating_add(row[0], row[1]) : row[0];
   return {std::min(row[0], other_ns), std::max(row[0], other_ns)};
 }

@@ -37,6 +37,21 @@ namespace attribute_column {
 // The time is the start of the owner; the index is a zone's, a span's, or a message's id.
 enum : std::uint8_t { kTime, kOwnerKind, kOwnerIndex, kKey, kType, kInteger, kReal, kText };
 }  // namespace attribute_column
+namespace lock_column {
+enum : std::uint8_t { kStart, kDuration, kLock, kRow, kFinished, kAddress, kAction, kIsShared };
+}
+namespace slice_column {
+enum : std::uint8_t { kStart, kDuration, kCore, kState };
+}
+namespace stack_sample_column {
+enum : std::uint8_t { kTime, kStack, kCpu, kPageFaults };
+}
+namespace allocation_column {
+enum : std::uint8_t { kTime, kSite, kTrack, kSize, kAddress, kIsFree };
+}
+namespace pause_column {
+enum : std::uint8_t { kStart, kDuration, kSite, kTrack, kKind, kStopsProcess };
+}
 
 enum class AttributeOwner : std::uint8_t { kZone = 0, kSpan = 1, kMessage = 2 };
 enum class AttributeType : std::uint8_t { kInteger = 0, kReal = 1, kBoolean = 2, kText = 3 };

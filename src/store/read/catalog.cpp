@@ -1,5 +1,7 @@
 #include "store/read/catalog.hpp"
 
+#include <algorithm>
+
 #include "model/utf8.hpp"
 #include "store/clock_mapping.hpp"
 
@@ -31,6 +33,29 @@ CaptureInfo load_info(Database& database) {
   return info;
 }
 
+Plot plot_from(const Rows& row, const Catalog& all) {
+  Plot plot{.process = checked_id<ProcessId>(row.integer(1), all.processes),
+            .name = text_at(row, 2),
+            .path = text_at(row, 3),
+            .unit = row.get<PlotUnit>(4),
+            .kind = row.get<PlotKind>(5),
+            .group = text_at(row, 6),
+            .starts_at_zero = row.get<bool>(9)};
+  if (!row.is_null(7)) plot.frame_set = checked_id<FrameSetId>(row.integer(7), all.frame_sets);
+  if (!row.is_null(8)) plot.partner = checked_id<PlotId>(row.integer(8), all.plots);
+  return plot;
+}
+
+std::vector<Group> load_groups(Database& database) {
+  std::vector<Group> groups;
+  for (Rows row = database.query("SELECT * FROM stat_groups ORDER BY category, sort_order, name");
+       row.next();) {
+    groups.push_back({text_at(row, 0), text_at(row, 1), text_at(row, 2), row.integer(3),
+                      row.get<bool>(4), row.get<bool>(5), row.get<bool>(6)});
+  }
+  return groups;
+}
+
 }  // namespace
 
 Catalog Catalog::load(Database& database) {
@@ -55,17 +80,20 @@ Catalog Catalog::load(Database& database) {
     return track;
   });
   load_table(database.query("SELECT * FROM sites"), all.sites, [](const Rows& row) {
-    return Site{text_at(row, 1), text_at(row, 2), text_at(row, 3),          text_at(row, 4),
-                text_at(row, 5), text_at(row, 6), row.get<std::uint32_t>(7)};
-  });
-  load_table(database.query("SELECT * FROM plots"), all.plots, [&](const Rows& row) {
-    return Plot{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2),
-                text_at(row, 3), row.get<PlotUnit>(4)};
+    return Site{text_at(row, 1), text_at(row, 2), text_at(row, 3),           text_at(row, 4),
+                text_at(row, 5), text_at(row, 6), row.get<std::uint32_t>(7), row.get<SiteRole>(8)};
   });
   load_table(database.query("SELECT * FROM frame_sets"), all.frame_sets, [&](const Rows& row) {
     return FrameSet{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2),
-                    text_at(row, 3)};
+                    text_at(row, 3), std::clamp<Nanos>(row.integer(4), 0, kMaxTime)};
   });
+  load_table(database.query("SELECT * FROM plots"), all.plots,
+             [&](const Rows& row) { return plot_from(row, all); });
+  load_table(database.query("SELECT * FROM locks"), all.locks, [&](const Rows& row) {
+    return Lock{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2),
+                text_at(row, 3), row.get<bool>(4)};
+  });
+  all.groups = load_groups(database);
   load_table(
       database.query("SELECT * FROM message_paths"), all.message_paths, [&](const Rows& row) {
         return MessagePath{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2)};

@@ -28,6 +28,8 @@ struct Catalog {
   std::vector<Plot> plots;
   std::vector<FrameSet> frame_sets;
   std::vector<MessagePath> message_paths;
+  std::vector<Lock> locks;
+  std::vector<Group> groups;  // They have no ids: by category, sort order and name.
 
   // Throws Damage.
   static Catalog load(Database& database);
@@ -35,6 +37,9 @@ struct Catalog {
   const Site& operator[](SiteId id) const { return sites[raw(id)]; }
   const Track& operator[](TrackId id) const { return tracks[raw(id)]; }
   const Process& operator[](ProcessId id) const { return processes[raw(id)]; }
+  const Plot& operator[](PlotId id) const { return plots[raw(id)]; }
+  const FrameSet& operator[](FrameSetId id) const { return frame_sets[raw(id)]; }
+  const Lock& operator[](LockId id) const { return locks[raw(id)]; }
   ClockId clock_of(ProcessId id) const { return (*this)[id].clock; }
   ClockId clock_of(TrackId id) const { return clock_of((*this)[id].process); }
 

@@ -80,13 +80,21 @@ void for_each_frame(Reader& reader, FrameSetId set, TimeRange range,
   const ClockId clock = reader.catalog().clock_of(reader.catalog().frame_sets.at(raw(set)).process);
   const TimeRange clock_range = reader.to_clock_range(clock, range);
   Rows rows = reader.database().query(
-      "SELECT frame_index, start_ns, duration_ns FROM stored_frames "
+      "SELECT * FROM stored_frames "
       "WHERE set_id = ? AND start_ns >= ? AND start_ns < ? ORDER BY start_ns, frame_index",
       set, clock_range.from_ns, clock_range.to_ns);
-  while (rows.next()) {
-    expect_intact(rows.integer(2) >= 0, "a frame ends before it starts");
-    visit({set, rows.integer(0), reader.to_capture_time(clock, rows.integer(1)), rows.integer(2)});
-  }
+  while (rows.next()) visit(frame_from_row(reader, rows));
+}
+
+Frame frame_from_row(const Reader& reader, const Rows& row) {
+  const Catalog& catalog = reader.catalog();
+  const auto set = checked_id<FrameSetId>(row.integer(0), catalog.frame_sets);
+  Frame frame{set, row.integer(2),
+              reader.to_capture_time(catalog.clock_of(catalog[set].process), row.integer(1)),
+              row.integer(3)};
+  expect_intact(frame.duration_ns >= 0, "a frame ends before it starts");
+  if (!row.is_null(4)) frame.track = checked_id<TrackId>(row.integer(4), catalog.tracks);
+  return frame;
 }
 
 void for_each_message(Reader& reader, TrackId track, TimeRange range,

@@ -30,6 +30,9 @@ void for_each_frame(Reader& reader, FrameSetId set, TimeRange range,
 void for_each_message(Reader& reader, TrackId track, TimeRange range,
                       const std::function<void(const Message&, std::int64_t id)>& visit);
 
+// From a query that selects `stored_frames.*`.
+Frame frame_from_row(const Reader& reader, const Rows& row);
+
 // Visits the gaps that touch the range.
 void for_each_gap(Reader& reader, TimeRange range, const std::function<void(const Gap&)>& visit);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "store/read/events.hpp"
+
 namespace tickline::store {
 namespace {
 
@@ -9,7 +11,7 @@ std::optional<Frame> find_frame(Reader& reader, FrameSetId set, Nanos time_ns, c
   const ClockId clock = reader.catalog().clock_of(reader.catalog().frame_sets.at(raw(set)).process);
   Rows row = reader.database().query(sql, set, reader.to_clock_range(clock, {time_ns}).from_ns);
   if (!row.next()) return std::nullopt;
-  return Frame{set, row.integer(0), reader.to_capture_time(clock, row.integer(1)), row.integer(2)};
+  return frame_from_row(reader, row);
 }
 
 }  // namespace
@@ -59,13 +61,13 @@ MessagePage first_messages(Reader& reader, const Selection& selection, std::size
 
 std::optional<Frame> frame_before(Reader& reader, FrameSetId set, Nanos time_ns) {
   return find_frame(reader, set, time_ns,
-                    "SELECT frame_index, start_ns, duration_ns FROM stored_frames "
+                    "SELECT * FROM stored_frames "
                     "WHERE set_id = ? AND start_ns < ? ORDER BY start_ns DESC, frame_index DESC");
 }
 
 std::optional<Frame> frame_from(Reader& reader, FrameSetId set, Nanos time_ns) {
   return find_frame(reader, set, time_ns,
-                    "SELECT frame_index, start_ns, duration_ns FROM stored_frames "
+                    "SELECT * FROM stored_frames "
                     "WHERE set_id = ? AND start_ns >= ? ORDER BY start_ns, frame_index");
 }
 

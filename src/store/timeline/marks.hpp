@@ -22,8 +22,8 @@ namespace mark_flag {
 enum : std::uint8_t { kUnfinished = 1, kSeverityShift = 1, kSeverityMask = 6, kMarker = 8 };
 }
 
-// Zones, spans, frames or messages. The last five members describe the peak: the most severe item,
-// then the longest, then the first.
+// Items of any kind but a plot's samples. The last five members describe the peak: the most severe
+// item, then the longest, then the first.
 struct Mark {
   Nanos start_ns = 0;
   Nanos end_ns = 0;
@@ -33,7 +33,7 @@ struct Mark {
   TextId label{};
   Nanos peak_start_ns = 0;
   Nanos peak_duration_ns = 0;
-  std::int64_t key = 0;  // A site, a frame's index or a message's id.
+  std::int64_t key = 0;  // A site, a frame's index, a message's id, a lock, a core or a stack.
   std::uint8_t flags = 0;
 
   static Mark single(std::uint32_t row, Nanos start_ns, Nanos duration_ns, std::int64_t key,

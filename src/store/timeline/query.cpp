@@ -160,6 +160,12 @@ std::vector<BlockKind> block_kinds(LaneKind kind) {
       return {BlockKind::kSamples};
     case LaneKind::kFrames:
       return {BlockKind::kFrames};
+    case LaneKind::kLocks:
+      return {BlockKind::kLockEvents};
+    case LaneKind::kStates:
+      return {BlockKind::kThreadSlices};
+    case LaneKind::kSamples:
+      return {BlockKind::kStackSamples};
   }
   return {};
 }
@@ -188,6 +194,9 @@ bool lane_exists(const Catalog& catalog, Lane lane) {
   switch (lane.kind) {
     case LaneKind::kZones:
     case LaneKind::kSpans:
+    case LaneKind::kLocks:
+    case LaneKind::kStates:
+    case LaneKind::kSamples:
       return lane.owner < catalog.tracks.size();
     case LaneKind::kMessages:
       return lane.owner < catalog.message_paths.size();
@@ -208,8 +217,9 @@ ProcessId process_of(const Catalog& catalog, Lane lane) {
 
 std::map<Lane, std::uint32_t> lane_rows(Reader& reader) {
   std::map<Lane, std::uint32_t> found;
-  for (const LaneKind kind : {LaneKind::kZones, LaneKind::kSpans, LaneKind::kMessages,
-                              LaneKind::kPlot, LaneKind::kFrames}) {
+  for (const LaneKind kind :
+       {LaneKind::kZones, LaneKind::kSpans, LaneKind::kMessages, LaneKind::kPlot, LaneKind::kFrames,
+        LaneKind::kLocks, LaneKind::kStates, LaneKind::kSamples}) {
     // A track's blocks count the rows of its long zones too.
     Rows rows = reader.database().query(
         "SELECT owner_id, max(row_count) FROM tiles WHERE kind = ? GROUP BY owner_id",

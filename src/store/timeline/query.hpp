@@ -10,7 +10,10 @@ enum class LaneKind : char {
   kSpans = 's',
   kMessages = 'm',
   kPlot = 'p',
-  kFrames = 'f'
+  kFrames = 'f',
+  kLocks = 'l',    // A track's waits in row 0, and its holds below.
+  kStates = 't',   // A track's slices, with their state for a row.
+  kSamples = 'k',  // A track's stack samples in row 0, and its page faults in row 1.
 };
 
 // One strip of a timeline.

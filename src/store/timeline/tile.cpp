@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "model/activity.hpp"
 #include "store/timeline/tile_codec.hpp"
 
 namespace tickline::store {
@@ -69,10 +70,27 @@ Mark mark_of(BlockKind kind, const Row& row) {
     return Mark::single(0, row[message_column::kTime], 0, row[message_column::kId], kNoText,
                         static_cast<std::uint8_t>(row[message_column::kFlags]));
   }
+  if (kind == BlockKind::kStackSamples) {
+    namespace column = stack_sample_column;
+    return Mark::single(row[column::kPageFaults] != 0 ? 1 : 0, row[column::kTime], 0,
+                        row[column::kStack], kNoText, 0);
+  }
   expect_intact(row[1] >= 0 && row[1] <= kMaxTime - row[0], "a duration is out of range");
   if (kind == BlockKind::kFrames) {
     return Mark::single(0, row[frame_column::kStart], row[frame_column::kDuration],
                         row[frame_column::kIndex], kNoText, 0);
+  }
+  if (kind == BlockKind::kThreadSlices) {
+    namespace column = slice_column;
+    return Mark::single(std::min<std::uint64_t>(row[column::kState], raw(ThreadState::kSleeping)),
+                        row[column::kStart], row[column::kDuration], row[column::kCore], kNoText,
+                        0);
+  }
+  if (kind == BlockKind::kLockEvents) {
+    namespace column = lock_column;
+    return Mark::single(std::min<std::uint64_t>(row[column::kRow], kMaxZoneDepth),
+                        row[column::kStart], row[column::kDuration], row[column::kLock], kNoText,
+                        row[column::kFinished] != 0 ? 0 : mark_flag::kUnfinished);
   }
   namespace column = span_column;
   return Mark::single(std::min<std::uint64_t>(row[column::kLane], kMaxZoneDepth),

@@ -27,6 +27,12 @@ struct EncodedTile {
   Bytes data;
 };
 
+// The timeline shows allocations as their pool's plot, and pauses as their zones.
+inline bool has_tiles(BlockKind kind) {
+  return kind != BlockKind::kLinks && kind != BlockKind::kAttributes &&
+         kind != BlockKind::kAllocations && kind != BlockKind::kPauses;
+}
+
 // The marks of a block's items. Zones that outlast it are left to their track's long zones.
 Tile marks_of(const ZoneBlock& block, int shift);
 Tile marks_of(BlockKind kind, std::span<const Row> rows, int shift);

@@ -39,6 +39,7 @@ TrackId CatalogWriter::add_track(const Track& track) {
 SiteId CatalogWriter::add_site(const Site& site) {
   ByteWriter fields;
   fields.put(site.line);
+  fields.put(raw(site.role));
   for (const std::string* text :
        {&site.name, &site.path, &site.group, &site.category, &site.file, &site.function}) {
     fields.put(text->size());
@@ -52,25 +53,38 @@ SiteId CatalogWriter::add_site(const Site& site) {
 }
 
 SiteId CatalogWriter::write_site(const Site& site) {
-  database_.run("INSERT INTO sites VALUES(?, ?, ?, ?, ?, ?, ?, ?)", site_count_,
+  database_.run("INSERT INTO sites VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", site_count_,
                 ledger_.clean(site.name), ledger_.clean(site.path), ledger_.clean(site.group),
                 ledger_.clean(site.category), ledger_.clean(site.file),
-                ledger_.clean(site.function), site.line);
+                ledger_.clean(site.function), site.line, site.role);
   return static_cast<SiteId>(site_count_++);
 }
 
 PlotId CatalogWriter::add_plot(const Plot& plot) {
   const auto id = append<PlotId>(plot_clocks_, clock_of(plot.process));
-  database_.run("INSERT INTO plots VALUES(?, ?, ?, ?, ?)", id, plot.process,
-                ledger_.clean(plot.name), ledger_.clean(plot.path), plot.unit);
+  database_.run("INSERT INTO plots VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, plot.process,
+                ledger_.clean(plot.name), ledger_.clean(plot.path), plot.unit, plot.kind,
+                ledger_.clean(plot.group), plot.frame_set, plot.partner, plot.starts_at_zero);
   return id;
 }
 
 FrameSetId CatalogWriter::add_frame_set(const FrameSet& set) {
   const auto id = append<FrameSetId>(frame_set_clocks_, clock_of(set.process));
-  database_.run("INSERT INTO frame_sets VALUES(?, ?, ?, ?)", id, set.process,
-                ledger_.clean(set.name), ledger_.clean(set.path));
+  database_.run("INSERT INTO frame_sets VALUES(?, ?, ?, ?, ?)", id, set.process,
+                ledger_.clean(set.name), ledger_.clean(set.path), set.budget_ns);
   return id;
+}
+
+LockId CatalogWriter::add_lock(const Lock& lock) {
+  database_.run("INSERT INTO locks VALUES(?, ?, ?, ?, ?)", lock_count_, lock.process,
+                ledger_.clean(lock.name), ledger_.clean(lock.path), lock.is_condition);
+  return LockId{lock_count_++};
+}
+
+void CatalogWriter::set_group(const Group& group) {
+  database_.run("REPLACE INTO stat_groups VALUES(?, ?, ?, ?, ?, ?, ?)", ledger_.clean(group.name),
+                ledger_.clean(group.identifier), ledger_.clean(group.category), group.sort_order,
+                group.is_verbose, group.is_enabled, group.was_ever_off);
 }
 
 std::uint32_t CatalogWriter::message_path(TrackId track, std::string_view path) {

@@ -18,14 +18,17 @@ class CatalogWriter {
   SiteId add_site(const Site& site);
   PlotId add_plot(const Plot& plot);
   FrameSetId add_frame_set(const FrameSet& set);
+  LockId add_lock(const Lock& lock);
+  void set_group(const Group& group);
   // The id of the lane for messages of this path in the track's process.
   std::uint32_t message_path(TrackId track, std::string_view path);
   void update_process(ProcessId id, const Process& process);
   void update_track(TrackId id, const Track& track);
 
   std::size_t site_count() const { return site_count_; }
+  ProcessId process_of(TrackId id) const { return track_processes_.at(raw(id)); }
   ClockId clock_of(ProcessId id) const { return process_clocks_.at(raw(id)); }
-  ClockId clock_of(TrackId id) const { return clock_of(track_processes_.at(raw(id))); }
+  ClockId clock_of(TrackId id) const { return clock_of(process_of(id)); }
   ClockId clock_of(PlotId id) const { return plot_clocks_.at(raw(id)); }
   ClockId clock_of(FrameSetId id) const { return frame_set_clocks_.at(raw(id)); }
 
@@ -40,6 +43,7 @@ class CatalogWriter {
   std::vector<ProcessId> track_processes_;
   std::map<ProcessId, std::map<std::string, std::uint32_t, std::less<>>> message_paths_;
   std::uint32_t message_path_count_ = 0;
+  std::uint32_t lock_count_ = 0;
   std::vector<ClockId> plot_clocks_;
   std::vector<ClockId> frame_set_clocks_;
 };

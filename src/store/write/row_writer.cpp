@@ -8,8 +8,7 @@ namespace {
 EncodedBlock encode(BlockKind kind, std::vector<Row>& rows) {
   sort_by_time(rows);
   EncodedBlock encoded{encode_row_block(kind, rows)};
-  if (kind != BlockKind::kLinks && kind != BlockKind::kAttributes)
-    encoded.tile = summarise(kind, rows);
+  if (has_tiles(kind)) encoded.tile = summarise(kind, rows);
   return encoded;
 }
 

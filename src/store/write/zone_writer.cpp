@@ -238,6 +238,16 @@ std::optional<ZoneWriter::OpenZone> ZoneWriter::innermost(TrackId id) const {
   return OpenZone{track.crossing.back().zone.index, track.crossing.back().zone.start_ns};
 }
 
+bool ZoneWriter::relabel(TrackId id, TextId label) {
+  const auto found = tracks_.find(id);
+  if (found == tracks_.end() || found->second.too_deep > 0 || found->second.open.empty())
+    return false;
+  TrackState& track = found->second;
+  track.block.zones[track.open.back()].label = label;
+  track.changed = true;
+  return true;
+}
+
 void ZoneWriter::close_track(TrackId id, Nanos time_ns) {
   const auto found = tracks_.find(id);
   if (found == tracks_.end()) return;

@@ -35,6 +35,8 @@ class ZoneWriter {
   void set_site_count(std::size_t count) { site_count_ = count; }
   void add_events(TrackId id, ClockId clock, std::span<const ZoneEvent> events);
   std::optional<OpenZone> innermost(TrackId id) const;
+  // Of the innermost zone. Returns false unless its block is still growing.
+  bool relabel(TrackId id, TextId label);
   void close_track(TrackId id, Nanos time_ns);
 
   // Saves the growing blocks as drafts, and the totals.
