@@ -7,6 +7,7 @@
 
 #include "analysis/common/caveats.hpp"
 #include "cli/command.hpp"
+#include "cli/group_options.hpp"
 #include "cli/stop_signals.hpp"
 #include "cli/terminal.hpp"
 #include "cli/view_options.hpp"
@@ -108,6 +109,8 @@ int record_program(const Arguments& arguments, const std::string& output,
       .command = command,
       .lossless = lossless,
       .buffer_bytes = buffer_bytes(arguments),
+      .group_rules = group_rules(arguments),
+      .capture_path = output,
       .on_progress =
           [&, quiet = arguments.has("quiet")](const record::RecordProgress& progress) {
             old_output.reset();  // The program has started.
@@ -180,6 +183,8 @@ Command record_command() {
       {Option::Kind::kFlag, "lossless", "",
        "Make the program wait when its buffer is full, instead of dropping events"},
       {Option::Kind::kValue, "buffer", "SIZE", "The buffer of each process (default: 64MiB)"},
+      kEnableOption,
+      kDisableOption,
       {Option::Kind::kFlag, "quiet", "", "Show no progress line", 'q'},
       {Option::Kind::kFlag, "view", "", "Follow the recording in the viewer"}};
   for (const Option& option : view_options()) options.push_back(option);

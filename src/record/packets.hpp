@@ -4,6 +4,7 @@
 // order: start; definitions before the pieces that use them; end. A clock reading comes before the
 // pieces whose ticks it passes. The framing is the recorder's own; the contents are untrusted.
 
+#include <chrono>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -15,7 +16,17 @@
 
 namespace tickline::record {
 
-enum class PacketType : std::uint32_t { kClock, kStart, kDefinition, kPiece, kEnd, kWarning };
+enum class PacketType : std::uint32_t {
+  kClock,
+  kStart,
+  kDefinition,
+  kPiece,
+  kEnd,
+  kWarning,
+  kGroup,
+  kSettled,
+  kLastStat
+};
 
 struct ClockPacket {
   static constexpr PacketType kType = PacketType::kClock;
@@ -46,6 +57,27 @@ struct PiecePacket {
   bool is_damaged;
 };
 
+// A group's switch, when it is first seen and after each change.
+struct GroupPacket {
+  static constexpr PacketType kType = PacketType::kGroup;
+  std::uint32_t state;
+  Nanos time_ns;
+};
+
+// Every event of the stream that was finished before both these moments has been sent.
+struct SettledPacket {
+  static constexpr PacketType kType = PacketType::kSettled;
+  Nanos time_ns;
+  std::uint64_t ticks;  // Or 0.
+};
+
+// What a stat holds when its process has ended.
+struct LastStatPacket {
+  static constexpr PacketType kType = PacketType::kLastStat;
+  std::uint32_t stat;
+  TlStatValue value;
+};
+
 struct EndPacket {
   static constexpr PacketType kType = PacketType::kEnd;
   TlTotals totals;
@@ -58,6 +90,10 @@ struct WarningPacket {
   static constexpr PacketType kType = PacketType::kWarning;
   std::size_t code_bytes;
 };
+
+inline Nanos monotonic_ns() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 // Packets, one after another, each padded to a word.
 class Batch {

@@ -1,5 +1,6 @@
 #include "record/recorder.hpp"
 
+#include "record/control/control.hpp"
 #include "record/decode/decoding_thread.hpp"
 #include "record/ending.hpp"
 #include "record/local/collector.hpp"
@@ -25,6 +26,7 @@ void relay_signals(SignalRelay& signals, ProcessTree& tree, Ending& ending) {
 
 Recorder::Recorder(RecordOptions options) : options_(std::move(options)) {
   find_program(options_.command.at(0));
+  const GroupRules checked(options_.group_rules);
 }
 
 RecordResult Recorder::run(Sink& sink) {
@@ -32,7 +34,8 @@ RecordResult Recorder::run(Sink& sink) {
   PacketQueue queue(options_.lossless
                         ? PacketQueue::Limits{.memory_bytes = 8 << 20, .may_spill = false}
                         : PacketQueue::Limits{});
-  Collector collector(queue, options_.buffer_bytes);
+  Collector collector(queue, options_.buffer_bytes, options_.group_rules);
+  Control control(options_);
   ProcessTree tree(options_.command, collector.environment_setting(options_.lossless), signals_);
   DecodingThread decoding(queue, sink);
 
@@ -61,6 +64,7 @@ RecordResult Recorder::run(Sink& sink) {
     }
     if (now >= next_progress && !result.failure) {
       next_progress = now + kProgressPeriod;
+      control.poll(collector);
       const CollectorCounts counts = collector.counts();
       options_.on_progress({std::chrono::nanoseconds(now - started).count(),
                             collector.live_processes(), counts.event_bytes, counts.dropped_events});

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/sink.hpp"
+#include "record/control/control_socket.hpp"
 #include "record/launch/process_tree.hpp"
 #include "wire/segment.h"
 
@@ -23,6 +24,10 @@ struct RecordOptions {
   std::vector<std::string> command;
   bool lossless = false;
   std::uint64_t buffer_bytes = kTlDefaultBufferBytes;  // For each process.
+  std::vector<GroupRule> group_rules;
+  std::string capture_path;  // If given, switch_group() reaches this recording by it.
+  // What tl_read_stats() gives a process. It is called on a thread of its own.
+  std::function<std::vector<tl_stat_row>(pid_t pid)> stat_table;
   // These are called on the thread that runs the recorder. A notice is a line that cannot wait.
   std::function<void(const RecordProgress& progress)> on_progress = [](const RecordProgress&) {};
   std::function<void(const std::string& line)> on_notice = [](const std::string&) {};

@@ -4,15 +4,21 @@ find_package(Threads REQUIRED)
 add_library(
   tickline_runtime STATIC
   api.c
+  api_bindings.c
+  api_resources.c
+  api_stats.c
   arguments.c
+  call_stack_elf.c
   chunk_pool.c
   definitions.c
   events.c
+  groups.c
   module.c
   module_elf.c
   platform_linux.c
   process.c
   settings.c
+  stats.c
   thread.c
   thread_local.c
   transport_shared_memory.c)

@@ -1,63 +1,62 @@
-// The entry points. They run in the caller's module, turn names into ids, and call the owner.
+// The entry points of tickline.h.
+
+#include "runtime/api.h"
 
 #include <string.h>
 
-#include "runtime/module.h"
 #include "runtime/platform.h"
 
 _Static_assert(TL_IMPL_FRAME_BOUNDARY == kTlFrameBoundary && TL_IMPL_FRAME_BEGIN == kTlFrameBegin &&
                    TL_IMPL_FRAME_END == kTlFrameEnd,
                "edges go on the wire as they are");
 
-// Without a recorder this is all that a call costs.
-static inline TlCaller enter_api(void) {
-  if (TL_IMPL_READ_GATE() == TL_IMPL_GATE_OFF) return (TlCaller){NULL, NULL};
-  return tl_rt_caller();
+TlCaller tl_rt_enter_at(const tl_impl_site* site) {
+  const TlCaller caller = tl_rt_enter_api();
+  const bool is_off = caller.cursor != NULL && site != NULL && site->group != NULL &&
+                      !tl_impl_register(site->group);
+  return is_off ? (TlCaller){NULL, NULL} : caller;
 }
 
-static uint32_t define_name(TlCaller caller, uint32_t kind, tl_impl_name name, uint32_t number) {
-  return caller.owner->define(&(TlDefinitionKey){.kind = kind, .number = number, .name = name});
-}
-
-// The public functions have no site.
-static uint32_t define_site(TlCaller caller, tl_impl_site* site, uint32_t naming, uint32_t kind,
-                            tl_impl_name name) {
-  if (site == NULL) return define_name(caller, kind, name, 0);
+static uint32_t define_as(TlCaller caller, tl_impl_site* site, uint32_t naming, uint32_t kind,
+                          tl_impl_name name) {
+  if (site == NULL) return tl_rt_define_name(caller, kind, name, 0);
   const bool name_varies = naming == TL_IMPL_NAMED_AT_RUN_TIME;
   uint32_t id = __atomic_load_n(&site->id, __ATOMIC_ACQUIRE);
+  if (id != 0 && !name_varies) return id;
+  TlDefinitionKey key = {
+      .kind = kind, .name = name, .traits = site->traits, .group = tl_rt_group_id(site->group)};
   if (id == 0) {
-    id = caller.owner->define(&(TlDefinitionKey){
-        .kind = name_varies ? kTlDefinePlace : kind,
-        .number = site->line,
-        .name = name_varies ? tl_impl_name_of("") : name,
-        .file = site->file,
-        .function = site->function,
-    });
+    TlDefinitionKey place =
+        name_varies ? (TlDefinitionKey){.kind = kTlDefinePlace, .name = {"", 0}} : key;
+    place.number = site->line;
+    place.file = site->file;
+    place.function = site->function;
+    id = caller.owner->define(&place);
     __atomic_store_n(&site->id, id, __ATOMIC_RELEASE);
   }
-  if (!name_varies) return id;
-  return caller.owner->define(&(TlDefinitionKey){.kind = kind, .place = id, .name = name});
+  key.place = id;
+  return name_varies ? caller.owner->define(&key) : id;
+}
+
+uint32_t tl_rt_define_site(TlCaller caller, tl_impl_site* site, uint32_t naming,
+                           tl_impl_name name) {
+  const uint32_t kind = naming == TL_IMPL_NAMED_BY_FUNCTION ? kTlDefineFunction : kTlDefineSite;
+  return define_as(caller, site, naming, kind, name);
 }
 
 static uint32_t define_format(TlCaller caller, tl_impl_site* site, uint32_t naming,
                               const char* format) {
-  return define_site(caller, site, naming, kTlDefineFormat, tl_impl_name_of(format));
-}
-
-static void plot(TlCaller caller, tl_impl_name name, tl_unit unit, TlPlotRecord record) {
-  record.plot = define_name(caller, kTlDefinePlot, name, (uint32_t)unit);
-  caller.owner->record(caller.cursor, kTlRecordPlot, &record, sizeof record / 8);
+  return define_as(caller, site, naming, kTlDefineFormat, tl_impl_name_of(format));
 }
 
 uint32_t tl_impl_begin_slowly(tl_impl_site* site, uint32_t naming, tl_impl_name name) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_at(site);
   if (caller.cursor == NULL) return 0;
-  const uint32_t kind = naming == TL_IMPL_NAMED_BY_FUNCTION ? kTlDefineFunction : kTlDefineSite;
-  return caller.owner->begin(caller.cursor, define_site(caller, site, naming, kind, name), NULL);
+  return caller.owner->begin(caller.cursor, tl_rt_define_site(caller, site, naming, name), NULL);
 }
 
 uint32_t tl_impl_beginf(tl_impl_site* site, uint32_t naming, const char* format, ...) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_at(site);
   if (caller.cursor == NULL) return 0;
   va_list arguments;
   va_start(arguments, format);
@@ -68,16 +67,16 @@ uint32_t tl_impl_beginf(tl_impl_site* site, uint32_t naming, const char* format,
 }
 
 void tl_impl_end_slowly(uint32_t level) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor != NULL) caller.owner->end(caller.cursor, level);
 }
 
 void tl_impl_zone_at(tl_impl_site* site, uint32_t naming, tl_impl_name name, int64_t start_ns,
                      int64_t end_ns) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
   const TlExplicitZoneRecord record = {
-      .site = define_site(caller, site, naming, kTlDefineSite, name),
+      .site = tl_rt_define_site(caller, site, naming, name),
       .start_ns = start_ns,
       .end_ns = end_ns,
   };
@@ -85,48 +84,81 @@ void tl_impl_zone_at(tl_impl_site* site, uint32_t naming, tl_impl_name name, int
 }
 
 void tl_impl_thread(tl_impl_name name) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
-  caller.owner->name_thread(caller.cursor, define_name(caller, kTlDefineThreadName, name, 0));
+  caller.owner->name_thread(caller.cursor, tl_rt_define_name(caller, kTlDefineThreadName, name, 0));
 }
 
 void tl_impl_frame(tl_impl_name name, uint32_t edge, int64_t time_ns) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
-  const uint32_t set = define_name(caller, kTlDefineFrameSet, name, 0);
+  const uint32_t set = tl_rt_define_name(caller, kTlDefineFrameSet, name, 0);
   caller.owner->frame(caller.cursor, set, edge, time_ns);
 }
 
-void tl_impl_plot_int(tl_impl_name name, int64_t value, tl_unit unit, int64_t time_ns) {
-  const TlCaller caller = enter_api();
+void tl_impl_frame_budget(tl_impl_name name, int64_t budget_ns) {
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
-  plot(caller, name, unit, (TlPlotRecord){.value_bits = (uint64_t)value, .time_ns = time_ns});
+  const TlLimitRecord record = {.definition = tl_rt_define_name(caller, kTlDefineFrameSet, name, 0),
+                                .duration_ns = budget_ns};
+  caller.owner->record_always(caller.cursor, kTlRecordFrameBudget, &record, sizeof record / 8);
 }
 
-void tl_impl_plot_real(tl_impl_name name, double value, tl_unit unit, int64_t time_ns) {
-  const TlCaller caller = enter_api();
+void tl_impl_plot(tl_impl_name name, tl_impl_number value, tl_unit unit, int64_t time_ns) {
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
-  TlPlotRecord record = {.is_real = 1, .time_ns = time_ns};
-  memcpy(&record.value_bits, &value, sizeof value);
-  plot(caller, name, unit, record);
+  TlPlotRecord record = {.plot = tl_rt_define_name(caller, kTlDefinePlot, name, (uint32_t)unit),
+                         .is_real = value.is_real,
+                         .time_ns = time_ns};
+  memcpy(&record.value_bits, &value.as, sizeof record.value_bits);
+  caller.owner->record(caller.cursor, kTlRecordPlot, &record, sizeof record / 8);
+}
+
+void tl_impl_annotate(tl_impl_site* site, uint32_t naming, uint32_t annotation, const char* format,
+                      ...) {
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return;
+  va_list arguments;
+  va_start(arguments, format);
+  caller.owner->formatted(
+      caller.cursor, annotation == TL_IMPL_REPLACE_LABEL ? kTlRecordLabel : kTlRecordSublabel,
+      (TlFormattedRecord){define_format(caller, site, naming, format), 0}, &arguments);
+  va_end(arguments);
+}
+
+void tl_impl_span_begin(tl_impl_site* site, uint32_t naming, tl_impl_name name, uint64_t id,
+                        int64_t time_ns) {
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return;
+  const TlSpanRecord record = {
+      .site = tl_rt_define_site(caller, site, naming, name), .id = id, .time_ns = time_ns};
+  caller.owner->record(caller.cursor, kTlRecordSpan, &record, sizeof record / 8);
+}
+
+void tl_span_end_at(uint64_t id, int64_t time_ns) {
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return;
+  const TlSpanRecord record = {.id = id, .time_ns = time_ns};
+  caller.owner->record_always(caller.cursor, kTlRecordSpan, &record, sizeof record / 8);
 }
 
 void tl_impl_message(tl_impl_site* site, uint32_t naming, tl_severity severity, const char* format,
                      ...) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
   va_list arguments;
   va_start(arguments, format);
-  caller.owner->message(caller.cursor, define_format(caller, site, naming, format),
-                        (uint32_t)severity, &arguments);
+  const TlFormattedRecord record = {define_format(caller, site, naming, format),
+                                    (uint32_t)severity};
+  caller.owner->formatted(caller.cursor, kTlRecordMessage, record, &arguments);
   va_end(arguments);
 }
 
 void tl_impl_marker(tl_impl_site* site, uint32_t naming, tl_impl_name name, int64_t time_ns) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
   const TlMarkerRecord record = {
-      .site = define_site(caller, site, naming, kTlDefineSite, name),
+      .site = tl_rt_define_site(caller, site, naming, name),
       .time_ns = time_ns,
   };
   caller.owner->record(caller.cursor, kTlRecordMarker, &record, sizeof record / 8);
@@ -136,32 +168,37 @@ int64_t tl_now_ns(void) {
   return tl_rt_monotonic_ns();
 }
 
+uint64_t tl_now_ticks(void) {
+  const TlCaller caller = tl_rt_enter_api();
+  return caller.cursor != NULL ? caller.owner->ticks() : 0;
+}
+
 int tl_is_recording(void) {
-  return enter_api().cursor != NULL && (TL_IMPL_READ_GATE() & kTlGatePaused) == 0;
+  return tl_rt_enter_api().cursor != NULL && (TL_IMPL_READ_GATE() & kTlGatePaused) == 0;
 }
 
 void tl_pause_recording(void) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor != NULL) caller.owner->set_paused(caller.cursor, true);
 }
 
 void tl_resume_recording(void) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor != NULL) caller.owner->set_paused(caller.cursor, false);
 }
 
 uint32_t tl_zone_depth(void) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   return caller.cursor != NULL ? caller.cursor->depth : 0;
 }
 
 void tl_unwind_zones(uint32_t depth) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor != NULL) caller.owner->unwind(caller.cursor, depth);
 }
 
 void tl_enterf(const char* format, ...) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
   va_list arguments;
   va_start(arguments, format);
@@ -170,67 +207,11 @@ void tl_enterf(const char* format, ...) {
 }
 
 void tl_message(tl_severity severity, const char* format, ...) {
-  const TlCaller caller = enter_api();
+  const TlCaller caller = tl_rt_enter_api();
   if (caller.cursor == NULL) return;
   va_list arguments;
   va_start(arguments, format);
-  caller.owner->message(caller.cursor, define_format(caller, NULL, 0, format), (uint32_t)severity,
-                        &arguments);
+  const TlFormattedRecord record = {define_format(caller, NULL, 0, format), (uint32_t)severity};
+  caller.owner->formatted(caller.cursor, kTlRecordMessage, record, &arguments);
   va_end(arguments);
-}
-
-void tl_thread(const char* name) {
-  TL_THREAD(name);
-}
-
-void tl_enter(const char* name) {
-  tl_impl_begin_slowly(NULL, TL_IMPL_NAMED_AT_RUN_TIME, tl_impl_name_of(name));
-}
-
-void tl_leave(void) {
-  tl_impl_end_slowly(0);
-}
-
-void tl_zone_at(const char* name, int64_t start_ns, int64_t end_ns) {
-  tl_impl_zone_at(NULL, TL_IMPL_NAMED_AT_RUN_TIME, tl_impl_name_of(name), start_ns, end_ns);
-}
-
-void tl_frame(const char* name) {
-  TL_FRAME(name);
-}
-
-void tl_frame_begin(const char* name) {
-  TL_FRAME_BEGIN(name);
-}
-
-void tl_frame_end(const char* name) {
-  TL_FRAME_END(name);
-}
-
-void tl_frame_at(const char* name, int64_t time_ns) {
-  TL_FRAME_AT(name, time_ns);
-}
-
-void tl_plot_int(const char* name, int64_t value, tl_unit unit) {
-  tl_plot_int_at(name, value, unit, TL_IMPL_NOW);
-}
-
-void tl_plot_real(const char* name, double value, tl_unit unit) {
-  tl_plot_real_at(name, value, unit, TL_IMPL_NOW);
-}
-
-void tl_plot_int_at(const char* name, int64_t value, tl_unit unit, int64_t time_ns) {
-  tl_impl_plot_int(tl_impl_name_of(name), value, unit, time_ns);
-}
-
-void tl_plot_real_at(const char* name, double value, tl_unit unit, int64_t time_ns) {
-  tl_impl_plot_real(tl_impl_name_of(name), value, unit, time_ns);
-}
-
-void tl_marker(const char* name) {
-  tl_marker_at(name, TL_IMPL_NOW);
-}
-
-void tl_marker_at(const char* name, int64_t time_ns) {
-  tl_impl_marker(NULL, TL_IMPL_NAMED_AT_RUN_TIME, tl_impl_name_of(name), time_ns);
 }

@@ -57,7 +57,8 @@ static Content content_of(const TlDefinitionKey* key) {
   Content content = {key, measure(key->name.text, key->name.bytes, "(null)"), {"", 0}, {"", 0}};
   content.name_was_cut = content.name.bytes > kTlMaxNameBytes;
   content.name.bytes -= content.name_was_cut;
-  uint64_t hash = mix(key->kind, (uint64_t)key->place << 32 | key->number);
+  uint64_t hash =
+      mix((uint64_t)key->group << 32 | key->kind, (uint64_t)key->place << 32 | key->number);
   if (key->file != NULL || key->function != NULL) {
     content.file = measure(key->file, TL_IMPL_TERMINATED, "");
     content.function = measure(key->function, TL_IMPL_TERMINATED, "");
@@ -78,7 +79,9 @@ static bool holds(TlDefinition* entry, const Content* content) {
   const TlDefinitionKey* key = content->key;
   const char* text = text_of(entry);
   return entry->hash == content->hash && entry->kind == key->kind && entry->place == key->place &&
-         entry->number == key->number && take_equal(&text, entry->name_bytes, content->name) &&
+         entry->number == key->number && entry->traits == (uint16_t)key->traits &&
+         entry->group == key->group && entry->pool == key->pool &&
+         take_equal(&text, entry->name_bytes, content->name) &&
          take_equal(&text, entry->file_bytes, content->file) &&
          take_equal(&text, entry->function_bytes, content->function);
 }
@@ -113,9 +116,9 @@ static uint32_t claim(uint32_t units) {
 
 static uint32_t append(const Content* content) {
   const TlDefinitionKey* key = content->key;
-  TlArgumentPlan plan[kTlMaxArguments];
-  const uint32_t argument_count =
-      key->kind == kTlDefineFormat ? tl_rt_plan_arguments(content->name, plan) : 0;
+  TlArgumentPlan plan[kTlMaxArguments] = {{0}};
+  uint32_t argument_count = key->kind == kTlDefineStat ? sizeof(TlStatState) / sizeof *plan : 0;
+  if (key->kind == kTlDefineFormat) argument_count = tl_rt_plan_arguments(content->name, plan);
   const size_t bytes = sizeof(TlDefinition) + argument_count * sizeof *plan + content->name.bytes +
                        content->file.bytes + content->function.bytes;
   const uint32_t units = (uint32_t)((bytes + kTlDefinitionUnitBytes - 1) / kTlDefinitionUnitBytes);
@@ -125,6 +128,9 @@ static uint32_t append(const Content* content) {
   TlDefinition* entry = entry_at(id);
   entry->place = key->place;
   entry->number = key->number;
+  entry->traits = (uint16_t)key->traits;
+  entry->group = key->group;
+  entry->pool = key->pool;
   entry->kind = (uint8_t)key->kind;
   entry->argument_count = (uint8_t)argument_count;
   entry->name_bytes = (uint16_t)content->name.bytes;
@@ -165,6 +171,10 @@ uint32_t tl_rt_define(const TlDefinitionKey* key) {
 
 TlDefinition* tl_rt_definition(uint32_t id) {
   return id >= kTlFirstDefinition ? entry_at(id) : NULL;
+}
+
+const char* tl_rt_definition_text(const TlDefinition* definition) {
+  return text_of((TlDefinition*)definition);
 }
 
 uint64_t tl_rt_arena_used_bytes(void) {

@@ -8,6 +8,8 @@
 uint32_t tl_rt_define(const TlDefinitionKey* key);
 // Null for kTlNoRoomDefinition.
 TlDefinition* tl_rt_definition(uint32_t id);
+// Its name, file and function, one after the other.
+const char* tl_rt_definition_text(const TlDefinition* definition);
 
 uint64_t tl_rt_arena_used_bytes(void);
 // Starts to use this segment's arena. A forked child brings its parent's definitions along, since

@@ -5,10 +5,11 @@
 #include "runtime/arguments.h"
 #include "runtime/definitions.h"
 #include "runtime/process.h"
+#include "runtime/stats.h"
 #include "runtime/thread.h"
 
 // The level of a zone whose begin was dropped in a signal handler. It never entered the depth.
-static const uint32_t kUnplacedLevel = UINT32_MAX;
+static const uint32_t kUnplacedLevel = INT32_MAX;
 
 static TlThread* thread_of(tl_impl_cursor* cursor) {
   return (TlThread*)cursor;
@@ -27,7 +28,7 @@ static void write_record(TlThread* thread, uint32_t type, const void* payload, u
 
 // Reserves and fills a record. Returns the words of its payload, or 0 if it is left out. It is not
 // inlined because its large frame would spoil the comparison of stack pointers in tl_rt_acquire.
-__attribute__((noinline)) static uint32_t fill_formatted(TlThread* thread, TlRecordType type,
+__attribute__((noinline)) static uint32_t fill_formatted(TlThread* thread, uint32_t type,
                                                          TlFormattedRecord record, va_list* list,
                                                          uint32_t options) {
   const TlDefinition* format = tl_rt_definition(record.site);
@@ -69,6 +70,20 @@ uint32_t tl_rt_begin(tl_impl_cursor* cursor, uint32_t site, va_list* arguments) 
   return level;
 }
 
+uint32_t tl_rt_begin_filtered(tl_impl_cursor* cursor, uint32_t site, int64_t min_ns) {
+  TlThread* thread = thread_of(cursor);
+  if (!tl_rt_acquire(thread, 0)) return kUnplacedLevel;
+  const uint32_t level = cursor->depth + 1;
+  const TlLimitRecord record = {.definition = site, .duration_ns = min_ns};
+  const uint32_t words = sizeof record / 8;
+  uint64_t* target = tl_rt_reserve(thread, tl_wire_record_header(kTlRecordFilteredBegin, words),
+                                   words, kTlStampAfterWaiting);
+  if (target != NULL) memcpy(target, &record, sizeof record);
+  finish_zone_event(thread, target != NULL, words, level);
+  tl_rt_release(thread);
+  return level;
+}
+
 void tl_rt_end(tl_impl_cursor* cursor, uint32_t level) {
   TlThread* thread = thread_of(cursor);
   if (!tl_rt_acquire(thread, 0)) return;
@@ -92,11 +107,11 @@ void tl_rt_unwind(tl_impl_cursor* cursor, uint32_t depth) {
   tl_rt_release(thread);
 }
 
-void tl_rt_message(tl_impl_cursor* cursor, uint32_t site, uint32_t severity, va_list* arguments) {
+void tl_rt_formatted(tl_impl_cursor* cursor, uint32_t type, TlFormattedRecord record,
+                     va_list* arguments) {
   TlThread* thread = thread_of(cursor);
   if (!tl_rt_acquire(thread, 0)) return;
-  const uint32_t words =
-      fill_formatted(thread, kTlRecordMessage, (TlFormattedRecord){site, severity}, arguments, 0);
+  const uint32_t words = fill_formatted(thread, type, record, arguments, 0);
   if (words != 0) tl_rt_commit(thread, words);
   tl_rt_release(thread);
 }
@@ -114,11 +129,17 @@ void tl_rt_frame(tl_impl_cursor* cursor, uint32_t set, uint32_t edge, int64_t ti
     }
     record.ordinal = begun - 1;
   }
+  if (definition != NULL) tl_rt_tell_stats(cursor, &record);
   write_record(thread_of(cursor), kTlRecordFrame, &record, sizeof record / 8, 0);
 }
 
 void tl_rt_record(tl_impl_cursor* cursor, uint32_t type, const void* payload, uint32_t words) {
   write_record(thread_of(cursor), type, payload, words, 0);
+}
+
+void tl_rt_record_always(tl_impl_cursor* cursor, uint32_t type, const void* payload,
+                         uint32_t words) {
+  write_record(thread_of(cursor), type, payload, words, kTlEvenIfPaused);
 }
 
 // If the record is lost, the thread's next chunk carries the name.

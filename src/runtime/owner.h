@@ -3,7 +3,7 @@
 // copy calls the owner through this table.
 //
 // The copies may be of different versions. Fields are only ever appended, and a caller checks
-// `size_bytes` before it uses one that came after `set_paused`.
+// `size_bytes` before it uses one that came after `read_stats`.
 
 #pragma once
 
@@ -29,6 +29,9 @@ typedef struct TlDefinitionKey {
   tl_impl_name name;
   const char* file;  // These two may be null.
   const char* function;
+  uint32_t traits;
+  uint32_t group;
+  uint32_t pool;
 } TlDefinitionKey;
 
 typedef struct TlOwner {
@@ -43,10 +46,22 @@ typedef struct TlOwner {
   // Level 0 is the innermost zone.
   void (*end)(tl_impl_cursor* cursor, uint32_t level);
   void (*unwind)(tl_impl_cursor* cursor, uint32_t depth);
-  void (*message)(tl_impl_cursor* cursor, uint32_t site, uint32_t severity, va_list* arguments);
+  void (*formatted)(tl_impl_cursor* cursor, uint32_t type, TlFormattedRecord record,
+                    va_list* arguments);
   void (*frame)(tl_impl_cursor* cursor, uint32_t set, uint32_t edge, int64_t time_ns);
   // For any record that leaves the thread's state alone.
   void (*record)(tl_impl_cursor* cursor, uint32_t type, const void* payload, uint32_t words);
   void (*name_thread)(tl_impl_cursor* cursor, uint32_t name);
   void (*set_paused)(tl_impl_cursor* cursor, bool paused);
+  // For a record that ends or sets something, and so is written during a pause too.
+  void (*record_always)(tl_impl_cursor* cursor, uint32_t type, const void* payload, uint32_t words);
+  uint32_t (*begin_filtered)(tl_impl_cursor* cursor, uint32_t site, int64_t min_ns);
+  uint64_t (*ticks)(void);
+  // Finds or claims it. It stays where it is for the life of the process.
+  const uint32_t* (*group_switch)(uint32_t group);
+  int (*switch_groups)(const char* name, bool is_on);
+  void (*change_stat)(uint32_t stat, tl_stat_change change, tl_impl_number value);
+  // Adds a call that began at these ticks and ends now.
+  void (*add_call)(uint32_t stat, uint64_t start_ticks);
+  size_t (*read_stats)(const char* group, tl_stat_row* rows, size_t capacity);
 } TlOwner;

@@ -1,7 +1,11 @@
 #include "runtime/process.h"
 
+#include <string.h>
+
 #include "runtime/definitions.h"
 #include "runtime/events.h"
+#include "runtime/groups.h"
+#include "runtime/stats.h"
 #include "runtime/thread_local.h"
 
 TlProcess tl_rt_process;
@@ -9,10 +13,19 @@ TlProcess tl_rt_process;
 static uint32_t gate_before_fork;
 static TlOnce attach_child_once;
 
+// A forked child brings its parent's definitions and switches along.
+static void fill_segment(const TlSegment* segment) {
+  tl_rt_move_arena(segment);
+  const TlSegmentHeader* inherited = tl_rt_process.segment.header;
+  if (inherited == NULL) return;
+  memcpy(segment->header->groups, inherited->groups, sizeof inherited->groups);
+  tl_rt_restart_stats();
+}
+
 static bool attach(void) {
   TlProcess* process = &tl_rt_process;
   TlSegment segment;
-  if (!tl_rt_attach(&process->settings, process->clock, tl_rt_arena_used_bytes(), tl_rt_move_arena,
+  if (!tl_rt_attach(&process->settings, process->clock, tl_rt_arena_used_bytes(), fill_segment,
                     &segment)) {
     return false;
   }
@@ -60,11 +73,19 @@ const TlOwner* tl_rt_start_process(void) {
       .begin = tl_rt_begin,
       .end = tl_rt_end,
       .unwind = tl_rt_unwind,
-      .message = tl_rt_message,
+      .formatted = tl_rt_formatted,
       .frame = tl_rt_frame,
       .record = tl_rt_record,
       .name_thread = tl_rt_name_thread,
       .set_paused = tl_rt_set_paused,
+      .record_always = tl_rt_record_always,
+      .begin_filtered = tl_rt_begin_filtered,
+      .ticks = tl_rt_ticks,
+      .group_switch = tl_rt_group_switch,
+      .switch_groups = tl_rt_switch_groups,
+      .change_stat = tl_rt_change_stat,
+      .add_call = tl_rt_add_call,
+      .read_stats = tl_rt_read_stats,
   };
   TlProcess* process = &tl_rt_process;
   if (!tl_rt_read_settings(&process->settings)) return NULL;

@@ -33,6 +33,7 @@ bool tl_rt_read_settings(TlSettings* settings) {
   read_text(list, "socket", settings->socket_name, sizeof settings->socket_name);
   read_text(list, "path", settings->socket_path, sizeof settings->socket_path);
   read_text(list, "token", settings->token, sizeof settings->token);
+  read_text(list, "groups", settings->group_rules, sizeof settings->group_rules);
   settings->recorder_pid = read_number(list, "pid");
   settings->lossless = read_number(list, "lossless") != 0;
   settings->buffer_bytes = read_number(list, "buffer");

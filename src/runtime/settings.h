@@ -11,6 +11,7 @@ typedef struct TlSettings {
   char socket_name[64];
   char socket_path[64];
   char token[kTlTokenBytes + 1];
+  char group_rules[kTlMaxGroupRuleBytes + 1];
   uint64_t recorder_pid;
   uint64_t buffer_bytes;
   bool lossless;

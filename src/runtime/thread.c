@@ -139,7 +139,8 @@ void tl_rt_release(TlThread* thread) {
 uint64_t* tl_rt_reserve(TlThread* thread, uint32_t header, uint32_t payload_words,
                         uint32_t options) {
   const bool is_event = (options & kTlNotAnEvent) == 0;
-  if (is_event && (tl_rt_gate() & kTlGatePaused) != 0) return NULL;
+  if (is_event && (options & kTlEvenIfPaused) == 0 && (tl_rt_gate() & kTlGatePaused) != 0)
+    return NULL;
   uint64_t ticks = (options & kTlStampAfterWaiting) != 0 ? 0 : tl_rt_ticks();
   if (!make_room(thread, 1 + payload_words)) {
     if (is_event) count_drop(thread, kTlDropOverflow);

@@ -40,6 +40,7 @@ typedef struct TlThread {
 enum {
   kTlStampAfterWaiting = 1,  // A begin: waiting for a chunk is not part of its zone.
   kTlNotAnEvent = 2,         // It is written during a pause too, and not counted if it is lost.
+  kTlEvenIfPaused = 4,
 };
 
 // Returns false in a signal handler that interrupted another event of the thread.

@@ -7,6 +7,8 @@
 
 typedef struct TlSegment {
   TlSegmentHeader* header;  // At the start of the memory.
+  // The same, at an address that a forked child's segment takes over: groups point into it.
+  TlSegmentHeader* steady_header;
   TlSegmentLayout layout;
 } TlSegment;
 

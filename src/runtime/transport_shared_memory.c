@@ -53,8 +53,10 @@ static TlSegmentLayout plan_layout(uint64_t pool_bytes, uint64_t arena_bytes) {
   const uint64_t small_offset = arena_offset + arena_bytes;
   const uint64_t large_offset = small_offset + small_count * kSmallChunkBytes;
   const uint64_t huge_offset = large_offset + large_count * large_bytes;
+  const uint64_t table_offset = huge_offset + huge_count * kHugeChunkBytes;
   return (TlSegmentLayout){
-      .total_bytes = huge_offset + huge_count * kHugeChunkBytes,
+      .total_bytes = table_offset + (sizeof(TlStatTable) / kPageBytes + 1) * kPageBytes,
+      .stat_table_offset = table_offset,
       .arena_offset = arena_offset,
       .arena_bytes = arena_bytes,
       .regions = {{small_offset, kSmallChunkBytes, (uint32_t)small_count},
@@ -127,6 +129,16 @@ static int create_segment(uint64_t pool_bytes, uint64_t least_arena_bytes, TlSeg
   segment->header->front_guard = kTlSegmentGuard;
   segment->header->back_guard = kTlSegmentGuard;
   return fd;
+}
+
+// Returns false if there is no memory.
+static bool map_steady_header(int fd, TlSegment* segment) {
+  static void* address;
+  void* memory = mmap(address, sizeof(TlSegmentHeader), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_POPULATE | (address != NULL ? MAP_FIXED : 0), fd, 0);
+  if (memory == MAP_FAILED) return false;
+  segment->steady_header = address = memory;
+  return true;
 }
 
 static bool connect_to(int fd, const char* name, bool is_abstract) {
@@ -205,7 +217,8 @@ bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_
       hello.address = (uintptr_t)segment->header;
       hello.layout = segment->layout;
       fill(segment);
-      attached = send_hello(socket_fd, &hello, segment_fd);
+      attached =
+          map_steady_header(segment_fd, segment) && send_hello(socket_fd, &hello, segment_fd);
       if (!attached) {
         hello.error = errno;
         send_hello(socket_fd, &hello, -1);

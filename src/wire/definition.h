@@ -26,6 +26,12 @@ typedef enum TlDefinitionKind {
   kTlDefineThreadName = 5,
   kTlDefineFrameSet = 6,
   kTlDefinePlot = 7,
+  kTlDefineGroup = 8,  // Its file is its identifier, its function its category.
+  kTlDefineStat = 9,   // Its words are a TlStatState.
+  kTlDefineLock = 10,
+  kTlDefinePool = 11,
+  kTlDefineQueue = 12,
+  kTlDefineModule = 13,  // The name is the path of an executable or a shared library.
 } TlDefinitionKind;
 
 // Followed by `argument_count` 32-bit words that only the runtime reads, and then by the name, the
@@ -33,16 +39,37 @@ typedef enum TlDefinitionKind {
 typedef struct TlDefinition {
   uint32_t extent;  // The size in units << 1 | ready.
   uint32_t place;   // The definition that holds the file, function and line; 0 if this one does.
-  uint32_t number;  // A line, or a plot's unit.
+  uint32_t
+      number;  // A line, a plot's unit, a group's sort order, a tl_stat_kind, or 1 for a condition.
   uint8_t kind;
   uint8_t argument_count;
   uint16_t name_bytes;
   uint16_t file_bytes;
   uint16_t function_bytes;
   uint16_t name_was_cut;
-  uint16_t reserved;
+  uint16_t traits;  // Those of a zone, or a tl_group_mode.
+  uint32_t group;
+  uint32_t pool;  // Of a memory stat: the stat that holds its capacity.
   // The rest is the runtime's own.
   uint32_t hash;
   uint32_t next_in_bucket;
   uint64_t frames_begun;
 } TlDefinition;
+
+// What a stat has gathered. Its value is the sum of `integer`, `real` and the time of `ticks`.
+typedef struct TlStatValue {
+  int64_t integer;
+  double real;
+  uint64_t ticks;
+  uint64_t calls;
+  uint64_t is_real;  // A real has ever been given.
+} TlStatValue;
+
+typedef struct TlStatState {
+  TlStatValue value;
+  // The rest is the runtime's own.
+  uint64_t group_state;  // The address of its group's switch.
+  uint32_t next;         // In the list of those that have been used.
+  uint16_t is_listed;
+  uint16_t was_zero;  // In the last frame.
+} TlStatState;

@@ -8,6 +8,8 @@
 //   token     a secret, so that the recorder listens to nobody else
 //   buffer    bytes of chunks for each process
 //   lossless  1 if a thread should wait for a chunk rather than drop events
+//   groups    rules, each `+` or `-` and then in hexadecimal a group's name, its identifier or
+//             "all"; of those that match, the last holds
 //
 // A process connects, sends one TlHello with its segment's memfd attached, and hangs up. It awaits
 // no answer and keeps no descriptor. A connection without a hello asks if the recorder still lives.
@@ -20,7 +22,12 @@
 
 #define TL_RECORDER_VARIABLE "TICKLINE_RECORDER"
 
-enum { kTlWireVersion = 1, kTlTokenBytes = 32, kTlMaxCommandBytes = 4096 };
+enum {
+  kTlWireVersion = 1,
+  kTlTokenBytes = 32,
+  kTlMaxCommandBytes = 4096,
+  kTlMaxGroupRuleBytes = 8192
+};
 
 typedef enum TlClockKind {
   kTlClockMonotonic = 0,  // Ticks are nanoseconds of CLOCK_MONOTONIC.

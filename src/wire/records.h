@@ -18,6 +18,7 @@
 #include <stdint.h>
 
 #include "tickline/detail/hot_path.h"
+#include "wire/definition.h"
 
 enum {
   kTlClassBegin = TL_IMPL_CLASS_BEGIN,
@@ -39,6 +40,19 @@ typedef enum TlRecordType {
   kTlRecordFrame = 9,          // TlFrameRecord
   kTlRecordPlot = 10,          // TlPlotRecord
   kTlRecordExplicitZone = 11,  // TlExplicitZoneRecord
+  kTlRecordFilteredBegin =
+      12,                     // TlLimitRecord: a site, and the duration below which it is left out
+  kTlRecordLabel = 13,        // TlFormattedRecord, then the arguments
+  kTlRecordSublabel = 14,     // The same
+  kTlRecordStack = 15,        // TlStackRecord, then a TlStackFrame for each call, innermost first
+  kTlRecordFrameBudget = 16,  // TlLimitRecord: a frame set, and its budget
+  kTlRecordStat = 17,         // TlStatRecord
+  kTlRecordLock = 18,         // TlLockRecord
+  kTlRecordLockFilter = 19,   // TlLimitRecord: a lock, and the duration below which it is left out
+  kTlRecordSpan = 20,         // TlSpanRecord
+  kTlRecordMemory = 21,       // TlMemoryRecord
+  kTlRecordCalibration = 22,  // TlCalibrationRecord
+  kTlRecordGpuZone = 23,      // TlGpuZoneRecord
 } TlRecordType;
 
 // In a `time_ns` field: the event happened at the ticks of its word.
@@ -113,6 +127,68 @@ typedef struct TlExplicitZoneRecord {
   int64_t start_ns;
   int64_t end_ns;
 } TlExplicitZoneRecord;
+
+typedef struct TlLimitRecord {
+  uint32_t definition;
+  uint32_t reserved;
+  int64_t duration_ns;
+} TlLimitRecord;
+
+enum { kTlMaxStackFrames = 32 };
+
+typedef struct TlStackRecord {
+  uint32_t is_for_message;  // The thread's next one. Else it is for the innermost zone.
+  uint32_t frame_count;
+} TlStackRecord;
+
+typedef struct TlStackFrame {
+  uint32_t module;  // 0 if the address lies in none.
+  uint32_t reserved;
+  uint64_t address;  // Inside the calling instruction, as the module's file counts.
+} TlStackFrame;
+
+// It comes just before the record that ends its frame.
+typedef struct TlStatRecord {
+  uint32_t stat;
+  uint32_t set;
+  uint64_t ordinal;
+  TlStatValue value;
+} TlStatRecord;
+
+typedef struct TlLockRecord {
+  uint32_t lock;  // Ignored for the steps that have no name.
+  uint32_t step;  // A tl_impl_lock_step.
+  uint64_t address;
+} TlLockRecord;
+
+typedef struct TlSpanRecord {
+  uint32_t site;  // 0 for an end.
+  uint32_t reserved;
+  uint64_t id;
+  int64_t time_ns;
+} TlSpanRecord;
+
+typedef struct TlMemoryRecord {
+  uint32_t pool;
+  uint32_t site;  // 0 for a free.
+  uint64_t address;
+  uint64_t size_bytes;
+} TlMemoryRecord;
+
+typedef struct TlCalibrationRecord {
+  uint32_t queue;
+  uint32_t reserved;
+  uint64_t ticks;
+  int64_t time_ns;
+  double ns_per_tick;
+} TlCalibrationRecord;
+
+typedef struct TlGpuZoneRecord {
+  uint32_t queue;
+  uint32_t site;
+  uint64_t start_ticks;
+  uint64_t end_ticks;
+} TlGpuZoneRecord;
 
 static inline uint32_t tl_wire_record_header(uint32_t type, uint32_t payload_words) {
   return (payload_words << kTlTypeBits | type) << kTlClassBits | kTlClassRecord;

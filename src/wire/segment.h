@@ -1,6 +1,7 @@
 // The shared memory between one process and its recorder.
 //
-//   | TlSegmentHeader | definitions arena | small chunks | large chunks | huge chunks |
+//   | TlSegmentHeader | definitions arena | small chunks | large chunks | huge chunks | TlStatTable
+//   |
 //
 // A chunk is a TlChunkHeader and the words of one thread. Its life:
 //
@@ -26,6 +27,7 @@
 
 #include <stdint.h>
 
+#include "tickline/tickline.h"
 #include "wire/records.h"
 
 static const uint64_t kTlSegmentGuard = 0x656e696c6b636954;  // "Tickline"
@@ -76,6 +78,29 @@ typedef struct TlRegionState {
   uint64_t taken[kTlMaxChunksPerRegion / 64];
 } TlRegionState;
 
+// A group's switch is its definition << 2 | these bits. Switches are claimed in order, by a
+// compare-and-swap from 0. Both the program and the recorder change their bits.
+enum { kTlGroupIsOn = 1, kTlGroupWasOff = 2, kTlGroupBits = 2, kTlMaxGroups = 1024 };
+
+static inline void tl_wire_switch_group(uint32_t* state, int is_on) {
+  if (is_on) {
+    __atomic_fetch_or(state, (uint32_t)kTlGroupIsOn, __ATOMIC_RELAXED);
+  } else {
+    __atomic_fetch_or(state, (uint32_t)kTlGroupWasOff, __ATOMIC_RELAXED);
+    __atomic_fetch_and(state, ~(uint32_t)kTlGroupIsOn, __ATOMIC_RELAXED);
+  }
+}
+
+enum { kTlMaxStatRows = 512 };
+
+// For the program's overlay. The recorder fills the half that `version + 1` picks, and then raises
+// `version`. A copy is whole if `version` was the same before and after it.
+typedef struct TlStatTable {
+  uint64_t version;
+  uint32_t row_counts[2];
+  tl_stat_row rows[2][kTlMaxStatRows];
+} TlStatTable;
+
 typedef struct TlSegmentHeader {
   uint64_t front_guard;
   TlTotals totals;
@@ -83,7 +108,9 @@ typedef struct TlSegmentHeader {
   uint64_t recorder_left;  // The recorder sets it to switch the process off.
   uint64_t next_ticket;
   uint64_t warm_huge_chunks;  // How many of them the recorder has faulted in.
-  uint64_t reserved[21];
+  uint64_t wants_stat_table;
+  uint64_t reserved[20];
+  uint32_t groups[kTlMaxGroups];
   TlRegionState regions[kTlRegions];
 } TlSegmentHeader;
 
@@ -98,4 +125,5 @@ typedef struct TlSegmentLayout {
   uint64_t arena_offset;
   uint64_t arena_bytes;
   TlRegionLayout regions[kTlRegions];
+  uint64_t stat_table_offset;
 } TlSegmentLayout;

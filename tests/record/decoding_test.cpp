@@ -139,7 +139,11 @@ test::MemorySink decode(const Words& words) {
   for (const auto& [id, kind] : {std::pair(2U, kTlDefineSite),
                                  {3U, kTlDefinePlot},
                                  {4U, kTlDefineFrameSet},
-                                 {5U, kTlDefineFormat}}) {
+                                 {5U, kTlDefineFormat},
+                                 {6U, kTlDefineStat},
+                                 {7U, kTlDefineLock},
+                                 {8U, kTlDefinePool},
+                                 {9U, kTlDefineQueue}}) {
     const TlDefinition definition{.kind = static_cast<std::uint8_t>(kind), .name_bytes = 4};
     batch.add_text(1, DefinitionPacket{id},
                    std::string(reinterpret_cast<const char*>(&definition), sizeof definition) +
@@ -160,6 +164,44 @@ TEST(Decoder, SkipsAndCountsRecordsOfALaterRuntime) {
   EXPECT_THAT(sink.warnings, testing::ElementsAre(testing::Key("unknown_record")));
 }
 
+TEST(Decoder, ShortZonesVanishAsIfTheyWereFilteredAfterwards) {
+  test::check_property(1000, [](Dice& dice, int size) {
+    Words filtered;
+    Words plain;
+    std::vector<Nanos> mins_ns;  // By zone.
+    std::uint32_t depth = 0;
+    std::uint64_t ticks = 0;
+    for (int step = 0; step < size; ++step) {
+      ticks += dice.between(0, 10) << 32;
+      if (depth > 0 && dice.one_in(2)) {
+        for (Words* words : {&filtered, &plain}) words->push_back(ticks | depth << 2 | kTlClassEnd);
+        --depth;
+        continue;
+      }
+      ++depth;
+      mins_ns.push_back(dice.one_in(2) ? 0 : dice.between(1, 40));
+      plain.push_back(ticks | 2 << 2 | kTlClassBegin);
+      filtered.insert(filtered.end(), {ticks | tl_wire_record_header(kTlRecordFilteredBegin, 2), 2,
+                                       static_cast<std::uint64_t>(mins_ns.back())});
+      for (Words* words : {&filtered, &plain}) {
+        words->insert(words->end(),
+                      {ticks | tl_wire_record_header(kTlRecordLabel, 3), 5, 0, mins_ns.size()});
+      }
+    }
+    const auto describe = [](const test::MemorySink::Zone& zone) {
+      return std::tuple(zone.label, zone.start_ns, zone.duration_ns, zone.finished);
+    };
+    std::vector<decltype(describe({}))> expected;
+    std::vector<decltype(describe({}))> found;
+    auto min_ns = mins_ns.begin();
+    for (const auto& zone : decode(plain).zones) {
+      if (zone.duration_ns >= *min_ns++ || !zone.finished) expected.push_back(describe(zone));
+    }
+    for (const auto& zone : decode(filtered).zones) found.push_back(describe(zone));
+    EXPECT_EQ(found, expected);
+  });
+}
+
 TEST(Decoder, NoWordsBreakTheContractOfTheSink) {
   test::check_property(3000, [](Dice& dice, int size) {
     Words words;
@@ -168,10 +210,12 @@ TEST(Decoder, NoWordsBreakTheContractOfTheSink) {
       words.push_back(ticks | 2 << 2 | kTlClassBegin);
       if (dice.one_in(2)) words.push_back(ticks | dice.between(1, 2) << 2 | kTlClassEnd);
       if (!dice.one_in(4)) continue;
-      const auto payload_words = static_cast<std::uint32_t>(dice.between(0, 4));
-      words.push_back(ticks | tl_wire_record_header(dice.between(0, 12), payload_words));
+      const auto payload_words = static_cast<std::uint32_t>(dice.between(0, 7));
+      words.push_back(ticks | tl_wire_record_header(dice.between(0, 24), payload_words));
       for (std::uint32_t word = 0; word < payload_words; ++word) {
-        words.push_back(dice.one_in(4) ? dice.between(INT64_MIN, INT64_MAX) : dice.between(0, 5));
+        const std::int64_t two_ids =
+            dice.between(0, 9) | (dice.one_in(2) ? dice.between(0, 10) << 32 : 0);
+        words.push_back(dice.one_in(4) ? dice.between(INT64_MIN, INT64_MAX) : two_ids);
       }
     }
     EXPECT_NO_THROW(decode(words));

@@ -131,7 +131,7 @@ TEST(Processes, ALimitOnFileSizesShrinksTheBufferOrIsReported) {
     return Recording(
         {"sh", "-c", "ulimit -f " + blocks + "; exec $0 exceptions", program("scenarios")});
   };
-  EXPECT_EQ(limited("400").finished("outer"), 1);
+  EXPECT_EQ(limited("800").finished("outer"), 1);
   const Recording hopeless = limited("8");
   EXPECT_EQ(hopeless.result.status, 0);
   EXPECT_THAT(hopeless.warnings, ElementsAre(Key("process_not_recorded")));

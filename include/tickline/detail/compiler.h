@@ -7,10 +7,12 @@
 #define TL_IMPL_EXTERN extern "C"
 #define TL_IMPL_CAST(type, value) static_cast<type>(value)
 #define TL_IMPL_LOCAL inline
+#define TL_IMPL_NULL nullptr
 #else
 #define TL_IMPL_EXTERN extern
 #define TL_IMPL_CAST(type, value) ((type)(value))
 #define TL_IMPL_LOCAL static inline
+#define TL_IMPL_NULL ((void*)0)
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)

@@ -26,41 +26,35 @@
 #define TL_IMPL_MESSAGE(severity, ...) TL_IMPL_NEVER(tl_message(severity, __VA_ARGS__))
 #define TL_IMPL_MARKER(name, time_ns) TL_IMPL_NEVER(((void)(name), (void)(time_ns)))
 
-// clang-format off
-TL_IMPL_API int64_t tl_now_ns(void) { return 0; }
-TL_IMPL_API int tl_is_recording(void) { return 0; }
-TL_IMPL_API void tl_pause_recording(void) {}
-TL_IMPL_API void tl_resume_recording(void) {}
-TL_IMPL_API uint32_t tl_zone_depth(void) { return 0; }
-TL_IMPL_API void tl_unwind_zones(uint32_t depth) { (void)depth; }
-TL_IMPL_API void tl_thread(const char* name) { (void)name; }
-TL_IMPL_API void tl_enter(const char* name) { (void)name; }
-TL_IMPL_API void tl_enterf(const char* format, ...) { (void)format; }
-TL_IMPL_API void tl_leave(void) {}
-TL_IMPL_API void tl_zone_at(const char* name, int64_t start_ns, int64_t end_ns) {
-  (void)name, (void)start_ns, (void)end_ns;
-}
-TL_IMPL_API void tl_frame(const char* name) { (void)name; }
-TL_IMPL_API void tl_frame_begin(const char* name) { (void)name; }
-TL_IMPL_API void tl_frame_end(const char* name) { (void)name; }
-TL_IMPL_API void tl_frame_at(const char* name, int64_t time_ns) { (void)name, (void)time_ns; }
-TL_IMPL_API void tl_plot_int(const char* name, int64_t value, tl_unit unit) {
-  (void)name, (void)value, (void)unit;
-}
-TL_IMPL_API void tl_plot_real(const char* name, double value, tl_unit unit) {
-  (void)name, (void)value, (void)unit;
-}
-TL_IMPL_API void tl_plot_int_at(const char* name, int64_t value, tl_unit unit, int64_t time_ns) {
-  (void)name, (void)value, (void)unit, (void)time_ns;
-}
-TL_IMPL_API void tl_plot_real_at(const char* name, double value, tl_unit unit, int64_t time_ns) {
-  (void)name, (void)value, (void)unit, (void)time_ns;
-}
-TL_IMPL_API void tl_message(tl_severity severity, const char* format, ...) {
-  (void)severity, (void)format;
-}
-TL_IMPL_API void tl_marker(const char* name) { (void)name; }
-TL_IMPL_API void tl_marker_at(const char* name, int64_t time_ns) { (void)name, (void)time_ns; }
-// clang-format on
+#define TL_IMPL_CALL(call) TL_IMPL_NEVER(call)
+#define TL_IMPL_FRAME_BUDGET(name, budget_ns) TL_IMPL_NEVER(((void)(name), (void)(budget_ns)))
+#define TL_IMPL_ANNOTATE(annotation, ...) TL_IMPL_NEVER(tl_enterf(__VA_ARGS__))
+#define TL_IMPL_MESSAGE_WITH_STACK(severity, ...) TL_IMPL_MESSAGE(severity, __VA_ARGS__)
+#define TL_IMPL_SPAN_BEGIN(name, id, time_ns) \
+  TL_IMPL_NEVER(((void)(name), (void)(id), (void)(time_ns)))
+#define TL_IMPL_ALLOC(pool, address, bytes) TL_IMPL_ALLOC_AS(pool, address, bytes, 0)
+#define TL_IMPL_ALLOC_AS(pool, address, bytes, description) \
+  TL_IMPL_NEVER(((void)(pool), (void)(address), (void)(bytes), (void)(description)))
+#define TL_IMPL_FREE(pool, address) TL_IMPL_NEVER(((void)(pool), (void)(address)))
+#define TL_IMPL_GPU_ZONE(queue, name, start_ticks, end_ticks) \
+  TL_IMPL_NEVER(((void)(queue), (void)(name), (void)(start_ticks), (void)(end_ticks)))
+
+#define TL_IMPL_GROUP(id, name, category, sort_order, mode) enum { tl_impl_compiles_##id = 0 }
+#define TL_IMPL_STAT(id, group, name, kind, pool) enum { tl_impl_compiles_stat_##id = 0 }
+#define TL_IMPL_GROUP_RECORDS(group) 0
+#define TL_IMPL_ZONE_AS(group, name, traits, condition, min_ns) \
+  TL_IMPL_NEVER(((void)(name), (void)(condition), (void)(min_ns)))
+#define TL_IMPL_ZONEF_IN(group, ...) TL_IMPL_ZONEF(__VA_ARGS__)
+#define TL_IMPL_ZONE_SUM(group, name) TL_IMPL_NEVER(name)
+#define TL_IMPL_ZONE_OF(id) TL_IMPL_NEVER(0)
+#define TL_IMPL_ENTER_AS(zone, group, name, traits, condition, min_ns) \
+  TL_IMPL_UNUSED tl_zone zone = {0};                                   \
+  TL_IMPL_ZONE_AS(group, name, traits, condition, min_ns)
+#define TL_IMPL_LEAVE_ZONE(zone) TL_IMPL_NEVER(zone)
+#define TL_IMPL_CHANGE(group, name, kind, change, value) \
+  TL_IMPL_NEVER(((void)(name), (void)(value)))
+#define TL_IMPL_CHANGE_STAT(id, change, value) TL_IMPL_NEVER(value)
+
+#include "disabled_functions.h"
 
 #endif

@@ -1,98 +1,9 @@
-// What the public macros expand to.
+// What the macros of tickline.h and resources.h expand to.
 
 #ifndef TICKLINE_DETAIL_ENABLED_H
 #define TICKLINE_DETAIL_ENABLED_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-#include "hot_path.h"
-
-#define TL_IMPL_NOW INT64_MIN
-#define TL_IMPL_TERMINATED SIZE_MAX
-
-#define TL_IMPL_FRAME_BOUNDARY 0u
-#define TL_IMPL_FRAME_BEGIN 1u
-#define TL_IMPL_FRAME_END 2u
-
-// How a site came by its name.
-#define TL_IMPL_NAMED_AT_RUN_TIME 0u
-#define TL_IMPL_NAMED_BY_LITERAL 1u
-#define TL_IMPL_NAMED_BY_FUNCTION 2u
-
-// One use of a macro. The type is hidden so that its variables are: GCC would make those of an
-// inline function unique in the process, which merges them across plug-ins and prevents unloading.
-typedef struct TL_IMPL_HIDDEN_TYPE tl_impl_site {
-  uint32_t id;  // 0 until its first use. With a run-time name it stands for the place alone.
-  uint32_t line;
-  const char* file;
-  const char* function;
-} tl_impl_site;
-
-typedef struct tl_impl_name {
-  const char* text;
-  size_t bytes;  // Or TL_IMPL_TERMINATED.
-} tl_impl_name;
-
-// Beginning a zone returns its level, to be given to its end; 0 if there is nothing to end.
-TL_IMPL_API uint32_t tl_impl_begin_slowly(tl_impl_site* site, uint32_t naming, tl_impl_name name);
-TL_IMPL_API uint32_t tl_impl_beginf(tl_impl_site* site, uint32_t naming, const char* format, ...)
-    TL_IMPL_PRINTF(3, 4);
-TL_IMPL_API void tl_impl_end_slowly(uint32_t level);
-TL_IMPL_API void tl_impl_zone_at(tl_impl_site* site, uint32_t naming, tl_impl_name name,
-                                 int64_t start_ns, int64_t end_ns);
-TL_IMPL_API void tl_impl_thread(tl_impl_name name);
-TL_IMPL_API void tl_impl_frame(tl_impl_name name, uint32_t edge, int64_t time_ns);
-TL_IMPL_API void tl_impl_plot_int(tl_impl_name name, int64_t value, tl_unit unit, int64_t time_ns);
-TL_IMPL_API void tl_impl_plot_real(tl_impl_name name, double value, tl_unit unit, int64_t time_ns);
-TL_IMPL_API void tl_impl_message(tl_impl_site* site, uint32_t naming, tl_severity severity,
-                                 const char* format, ...) TL_IMPL_PRINTF(4, 5);
-TL_IMPL_API void tl_impl_marker(tl_impl_site* site, uint32_t naming, tl_impl_name name,
-                                int64_t time_ns);
-
-TL_IMPL_INLINE tl_impl_name tl_impl_name_of(const char* text) {
-  const tl_impl_name name = {text, TL_IMPL_TERMINATED};
-  return name;
-}
-
-TL_IMPL_INLINE uint32_t tl_impl_begin(tl_impl_site* site, uint32_t naming, tl_impl_name name) {
-  const uint32_t gate = TL_IMPL_READ_GATE();
-  if (gate == TL_IMPL_GATE_OFF) return 0;
-  if (TL_IMPL_LIKELY(gate == TL_IMPL_GATE_ON) && naming != TL_IMPL_NAMED_AT_RUN_TIME) {
-    tl_impl_cursor* const cursor = TL_IMPL_CURSOR();
-    const uint32_t id = TL_IMPL_ACQUIRE(&site->id);
-    if (TL_IMPL_LIKELY(cursor && id != 0)) {
-      const uint32_t level = tl_impl_try_write(cursor, TL_IMPL_CLASS_BEGIN, id);
-      if (TL_IMPL_LIKELY(level != 0)) return level;
-    }
-  }
-  return tl_impl_begin_slowly(site, naming, name);
-}
-
-// A variable for the level would draw GCC's -Wclobbered in a function that calls setjmp.
-TL_IMPL_INLINE void tl_impl_end(const uint32_t* level) {
-  if (*level == 0) return;
-  if (TL_IMPL_LIKELY(TL_IMPL_READ_GATE() == TL_IMPL_GATE_ON)) {
-    tl_impl_cursor* const cursor = TL_IMPL_CURSOR();
-    if (TL_IMPL_LIKELY(cursor && tl_impl_try_write(cursor, TL_IMPL_CLASS_END, *level))) {
-      return;
-    }
-  }
-  tl_impl_end_slowly(*level);
-}
-
-TL_IMPL_INLINE void tl_impl_leave(void) {
-  const uint32_t gate = TL_IMPL_READ_GATE();
-  if (gate == TL_IMPL_GATE_OFF) return;
-  if (TL_IMPL_LIKELY(gate == TL_IMPL_GATE_ON)) {
-    tl_impl_cursor* const cursor = TL_IMPL_CURSOR();
-    const uint32_t level = cursor ? cursor->depth : 0;
-    if (TL_IMPL_LIKELY(level != 0 && tl_impl_try_write(cursor, TL_IMPL_CLASS_END, level))) {
-      return;
-    }
-  }
-  tl_leave();
-}
+#include "calls.h"
 
 #ifdef __cplusplus
 extern "C++" {
@@ -119,39 +30,31 @@ template <typename Other>
 char tl_impl_array_test(const Other& other);
 
 template <typename Number>
-TL_IMPL_INLINE void tl_impl_plot(tl_impl_name name, const Number& value, tl_unit unit,
-                                 int64_t time_ns) {
+TL_IMPL_INLINE tl_impl_number tl_impl_number_of(const Number& value) {
   using Promoted = decltype(+value);
-  if (static_cast<Promoted>(0.5) > Promoted{}) {
-    tl_impl_plot_real(name, static_cast<double>(value), unit, time_ns);
-  } else {
-    tl_impl_plot_int(name, static_cast<int64_t>(value), unit, time_ns);
-  }
+  return static_cast<Promoted>(0.5) > Promoted{} ? tl_impl_real(static_cast<double>(value))
+                                                 : tl_impl_integer(static_cast<int64_t>(value));
 }
 }
 
 #define TL_IMPL_IS_ARRAY(name) (sizeof(tl_impl_array_test(name)) == 2)
-#define TL_IMPL_SCOPE(scope, begin) \
-  tl_impl_scope scope;              \
-  TL_IMPL_WITH_SITE((scope).level = (begin))
-#define TL_IMPL_PLOT(name, value, unit, time_ns) \
-  tl_impl_plot(tl_impl_name_of(name), value, unit, time_ns)
+#define TL_IMPL_DECLARE_SCOPE(scope) tl_impl_scope scope
+#define TL_IMPL_LEVEL(scope) (scope).level
+#define TL_IMPL_NUMBER(value) tl_impl_number_of(value)
 
 #else
 
 #define TL_IMPL_IS_ARRAY(name) 1  // C cannot join strings at run time with an operator.
 #ifdef TL_IMPL_GNU
-#define TL_IMPL_SCOPE(scope, begin)                                 \
-  uint32_t scope __attribute__((cleanup(tl_impl_end), unused)) = 0; \
-  TL_IMPL_WITH_SITE((scope) = (begin))
+#define TL_IMPL_CLEANUP(function) __attribute__((cleanup(function), unused))
 #else
-#define TL_IMPL_SCOPE(scope, begin) this_compiler_needs_TL_ENTER_and_TL_LEAVE_in_C
+#define TL_IMPL_CLEANUP(function) this_compiler_needs_TL_ENTER_and_TL_LEAVE_in_C
 #endif
+#define TL_IMPL_DECLARE_SCOPE(scope) uint32_t scope TL_IMPL_CLEANUP(tl_impl_end) = 0
+#define TL_IMPL_LEVEL(scope) (scope)
 // The condition has the value's type without evaluating it, and only a real 1 / 2 is above 0.
-#define TL_IMPL_PLOT(name, value, unit, time_ns)                                  \
-  ((1 ? 1 : (value)) / 2 > 0                                                      \
-       ? tl_impl_plot_real(tl_impl_name_of(name), (double)(value), unit, time_ns) \
-       : tl_impl_plot_int(tl_impl_name_of(name), (int64_t)(value), unit, time_ns))
+#define TL_IMPL_NUMBER(value) \
+  ((1 ? 1 : (value)) / 2 > 0 ? tl_impl_real((double)(value)) : tl_impl_integer((int64_t)(value)))
 
 #endif
 
@@ -169,16 +72,29 @@ TL_IMPL_INLINE void tl_impl_plot(tl_impl_name name, const Number& value, tl_unit
 
 // The site has a block of its own and a fixed name: a counted name would differ between the files
 // that include one inline function, and the linker would then merge different sites.
-#define TL_IMPL_WITH_SITE(action)                                         \
-  do {                                                                    \
-    static tl_impl_site tl_impl_here = {0, __LINE__, __FILE__, __func__}; \
-    action;                                                               \
+#define TL_IMPL_WITH_SITE_IN(group, traits, action)                                      \
+  do {                                                                                   \
+    static tl_impl_site tl_impl_here = {0, __LINE__, __FILE__, __func__, group, traits}; \
+    action;                                                                              \
   } while (0)
+#define TL_IMPL_WITH_SITE(action) TL_IMPL_WITH_SITE_IN(TL_IMPL_NULL, 0, action)
+#define TL_IMPL_SCOPE(scope, begin) \
+  TL_IMPL_DECLARE_SCOPE(scope);     \
+  TL_IMPL_WITH_SITE(TL_IMPL_LEVEL(scope) = (begin))
 
 #define TL_IMPL_BEGIN(name) \
   tl_impl_begin(&tl_impl_here, TL_IMPL_NAMING(name), tl_impl_name_of(name))
-#define TL_IMPL_BEGINF(...) tl_impl_beginf(&tl_impl_here, TL_IMPL_NAMING(__VA_ARGS__), __VA_ARGS__)
+// Only a literal format may be evaluated a second time, for the hook.
+#define TL_IMPL_HOOK_FORMAT(format, ...) \
+  tl_impl_hook_begin(                    \
+      tl_impl_name_of(TL_IMPL_NAMING(format) == TL_IMPL_NAMED_BY_LITERAL ? (format) : __func__))
+#define TL_IMPL_BEGINF(...)                              \
+  (TL_IMPL_EXPAND(TL_IMPL_HOOK_FORMAT(__VA_ARGS__, 0)) | \
+   tl_impl_beginf(&tl_impl_here, TL_IMPL_NAMING(__VA_ARGS__), __VA_ARGS__))
 
+#define TL_IMPL_CALL(call) (call)
+#define TL_IMPL_PLOT(name, value, unit, time_ns) \
+  tl_impl_plot(tl_impl_name_of(name), TL_IMPL_NUMBER(value), unit, time_ns)
 #define TL_IMPL_THREAD(name) tl_impl_thread(tl_impl_name_of(name))
 #define TL_IMPL_ZONE(name) TL_IMPL_SCOPE(TL_IMPL_UNIQUE, TL_IMPL_BEGIN(name))
 #define TL_IMPL_ZONEF(...) TL_IMPL_SCOPE(TL_IMPL_UNIQUE, TL_IMPL_BEGINF(__VA_ARGS__))
@@ -198,5 +114,29 @@ TL_IMPL_INLINE void tl_impl_plot(tl_impl_name name, const Number& value, tl_unit
 #define TL_IMPL_MARKER(name, time_ns) \
   TL_IMPL_WITH_SITE(                  \
       tl_impl_marker(&tl_impl_here, TL_IMPL_NAMING(name), tl_impl_name_of(name), time_ns))
+#define TL_IMPL_FRAME_BUDGET(name, budget_ns) tl_impl_frame_budget(tl_impl_name_of(name), budget_ns)
+#define TL_IMPL_ANNOTATE(annotation, ...) \
+  TL_IMPL_WITH_SITE(                      \
+      tl_impl_annotate(&tl_impl_here, TL_IMPL_NAMING(__VA_ARGS__), annotation, __VA_ARGS__))
+#define TL_IMPL_MESSAGE_WITH_STACK(severity, ...) \
+  do {                                            \
+    tl_impl_stack_for_message();                  \
+    TL_IMPL_MESSAGE(severity, __VA_ARGS__);       \
+  } while (0)
+#define TL_IMPL_SPAN_BEGIN(name, id, time_ns) \
+  TL_IMPL_WITH_SITE(                          \
+      tl_impl_span_begin(&tl_impl_here, TL_IMPL_NAMING(name), tl_impl_name_of(name), id, time_ns))
+#define TL_IMPL_ALLOC(pool, address, bytes)                                                  \
+  TL_IMPL_WITH_SITE(tl_impl_alloc(&tl_impl_here, TL_IMPL_NAMED_BY_FUNCTION,                  \
+                                  tl_impl_name_of(__func__), tl_impl_name_of(pool), address, \
+                                  bytes))
+#define TL_IMPL_ALLOC_AS(pool, address, bytes, description)                                     \
+  TL_IMPL_WITH_SITE(tl_impl_alloc(&tl_impl_here, TL_IMPL_NAMING(description),                   \
+                                  tl_impl_name_of(description), tl_impl_name_of(pool), address, \
+                                  bytes))
+#define TL_IMPL_FREE(pool, address) tl_impl_free(tl_impl_name_of(pool), address)
+#define TL_IMPL_GPU_ZONE(queue, name, start_ticks, end_ticks)                                    \
+  TL_IMPL_WITH_SITE(tl_impl_gpu_zone(&tl_impl_here, TL_IMPL_NAMING(name), tl_impl_name_of(name), \
+                                     tl_impl_name_of(queue), start_ticks, end_ticks))
 
 #endif

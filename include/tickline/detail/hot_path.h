@@ -38,8 +38,8 @@ TL_IMPL_API tl_impl_cursor* tl_impl_load_cursor(void);
 #define TL_IMPL_BARRIER() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 #define TL_IMPL_ACQUIRE(source) __atomic_load_n(source, __ATOMIC_ACQUIRE)
 #define TL_IMPL_RELEASE(target, value) __atomic_store_n(target, value, __ATOMIC_RELEASE)
-#define TL_IMPL_READ_GATE() \
-  __atomic_load_n(__atomic_load_n(&tl_impl_gate, __ATOMIC_RELAXED), __ATOMIC_RELAXED)
+#define TL_IMPL_READ_THROUGH(pointer) \
+  __atomic_load_n(__atomic_load_n(&(pointer), __ATOMIC_RELAXED), __ATOMIC_RELAXED)
 
 #if defined(__x86_64__)
 #define TL_IMPL_HAS_COUNTER 1
@@ -68,7 +68,7 @@ TL_IMPL_INLINE uintptr_t tl_impl_stack_pointer(void) {
 #else  // MSVC. Only x64 has a counter here, and there plain loads acquire and plain stores release.
 
 #define TL_IMPL_ACQUIRE(source) (*(const volatile uint32_t*)(source))
-#define TL_IMPL_READ_GATE() TL_IMPL_ACQUIRE(*(const uint32_t* volatile*)&tl_impl_gate)
+#define TL_IMPL_READ_THROUGH(pointer) TL_IMPL_ACQUIRE(*(const uint32_t* const volatile*)&(pointer))
 
 #if defined(_M_X64) && !defined(_M_ARM64EC)
 #include <intrin.h>
@@ -85,6 +85,8 @@ TL_IMPL_INLINE uintptr_t tl_impl_stack_pointer(void) {
 #endif
 
 #endif
+
+#define TL_IMPL_READ_GATE() TL_IMPL_READ_THROUGH(tl_impl_gate)
 
 // A shared library calls for the cursor: inlined access would be slow with the default TLS model,
 // and the initial-exec model can make dlopen fail.

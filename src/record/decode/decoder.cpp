@@ -1,6 +1,7 @@
 #include "record/decode/decoder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tickline::record {
 namespace {
@@ -37,6 +38,12 @@ bool add_untold_gaps(ProcessContext& context, const TlTotals& totals, Nanos end_
   return dropped_any;
 }
 
+void settle(ProcessRecords& records, const SettledPacket& packet) {
+  const std::optional<Nanos> bound_ns =
+      packet.ticks == 0 ? packet.time_ns : records.context.clock.to_ns(packet.ticks);
+  if (bound_ns) records.cross_thread.settle(std::min(*bound_ns, packet.time_ns));
+}
+
 bool is_believable(const TlTotals& totals) {
   return std::max({totals.dropped_events[kTlDropOverflow], totals.dropped_events[kTlDropSignal],
                    totals.unmatched_ends}) <= kMaxBelievableCount;
@@ -64,6 +71,15 @@ void Decoder::decode(const Batch& batch) {
         break;
       case PacketType::kPiece:
         decode_piece(streams_.at(stream_id), packet.as<PiecePacket>(), packet.words());
+        break;
+      case PacketType::kGroup:
+        switch_group(streams_.at(stream_id), packet.as<GroupPacket>());
+        break;
+      case PacketType::kSettled:
+        settle(streams_.at(stream_id).records, packet.as<SettledPacket>());
+        break;
+      case PacketType::kLastStat:
+        note_last_stat(streams_.at(stream_id), packet.as<LastStatPacket>());
         break;
       case PacketType::kEnd:
         end(streams_.at(stream_id), packet.as<EndPacket>());
@@ -99,13 +115,45 @@ void Decoder::decode_piece(Stream& stream, const PiecePacket& piece,
       return;
     }
     thread =
-        stream.threads.try_emplace(piece.origin.thread, stream.context, steps_, piece.origin).first;
+        stream.threads.try_emplace(piece.origin.thread, stream.records, steps_, piece.origin).first;
   }
   thread->second.decode(piece, words);
   if (piece.ends_thread) {
     thread->second.close();
+    stream.last_event_ns = std::max(stream.last_event_ns, thread->second.last_event_ns());
     stream.threads.erase(thread);
   }
+}
+
+void Decoder::switch_group(Stream& stream, const GroupPacket& packet) {
+  const std::uint32_t id = packet.state >> kTlGroupBits;
+  const std::optional<Definition> definition = stream.context.definitions.get(id, kTlDefineGroup);
+  if (!definition) return problems_.add(Problem::kDamage);
+  const Group first{std::string(definition->name), std::string(definition->file),
+                    std::string(definition->function),
+                    static_cast<std::int32_t>(definition->number),
+                    definition->traits == TL_MODE_VERBOSE};
+  Group& group = groups_.try_emplace(first.name, first).first->second;
+  group.is_enabled = (packet.state & kTlGroupIsOn) != 0;
+  group.was_ever_off = group.was_ever_off || (packet.state & kTlGroupWasOff) != 0;
+  sink_.set_group(group);
+
+  bool& was_on = stream.groups_on.try_emplace(id, group.is_enabled).first->second;
+  if (std::exchange(was_on, group.is_enabled) == group.is_enabled || stream.threads.empty()) return;
+  const std::string text =
+      group.name + (group.is_enabled ? " was switched on" : " was switched off");
+  sink_.add_message({stream.threads.begin()->second.track(), packet.time_ns, Severity::kInfo, true,
+                     "groups", text},
+                    {});
+}
+
+void Decoder::note_last_stat(Stream& stream, const LastStatPacket& packet) {
+  const std::optional<Definition> stat = stream.context.definitions.get(packet.stat, kTlDefineStat);
+  if (!stat) return;
+  const bool is_kept = stat->number == TL_KIND_ACCUMULATOR || stat->number == TL_KIND_MEMORY;
+  const auto group = stream.groups_on.find(stat->group);
+  if (is_kept && group != stream.groups_on.end() && !group->second) return;
+  stream.records.series.note_last_value(packet.stat, packet.value);
 }
 
 void Decoder::end(Stream& stream, const EndPacket& packet) {
@@ -120,7 +168,11 @@ void Decoder::end(Stream& stream, const EndPacket& packet) {
   }
   for (auto& [serial, thread] : stream.threads) {
     thread.close(ends_may_be_missing ? -kMaxTime : packet.time_ns);
+    stream.last_event_ns = std::max(stream.last_event_ns, thread.last_event_ns());
   }
+  const Nanos last_ns = stream.last_event_ns == -kMaxTime ? packet.time_ns : stream.last_event_ns;
+  stream.records.cross_thread.finish(last_ns);
+  stream.records.series.finish(last_ns);
 }
 
 }  // namespace tickline::record

@@ -20,11 +20,16 @@ class Decoder {
         : context{sink, clock, problems, process, main_tid} {}
 
     ProcessContext context;
+    ProcessRecords records{context};
     std::map<std::uint64_t, ThreadDecoder> threads;
+    std::map<std::uint32_t, bool> groups_on;  // By definition.
+    Nanos last_event_ns = -kMaxTime;          // Of the threads that have ended.
   };
 
   void start(std::uint32_t stream_id, const StartPacket& packet, std::string_view command_line);
   void decode_piece(Stream& stream, const PiecePacket& piece, std::span<const std::uint64_t> words);
+  void switch_group(Stream& stream, const GroupPacket& packet);
+  static void note_last_stat(Stream& stream, const LastStatPacket& packet);
   void end(Stream& stream, const EndPacket& packet);
 
   Sink& sink_;
@@ -33,6 +38,7 @@ class Decoder {
   Problems problems_;
   ThreadDecoder::Steps steps_{};
   std::map<std::uint32_t, Stream> streams_;
+  std::map<std::string, Group> groups_;
 };
 
 }  // namespace tickline::record

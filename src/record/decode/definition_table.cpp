@@ -2,10 +2,18 @@
 
 #include <cstring>
 
+#include "tickline/tickline.h"
+
 namespace tickline::record {
 namespace {
 
 constexpr std::string_view kNoRoomName = "(too many names)";
+
+SiteRole role_of(std::uint32_t traits) {
+  if ((traits & TL_IMPL_TRAIT_PAUSE) != 0) return SiteRole::kPause;
+  if ((traits & TL_TRAIT_STALL) != 0) return SiteRole::kStall;
+  return (traits & TL_TRAIT_IDLE) != 0 ? SiteRole::kIdle : SiteRole::kWork;
+}
 
 }  // namespace
 
@@ -26,8 +34,8 @@ void DefinitionTable::add(std::uint32_t id, std::string_view bytes) {
   }
   if (header.name_was_cut != 0) problems_.add(Problem::kCutText);
   entries_.push_back({static_cast<std::uint32_t>(text_.size()), header.place, header.number,
-                      kNotAdded, header.name_bytes, header.file_bytes, header.function_bytes,
-                      header.kind});
+                      kNotAdded, header.group, header.pool, header.traits, header.name_bytes,
+                      header.file_bytes, header.function_bytes, header.kind});
   text_.append(bytes.substr(text_at, text_bytes));
   if (id >= entry_numbers_.size()) {
     entry_numbers_.resize(id + 1);
@@ -41,58 +49,77 @@ DefinitionTable::Entry* DefinitionTable::find(std::uint32_t id) {
   return &entries_[entry_numbers_[id] - 1];
 }
 
-std::string_view DefinitionTable::name_of(const Entry& entry) const {
-  return std::string_view(text_).substr(entry.text_offset, entry.name_bytes);
+Definition DefinitionTable::view(const Entry& entry) const {
+  const std::string_view text = std::string_view(text_).substr(entry.text_offset);
+  return {text.substr(0, entry.name_bytes),
+          text.substr(entry.name_bytes, entry.file_bytes),
+          text.substr(entry.name_bytes + entry.file_bytes, entry.function_bytes),
+          entry.number,
+          entry.traits,
+          entry.group,
+          entry.pool};
+}
+
+std::optional<Definition> DefinitionTable::get(std::uint32_t id, TlDefinitionKind kind) {
+  if (id == kTlNoRoomDefinition) return Definition{kNoRoomName};
+  const Entry* entry = find(id);
+  if (entry == nullptr || entry->kind != kind) return std::nullopt;
+  return view(*entry);
 }
 
 std::optional<std::string_view> DefinitionTable::name(std::uint32_t id, TlDefinitionKind kind) {
-  if (id == kTlNoRoomDefinition) return kNoRoomName;
+  const std::optional<Definition> found = get(id, kind);
+  return found ? std::optional(found->name) : std::nullopt;
+}
+
+std::string DefinitionTable::group_name(std::uint32_t id) {
+  return std::string(name(id, kTlDefineGroup).value_or(""));
+}
+
+bool DefinitionTable::is_watched(std::uint32_t id) {
   const Entry* entry = find(id);
-  if (entry == nullptr || entry->kind != kind) return std::nullopt;
-  return name_of(*entry);
+  return entry != nullptr && (entry->traits & (TL_IMPL_TRAIT_PAUSE | TL_TRAIT_PLOTTED)) != 0;
+}
+
+Definition DefinitionTable::site_definition(std::uint32_t id) {
+  const Entry* entry = find(id);
+  return entry != nullptr ? view(*entry) : Definition{kNoRoomName};
 }
 
 std::optional<SiteId> DefinitionTable::site(std::uint32_t id) {
-  if (id < sites_.size() && sites_[id] != kUnknownSite) return sites_[id];
   if (id == kTlNoRoomDefinition) {
     problems_.add(Problem::kTooManyNames);
     return sink_.add_site({.name = std::string(kNoRoomName)});
   }
-  const Entry* entry = find(id);
+  Entry* entry = find(id);
   if (entry == nullptr || (entry->kind != kTlDefineSite && entry->kind != kTlDefineFunction &&
                            entry->kind != kTlDefineFormat)) {
     return std::nullopt;
   }
-  const auto [path, leaf] = entry->kind == kTlDefineFunction ? PathAndLeaf{{}, name_of(*entry)}
-                                                             : split_path(name_of(*entry));
-  Site site{.name = std::string(leaf), .path = std::string(path)};
+  if (entry->sink_id != kNotAdded) return SiteId{entry->sink_id};
+  const std::string_view name = view(*entry).name;
+  const auto [path, leaf] =
+      entry->kind == kTlDefineFunction ? PathAndLeaf{{}, name} : split_path(name);
+  Site site{.name = std::string(leaf),
+            .path = std::string(path),
+            .group = group_name(entry->group),
+            .role = role_of(entry->traits)};
   if (const Entry* place = entry->place == 0 ? entry : find(entry->place)) {
-    const std::size_t file_at = place->text_offset + place->name_bytes;
-    site.file = text_.substr(file_at, place->file_bytes);
-    site.function = text_.substr(file_at + place->file_bytes, place->function_bytes);
+    site.file = view(*place).file;
+    site.function = view(*place).function;
     site.line = place->number;
   }
-  return sites_[id] = sink_.add_site(site);
-}
-
-std::optional<PlotId> DefinitionTable::plot(std::uint32_t id) {
-  Entry* entry = find(id);
-  if (entry == nullptr || entry->kind != kTlDefinePlot) return std::nullopt;
-  if (entry->sink_id == kNotAdded) {
-    const auto [path, leaf] = split_path(name_of(*entry));
-    const PlotUnit unit = entry->number <= raw(PlotUnit::kNanoseconds)
-                              ? static_cast<PlotUnit>(entry->number)
-                              : PlotUnit::kNumber;
-    entry->sink_id = raw(sink_.add_plot({process_, std::string(leaf), std::string(path), unit}));
-  }
-  return PlotId{entry->sink_id};
+  const SiteId added = sink_.add_site(site);
+  entry->sink_id = raw(added);
+  if (!is_watched(id)) sites_[id] = added;
+  return added;
 }
 
 std::optional<FrameSetId> DefinitionTable::frame_set(std::uint32_t id) {
   Entry* entry = find(id);
   if (entry == nullptr || entry->kind != kTlDefineFrameSet) return std::nullopt;
   if (entry->sink_id == kNotAdded) {
-    const auto [path, leaf] = split_path(name_of(*entry));
+    const auto [path, leaf] = split_path(view(*entry).name);
     entry->sink_id = raw(sink_.add_frame_set({process_, std::string(leaf), std::string(path)}));
   }
   return FrameSetId{entry->sink_id};

@@ -20,6 +20,17 @@ struct PathAndLeaf {
 // "(game/ai)think" has the path "game/ai". Without text after the bracket it is all leaf.
 PathAndLeaf split_path(std::string_view name);
 
+// The fields of a TlDefinition. Its texts are valid until the next definition is added.
+struct Definition {
+  std::string_view name;
+  std::string_view file;
+  std::string_view function;
+  std::uint32_t number = 0;
+  std::uint32_t traits = 0;
+  std::uint32_t group = 0;
+  std::uint32_t pool = 0;
+};
+
 // One process's definitions. They reach the sink at their first use, so the copies that a forked
 // child never uses cost nothing there. A lookup gives nothing if the id is not of that kind.
 class DefinitionTable {
@@ -30,11 +41,19 @@ class DefinitionTable {
   void add(std::uint32_t id, std::string_view bytes);
 
   std::optional<SiteId> site(std::uint32_t id);
-  // By id; kUnknownSite where site() has to be asked. Any other call may invalidate it.
+  // By id; kUnknownSite where site() has to be asked, as for every site that is_watched(). Any
+  // other
+  // call may invalidate it.
   std::span<const SiteId> known_sites() const { return sites_; }
-  std::optional<PlotId> plot(std::uint32_t id);
+  // Whether something more must be done at the end of the site's zones.
+  bool is_watched(std::uint32_t id);
+  // Of a site of any kind.
+  Definition site_definition(std::uint32_t id);
   std::optional<FrameSetId> frame_set(std::uint32_t id);
+  std::optional<Definition> get(std::uint32_t id, TlDefinitionKind kind);
   std::optional<std::string_view> name(std::uint32_t id, TlDefinitionKind kind);
+  // Empty for none.
+  std::string group_name(std::uint32_t id);
 
  private:
   static constexpr std::uint32_t kNotAdded = UINT32_MAX;
@@ -43,7 +62,10 @@ class DefinitionTable {
     std::uint32_t text_offset;
     std::uint32_t place;
     std::uint32_t number;
-    std::uint32_t sink_id;  // Of a plot or a frame set.
+    std::uint32_t sink_id;  // Of a site or a frame set.
+    std::uint32_t group;
+    std::uint32_t pool;
+    std::uint16_t traits;
     std::uint16_t name_bytes;
     std::uint16_t file_bytes;
     std::uint16_t function_bytes;
@@ -51,7 +73,7 @@ class DefinitionTable {
   };
 
   Entry* find(std::uint32_t id);
-  std::string_view name_of(const Entry& entry) const;
+  Definition view(const Entry& entry) const;
 
   Sink& sink_;
   ProcessId process_;

@@ -15,26 +15,30 @@ class FrameMatcher {
 
   // Each returns the frame that it completes. A frame may come out with a negative duration.
   std::optional<Frame> start(std::int64_t ordinal, Nanos time_ns) {
-    const std::optional<Nanos> end_ns = match(ordinal, time_ns, starts_, ends_);
-    if (!end_ns) return std::nullopt;
-    return Frame{set_, ordinal, time_ns, *end_ns - time_ns};
+    const std::optional<Mark> end = match(ordinal, {time_ns}, starts_, ends_);
+    if (!end) return std::nullopt;
+    return Frame{set_, ordinal, time_ns, end->time_ns - time_ns, end->track};
   }
 
-  std::optional<Frame> end(std::int64_t ordinal, Nanos time_ns) {
-    const std::optional<Nanos> start_ns = match(ordinal, time_ns, ends_, starts_);
-    if (!start_ns) return std::nullopt;
-    return Frame{set_, ordinal, *start_ns, time_ns - *start_ns};
+  std::optional<Frame> end(std::int64_t ordinal, Nanos time_ns, TrackId track) {
+    const std::optional<Mark> start = match(ordinal, {time_ns, track}, ends_, starts_);
+    if (!start) return std::nullopt;
+    return Frame{set_, ordinal, start->time_ns, time_ns - start->time_ns, track};
   }
 
  private:
-  using Marks = std::map<std::int64_t, Nanos>;
+  struct Mark {
+    Nanos time_ns;
+    TrackId track;
+  };
+  using Marks = std::map<std::int64_t, Mark>;
 
   // Several times the marks of one chunk, by which one thread's can be ahead of another's.
   static constexpr std::size_t kMaxWaiting = 1 << 17;
 
-  static std::optional<Nanos> match(std::int64_t ordinal, Nanos time_ns, Marks& own, Marks& other) {
+  static std::optional<Mark> match(std::int64_t ordinal, Mark mark, Marks& own, Marks& other) {
     if (const auto partner = other.extract(ordinal)) return partner.mapped();
-    own.emplace(ordinal, time_ns);
+    own.emplace(ordinal, mark);
     if (own.size() > kMaxWaiting) own.erase(own.begin());
     return std::nullopt;
   }

@@ -16,6 +16,12 @@ enum class Problem : std::uint8_t {
   kUnknownConversion,
   kBadTime,
   kTooManyLanes,
+  kNoZone,
+  kUnmatchedLock,
+  kUnmatchedSpan,
+  kUnmatchedFree,
+  kMissedFree,
+  kUncalibrated,
   kCount,
 };
 

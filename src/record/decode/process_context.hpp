@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstring>
 #include <unordered_map>
 
 #include "record/decode/definition_table.hpp"
@@ -12,6 +15,25 @@ namespace tickline::record {
 
 // No true count of events comes near this, and sums of such counts cannot overflow.
 inline constexpr std::uint64_t kMaxBelievableCount = std::uint64_t{1} << 44;
+
+inline bool is_in_range(std::int64_t time_ns) {
+  return time_ns >= -kMaxTime && time_ns <= kMaxTime;
+}
+
+// The nearest time within the range; 0 for what is not a number.
+inline Nanos round_to_ns(double time_ns) {
+  constexpr auto kLimit = static_cast<double>(kMaxTime / 2);
+  return std::isnan(time_ns) ? 0 : std::llround(std::clamp(time_ns, -kLimit, kLimit));
+}
+
+// Nothing if the payload is too short.
+template <typename Record>
+std::optional<Record> read_record(std::span<const std::uint64_t> payload) {
+  if (payload.size_bytes() < sizeof(Record)) return std::nullopt;
+  Record record;
+  std::memcpy(&record, payload.data(), sizeof record);
+  return record;
+}
 
 inline GapReason gap_reason(std::uint64_t drop_reason) {
   return drop_reason == kTlDropSignal ? GapReason::kSignal : GapReason::kOverflow;
@@ -30,6 +52,21 @@ struct ProcessContext {
   // Space for formatting.
   std::string path;
   std::string text;
+
+  void skip(Problem problem) {
+    problems.add(problem);
+    sink.add_skipped_events(1);
+  }
+  // The time that a record gives, or else that of its word. Nothing if it is skipped.
+  std::optional<Nanos> choose_time(std::int64_t explicit_ns, Nanos word_ns) {
+    if (explicit_ns == kTlTimeOfWord) return word_ns;
+    if (is_in_range(explicit_ns)) return explicit_ns;
+    skip(Problem::kBadTime);
+    return std::nullopt;
+  }
+  double ticks_to_ns(double ticks) const {
+    return ticks * 1e9 / static_cast<double>(std::max<std::int64_t>(clock.ticks_per_second(), 1));
+  }
 };
 
 }  // namespace tickline::record

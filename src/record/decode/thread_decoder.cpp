@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "record/decode/stack_text.hpp"
+
 namespace tickline::record {
 namespace {
 
@@ -15,14 +17,15 @@ std::string default_name(const ProcessContext& context, const TlChunkOrigin& ori
 
 }  // namespace
 
-ThreadDecoder::ThreadDecoder(ProcessContext& context, Steps& steps, const TlChunkOrigin& origin)
-    : context_(context),
+ThreadDecoder::ThreadDecoder(ProcessRecords& process, Steps& steps, const TlChunkOrigin& origin)
+    : context_(process.context),
       steps_(steps),
-      track_{.process = context.process,
+      track_{.process = context_.process,
              .tid = std::to_string(origin.tid),
-             .name = default_name(context, origin)},
-      track_id_(context.sink.add_track(track_)),
-      timed_records_(context, track_id_, track_.tid),
+             .name = default_name(context_, origin)},
+      track_id_(context_.sink.add_track(track_)),
+      timed_records_(process, track_id_, track_.tid),
+      zones_(context_, process.series, track_id_),
       next_sequence_(origin.sequence) {}
 
 void ThreadDecoder::decode(const PiecePacket& piece, Words words) {
@@ -33,9 +36,10 @@ void ThreadDecoder::decode(const PiecePacket& piece, Words words) {
 }
 
 void ThreadDecoder::close(Nanos time_ns) {
-  const Nanos end_ns = std::max({time_ns, last_step_ns_, last_record_ns_});
+  const Nanos end_ns = std::max(time_ns, last_event_ns());
   if (end_ns != -kMaxTime) end_damage(end_ns);
-  timed_records_.close();
+  timed_records_.close(end_ns);
+  zones_.release();
   context_.sink.close_track(track_id_, end_ns);
 }
 
@@ -59,6 +63,7 @@ std::size_t ThreadDecoder::decode_plain_zones(Words words) {
   const std::size_t most = std::min(words.size(), steps_.size() - step_count_);
   ZoneEvent* const steps = steps_.data() + step_count_;
   std::uint32_t depth = depth_;
+  const std::uint32_t watched_level = zones_.watched_level();
   Nanos time_ns = last_step_ns_;
 
   std::size_t count = 0;
@@ -69,7 +74,8 @@ std::size_t ThreadDecoder::decode_plain_zones(Words words) {
     const std::uint32_t begins = (header & kClassMask) == kTlClassBegin;
     const std::uint32_t id = header >> kTlClassBits & -begins;
     if (id >= sites.size() || !line.covers(ticks)) break;
-    const std::uint32_t ends = (header == (depth << kTlClassBits | kTlClassEnd)) & (depth != 0);
+    const std::uint32_t ends =
+        (header == (depth << kTlClassBits | kTlClassEnd)) & (depth != watched_level);
     const SiteId site{raw(sites[id]) | (raw(ZoneEvent::kEnd) & -ends)};
     if (site == kUnknownSite) break;
     time_ns = std::max(time_ns, line.to_ns(ticks));
@@ -134,6 +140,14 @@ bool ThreadDecoder::decode_record(std::uint32_t type, Words payload, Nanos time_
       return record && format_text(context_, record->site, payload.subspan(1)) &&
              begin_zone(record->site, context_.sink.add_text(context_.text), time_ns);
     }
+    case kTlRecordFilteredBegin: {
+      const auto record = read_record<TlLimitRecord>(payload);
+      return record && begin_zone(record->definition, kNoText, time_ns, record->duration_ns);
+    }
+    case kTlRecordLabel:
+    case kTlRecordSublabel:
+    case kTlRecordStack:
+      return annotate(type, payload);
     default:
       last_record_ns_ = time_ns;
       return timed_records_.decode(type, payload, time_ns);
@@ -146,16 +160,49 @@ bool ThreadDecoder::decode_drops(const TlDropsRecord& record, Nanos time_ns) {
   const Nanos start_ns =
       std::min(context_.clock.to_ns(record.first_ticks).value_or(end_ns), end_ns);
   context_.told_drops[record.reason] += record.count;
+  timed_records_.note_gap(start_ns);
   context_.sink.add_gap({context_.process, track_id_, gap_reason(record.reason), start_ns, end_ns,
                          static_cast<std::int64_t>(record.count)});
   return true;
 }
 
-bool ThreadDecoder::begin_zone(std::uint32_t site, TextId label, Nanos time_ns) {
+bool ThreadDecoder::annotate(std::uint32_t type, Words payload) {
+  if (type == kTlRecordStack) {
+    std::optional<std::string> text = stack_text(context_, payload);
+    if (!text) return false;
+    if (read_record<TlStackRecord>(payload).value_or(TlStackRecord{}).is_for_message != 0) {
+      timed_records_.set_stack(std::move(*text));
+      return true;
+    }
+    context_.text = std::move(*text);
+  } else {
+    const auto record = read_record<TlFormattedRecord>(payload);
+    if (!record || !format_text(context_, record->site, payload.subspan(1))) return false;
+    // A label has no path.
+    if (!context_.path.empty()) context_.text = "(" + context_.path + ")" + context_.text;
+  }
+  if (depth_ == 0) {
+    context_.skip(Problem::kNoZone);
+    return true;
+  }
+  flush_steps();
+  if (type == kTlRecordLabel) zones_.set_label(depth_, context_.text);
+  if (type == kTlRecordSublabel) zones_.add_sublabel(depth_, context_.text);
+  if (type == kTlRecordStack) zones_.add_attribute(depth_, "stack", context_.text);
+  return true;
+}
+
+bool ThreadDecoder::begin_zone(std::uint32_t site, TextId label, Nanos time_ns, Nanos min_ns) {
   const std::optional<SiteId> site_id = context_.definitions.site(site);
   if (!site_id) return false;
-  add_step(ZoneEvent::begin(time_ns, *site_id, label));
+  const ZoneEvent step = ZoneEvent::begin(time_ns, *site_id, label);
   ++depth_;
+  if (min_ns > 0 || context_.definitions.is_watched(site)) {
+    flush_steps();
+    zones_.begin_watched(in_order(step), depth_, site, min_ns);
+  } else {
+    add_step(step);
+  }
   return true;
 }
 
@@ -164,8 +211,7 @@ bool ThreadDecoder::end_zone(std::uint32_t level, Nanos time_ns) {
   const std::uint32_t jumped_over = (depth_ - level) << kTlClassBits >> kTlClassBits;
   if (jumped_over >= depth_) return false;
   cut_to(depth_ - jumped_over);
-  add_step(ZoneEvent::end(time_ns));
-  --depth_;
+  pop_zone(ZoneEvent::end(time_ns));
   return true;
 }
 
@@ -189,30 +235,41 @@ bool ThreadDecoder::rename(std::uint32_t name) {
 void ThreadDecoder::note_damage() {
   context_.problems.add(Problem::kDamage);
   is_damaged_ = true;
+  timed_records_.note_gap(last_event_ns());
   cut_to(0);
 }
 
 void ThreadDecoder::end_damage(Nanos time_ns) {
   if (!std::exchange(is_damaged_, false)) return;
-  const Nanos last_ns = std::max(last_step_ns_, last_record_ns_);
+  const Nanos last_ns = last_event_ns();
   const Nanos start_ns = last_ns == -kMaxTime ? time_ns : std::min(last_ns, time_ns);
   context_.sink.add_gap({context_.process, track_id_, GapReason::kDamaged, start_ns, time_ns});
 }
 
 // The zones were last seen at the last step.
 void ThreadDecoder::cut_to(std::uint32_t depth) {
-  for (; depth_ > depth; --depth_) add_step(ZoneEvent::cut(last_step_ns_));
+  while (depth_ > depth) pop_zone(ZoneEvent::cut(last_step_ns_));
+}
+
+void ThreadDecoder::pop_zone(ZoneEvent step) {
+  if (depth_-- != zones_.watched_level()) return add_step(step);
+  flush_steps();
+  zones_.end_watched(in_order(step));
+}
+
+ZoneEvent ThreadDecoder::in_order(ZoneEvent step) {
+  last_step_ns_ = step.time_ns = std::max(step.time_ns, last_step_ns_);
+  return step;
 }
 
 void ThreadDecoder::add_step(ZoneEvent step) {
   if (step_count_ == steps_.size()) flush_steps();
-  last_step_ns_ = step.time_ns = std::max(step.time_ns, last_step_ns_);
-  steps_[step_count_++] = step;
+  steps_[step_count_++] = in_order(step);
 }
 
 void ThreadDecoder::flush_steps() {
   const std::size_t count = std::exchange(step_count_, 0);
-  if (count != 0) context_.sink.add_zone_events(track_id_, std::span(steps_).first(count));
+  if (count != 0) zones_.add_steps(std::span(steps_).first(count));
 }
 
 }  // namespace tickline::record

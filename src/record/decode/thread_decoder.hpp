@@ -2,6 +2,7 @@
 
 #include "record/decode/process_context.hpp"
 #include "record/decode/timed_records.hpp"
+#include "record/decode/zone_stream.hpp"
 #include "record/packets.hpp"
 
 namespace tickline::record {
@@ -14,11 +15,15 @@ class ThreadDecoder {
   // A piece's steps gather here on their way to the sink.
   using Steps = std::array<ZoneEvent, 512>;
 
-  ThreadDecoder(ProcessContext& context, Steps& steps, const TlChunkOrigin& origin);
+  ThreadDecoder(ProcessRecords& process, Steps& steps, const TlChunkOrigin& origin);
 
   void decode(const PiecePacket& piece, std::span<const std::uint64_t> words);
   // Zones that are still open are cut at this time, or at the last event if that is later.
   void close(Nanos time_ns = -kMaxTime);
+
+  TrackId track() const { return track_id_; }
+  // -kMaxTime before the first event.
+  Nanos last_event_ns() const { return std::max(last_step_ns_, last_record_ns_); }
 
  private:
   using Words = std::span<const std::uint64_t>;
@@ -29,7 +34,8 @@ class ThreadDecoder {
   std::size_t decode_plain_zones(Words words);
   bool decode_record(std::uint32_t type, Words payload, Nanos time_ns);
   bool decode_drops(const TlDropsRecord& record, Nanos time_ns);
-  bool begin_zone(std::uint32_t site, TextId label, Nanos time_ns);
+  bool annotate(std::uint32_t type, Words payload);
+  bool begin_zone(std::uint32_t site, TextId label, Nanos time_ns, Nanos min_ns = 0);
   bool end_zone(std::uint32_t level, Nanos time_ns);
   bool resync(std::uint32_t lowest_depth, std::uint32_t depth, Nanos time_ns);
   bool rename(std::uint32_t name);
@@ -38,6 +44,9 @@ class ThreadDecoder {
   void end_damage(Nanos time_ns);
   void cut_to(std::uint32_t depth);
   void add_step(ZoneEvent step);
+  // An end or a cut.
+  void pop_zone(ZoneEvent step);
+  ZoneEvent in_order(ZoneEvent step);
   void flush_steps();
 
   ProcessContext& context_;
@@ -46,6 +55,7 @@ class ThreadDecoder {
   Track track_;
   TrackId track_id_;
   TimedRecords timed_records_;
+  ZoneStream zones_;
   TickConverter::Line line_;
   std::uint64_t base_ticks_ = 0;
   std::uint32_t depth_ = 0;

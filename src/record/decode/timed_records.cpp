@@ -1,7 +1,6 @@
 #include "record/decode/timed_records.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "record/decode/deferred_format.hpp"
 
@@ -9,10 +8,6 @@ namespace tickline::record {
 namespace {
 
 constexpr std::size_t kMaxLanes = 1024;
-
-bool is_in_range(std::int64_t time_ns) {
-  return time_ns >= -kMaxTime && time_ns <= kMaxTime;
-}
 
 }  // namespace
 
@@ -42,48 +37,64 @@ bool TimedRecords::decode(std::uint32_t type, std::span<const std::uint64_t> pay
       return add_whole(read_record<TlMarkerRecord>(payload));
     case kTlRecordFrame:
       return add_whole(read_record<TlFrameRecord>(payload));
-    case kTlRecordPlot:
-      return add_whole(read_record<TlPlotRecord>(payload));
+    case kTlRecordPlot: {
+      const auto record = read_record<TlPlotRecord>(payload);
+      return record && process_.series.add(*record, time_ns);
+    }
     case kTlRecordPause:
       return add_whole(read_record<TlPauseRecord>(payload));
     case kTlRecordExplicitZone:
       return add_whole(read_record<TlExplicitZoneRecord>(payload));
+    case kTlRecordStat: {
+      const auto record = read_record<TlStatRecord>(payload);
+      return record && process_.series.add(*record);
+    }
+    case kTlRecordLock: {
+      const auto record = read_record<TlLockRecord>(payload);
+      return record && locks_.add(*record, time_ns);
+    }
+    case kTlRecordFrameBudget:
+    case kTlRecordLockFilter: {
+      const auto record = read_record<TlLimitRecord>(payload);
+      return record && set_limit(type, *record);
+    }
+    case kTlRecordMemory:
+    case kTlRecordSpan:
+    case kTlRecordCalibration:
+    case kTlRecordGpuZone:
+      return process_.cross_thread.decode(type, payload, track_, time_ns);
     default:
-      skip(Problem::kUnknownRecord);
+      context_.skip(Problem::kUnknownRecord);
       return true;
   }
 }
 
-void TimedRecords::close() {
+void TimedRecords::note_gap(Nanos time_ns) {
+  locks_.cut(time_ns);
+  stack_.clear();
+}
+
+void TimedRecords::close(Nanos time_ns) {
+  locks_.cut(time_ns);
   for (const Lane& lane : lanes_) context_.sink.close_track(lane.track, lane.end_ns);
-}
-
-void TimedRecords::skip(Problem problem) {
-  context_.problems.add(problem);
-  context_.sink.add_skipped_events(1);
-}
-
-std::optional<Nanos> TimedRecords::choose_time(std::int64_t explicit_ns, Nanos time_ns) {
-  if (explicit_ns == kTlTimeOfWord) return time_ns;
-  if (is_in_range(explicit_ns)) return explicit_ns;
-  skip(Problem::kBadTime);
-  return std::nullopt;
 }
 
 bool TimedRecords::add_message(std::span<const std::uint64_t> payload, Nanos time_ns) {
   const auto record = read_record<TlFormattedRecord>(payload);
   if (!record || !format_text(context_, record->site, payload.subspan(1))) return false;
   const auto severity = std::min<std::uint32_t>(record->severity, raw(Severity::kError));
+  const Attribute stack{"stack", std::string_view(stack_)};
   context_.sink.add_message({track_, time_ns, static_cast<Severity>(severity), false, context_.path,
                              context_.text, context_.definitions.site(record->site)},
-                            {});
+                            {&stack, stack_.empty() ? 0U : 1U});
+  stack_.clear();
   return true;
 }
 
 bool TimedRecords::add(const TlMarkerRecord& record, Nanos time_ns) {
   const auto name = context_.definitions.name(record.site, kTlDefineSite);
   if (!name) return false;
-  if (const std::optional<Nanos> chosen_ns = choose_time(record.time_ns, time_ns)) {
+  if (const std::optional<Nanos> chosen_ns = context_.choose_time(record.time_ns, time_ns)) {
     const auto [path, leaf] = split_path(*name);
     context_.sink.add_message({track_, *chosen_ns, Severity::kInfo, true, path, leaf,
                                context_.definitions.site(record.site)},
@@ -94,48 +105,45 @@ bool TimedRecords::add(const TlMarkerRecord& record, Nanos time_ns) {
 
 void TimedRecords::add_frame(std::optional<Frame> frame, bool has_explicit_time) {
   if (!frame) return;
-  if (frame->duration_ns < 0 && has_explicit_time) return skip(Problem::kBadTime);
+  if (frame->duration_ns < 0 && has_explicit_time) return context_.skip(Problem::kBadTime);
   // Two threads that mark at once can draw their ordinals and read the clock in opposite orders.
   frame->duration_ns = std::max<Nanos>(frame->duration_ns, 0);
   context_.sink.add_frame(*frame);
+  process_.series.add_frame(*frame);
 }
 
 bool TimedRecords::add(const TlFrameRecord& record, Nanos time_ns) {
   if (record.set == kTlNoRoomDefinition) {
-    skip(Problem::kTooManyNames);
+    context_.skip(Problem::kTooManyNames);
     return true;
   }
   const std::optional<FrameSetId> set = context_.definitions.frame_set(record.set);
   if (!set || record.edge > kTlFrameEnd || record.ordinal > kMaxBelievableCount) return false;
-  const std::optional<Nanos> chosen_ns = choose_time(record.time_ns, time_ns);
+  const std::optional<Nanos> chosen_ns = context_.choose_time(record.time_ns, time_ns);
   if (!chosen_ns) return true;
 
   FrameMatcher& matcher = context_.frames.try_emplace(*set, *set).first->second;
   const auto ordinal = static_cast<std::int64_t>(record.ordinal);
   const bool is_explicit = record.time_ns != kTlTimeOfWord;
   if (record.edge == kTlFrameBoundary && ordinal > 0) {
-    add_frame(matcher.end(ordinal - 1, *chosen_ns), is_explicit);
+    add_frame(matcher.end(ordinal - 1, *chosen_ns, track_), is_explicit);
   }
-  add_frame(record.edge == kTlFrameEnd ? matcher.end(ordinal, *chosen_ns)
+  add_frame(record.edge == kTlFrameEnd ? matcher.end(ordinal, *chosen_ns, track_)
                                        : matcher.start(ordinal, *chosen_ns),
             is_explicit);
   return true;
 }
 
-bool TimedRecords::add(const TlPlotRecord& record, Nanos time_ns) {
-  if (record.plot == kTlNoRoomDefinition) {
-    skip(Problem::kTooManyNames);
-    return true;
+bool TimedRecords::set_limit(std::uint32_t type, const TlLimitRecord& record) {
+  const Nanos limit_ns = std::clamp<Nanos>(record.duration_ns, 0, kMaxTime);
+  if (type == kTlRecordLockFilter) {
+    LockNames::Entry* lock = process_.locks.find(record.definition);
+    if (lock != nullptr) lock->min_ns = limit_ns;
+    return lock != nullptr;
   }
-  const std::optional<PlotId> plot = context_.definitions.plot(record.plot);
-  if (!plot) return false;
-  if (const std::optional<Nanos> chosen_ns = choose_time(record.time_ns, time_ns)) {
-    context_.sink.add_plot_sample(*plot, *chosen_ns,
-                                  record.is_real != 0
-                                      ? Number(std::bit_cast<double>(record.value_bits))
-                                      : Number(static_cast<std::int64_t>(record.value_bits)));
-  }
-  return true;
+  const std::optional<FrameSetId> set = context_.definitions.frame_set(record.definition);
+  if (set) context_.sink.set_frame_budget(*set, limit_ns);
+  return set || record.definition == kTlNoRoomDefinition;
 }
 
 bool TimedRecords::add(const TlPauseRecord& record, Nanos time_ns) {
@@ -150,14 +158,14 @@ bool TimedRecords::add(const TlExplicitZoneRecord& record, Nanos /*time_ns*/) {
   if (!site) return false;
   if (!is_in_range(record.start_ns) || !is_in_range(record.end_ns) ||
       record.end_ns < record.start_ns) {
-    skip(Problem::kBadTime);
+    context_.skip(Problem::kBadTime);
     return true;
   }
   auto lane = std::find_if(lanes_.begin(), lanes_.end(),
                            [&](const Lane& used) { return used.end_ns <= record.start_ns; });
   if (lane == lanes_.end()) {
     if (lanes_.size() == kMaxLanes) {
-      skip(Problem::kTooManyLanes);
+      context_.skip(Problem::kTooManyLanes);
       return true;
     }
     const Track track{.process = context_.process,

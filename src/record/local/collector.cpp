@@ -21,10 +21,6 @@ constexpr std::chrono::microseconds kPauseWithoutProcesses = 50ms;
 // Each poll wakes two threads, so it pays to hurry only when much has piled up.
 constexpr std::uint64_t kBusyBytesPerPoll = 1 << 20;
 
-Nanos monotonic_ns() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 // The tightest of a few tries, since any one may be interrupted.
 ClockPacket read_clocks() {
 #ifdef TL_IMPL_HAS_COUNTER
@@ -49,8 +45,9 @@ bool is_gone(pid_t pid) {
 
 }  // namespace
 
-Collector::Collector(PacketQueue& queue, std::uint64_t buffer_bytes)
-    : queue_(queue), buffer_bytes_(buffer_bytes) {
+Collector::Collector(PacketQueue& queue, std::uint64_t buffer_bytes,
+                     std::vector<GroupRule> group_rules)
+    : queue_(queue), buffer_bytes_(buffer_bytes), group_rules_(std::move(group_rules)) {
   batch_.add(0, read_clocks());
 }
 
@@ -59,7 +56,9 @@ Collector::~Collector() {
 }
 
 std::string Collector::environment_setting(bool lossless) const {
-  return listener_ ? listener_->environment_setting(buffer_bytes_, lossless) : "";
+  if (!listener_) return "";
+  return listener_->environment_setting(buffer_bytes_, lossless) +
+         ",groups=" + group_rules_.setting();
 }
 
 void Collector::poll(int wake_fd) {
@@ -106,7 +105,7 @@ void Collector::attach(const Greeting& greeting) {
     earlier.has_ended = earlier.has_ended || called_exec;
   }
   try {
-    auto reader = std::make_unique<SegmentReader>(stream, greeting);
+    auto reader = std::make_unique<SegmentReader>(stream, greeting, group_rules_);
     FileDescriptor pidfd(static_cast<int>(syscall(SYS_pidfd_open, greeting.pid, 0)));
     const bool has_ended = !pidfd && is_gone(greeting.pid);
     processes_.push_back({stream, greeting.pid, greeting.hello.image, std::move(pidfd),
@@ -125,7 +124,7 @@ void Collector::drain() {
   bool has_news = false;
   for (const Attached& process : processes_) {
     if (!has_room && !process.has_ended) continue;
-    has_news = process.reader->scan(process.has_ended) || process.has_ended || has_news;
+    has_news = process.reader->scan(process.has_ended) || has_news;
   }
   if (!has_news) return queue_.push(batch_);
   const ClockPacket now = read_clocks();
@@ -138,7 +137,7 @@ void Collector::drain() {
     if (!has_room && !process.has_ended) continue;
     counts_.event_bytes += process.reader->copy(batch_, queue_, process.has_ended);
     if (!process.has_ended) continue;
-    batch_.add(process.stream, process.reader->end_packet(now.monotonic_ns));
+    process.reader->finish(batch_, now.monotonic_ns);
     counts_.dropped_events += process.reader->dropped_events();
   }
   std::erase_if(processes_, [](const Attached& process) { return process.has_ended; });
@@ -158,6 +157,27 @@ void Collector::stop() {
     process.has_ended = true;
   }
   drain();
+  for (const std::string& line : group_rules_.complaints()) warn("no_such_group", line);
+  queue_.push(batch_);
+}
+
+void Collector::switch_groups(const GroupRule& rule) {
+  group_rules_.add(rule);
+  for (const Attached& process : processes_) process.reader->switch_groups(rule);
+}
+
+std::vector<pid_t> Collector::processes_that_want_stats() const {
+  std::vector<pid_t> pids;
+  for (const Attached& process : processes_) {
+    if (process.reader->wants_stat_table()) pids.push_back(process.pid);
+  }
+  return pids;
+}
+
+void Collector::publish_stats(pid_t pid, std::span<const tl_stat_row> rows) {
+  for (const Attached& process : processes_) {
+    if (process.pid == pid) process.reader->publish(rows);
+  }
 }
 
 CollectorCounts Collector::counts() const {

@@ -17,7 +17,7 @@ struct CollectorCounts {
 // Drains the instrumented processes of this machine into a queue.
 class Collector {
  public:
-  Collector(PacketQueue& queue, std::uint64_t buffer_bytes);
+  Collector(PacketQueue& queue, std::uint64_t buffer_bytes, std::vector<GroupRule> group_rules);
   Collector(const Collector&) = delete;
   Collector& operator=(const Collector&) = delete;
   ~Collector();
@@ -28,6 +28,11 @@ class Collector {
   void poll(int wake_fd);
   // Drains for the last time. Processes that still run are switched off, and new ones turned away.
   void stop();
+
+  // Throws an Error if there is no such group.
+  void switch_groups(const GroupRule& rule);
+  std::vector<pid_t> processes_that_want_stats() const;
+  void publish_stats(pid_t pid, std::span<const tl_stat_row> rows);
 
   std::size_t live_processes() const { return processes_.size(); }
   CollectorCounts counts() const;
@@ -50,6 +55,7 @@ class Collector {
 
   PacketQueue& queue_;
   std::uint64_t buffer_bytes_;
+  GroupRules group_rules_;
   std::optional<Listener> listener_{std::in_place};
   std::vector<Attached> processes_;
   std::vector<pollfd> descriptors_;

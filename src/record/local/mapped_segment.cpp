@@ -32,6 +32,7 @@ bool is_sound(const TlSegmentLayout& layout, std::uint64_t file_bytes) {
   };
   return layout.total_bytes <= file_bytes && layout.arena_bytes <= kTlMaxArenaBytes &&
          fits(layout.arena_offset, layout.arena_bytes) &&
+         fits(layout.stat_table_offset, sizeof(TlStatTable)) &&
          std::all_of(std::begin(layout.regions), std::end(layout.regions), region_is_sound);
 }
 
@@ -57,6 +58,18 @@ MappedSegment::MappedSegment(const Greeting& greeting)
   void* memory = mmap(nullptr, layout_.total_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
   if (memory == MAP_FAILED) throw_system_error("its buffer cannot be mapped");
   memory_ = static_cast<char*>(memory);
+}
+
+std::span<char> MappedSegment::definition(std::uint32_t id) const {
+  const std::uint64_t offset = std::uint64_t{id} * kTlDefinitionUnitBytes;
+  if (offset + sizeof(TlDefinition) > layout_.arena_bytes) return {};
+  char* const entry = memory_ + layout_.arena_offset + offset;
+  const std::uint32_t extent =
+      __atomic_load_n(reinterpret_cast<std::uint32_t*>(entry), __ATOMIC_ACQUIRE);
+  const std::size_t bytes = std::size_t{extent >> 1} * kTlDefinitionUnitBytes;
+  const bool is_sound = bytes >= sizeof(TlDefinition) && bytes <= 4 * kTlMaxNameBytes &&
+                        offset + bytes <= layout_.arena_bytes;
+  return {entry, is_sound ? bytes : 0};
 }
 
 MappedSegment::~MappedSegment() {

@@ -5,6 +5,7 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
+#include <span>
 
 #include "record/local/listener.hpp"
 
@@ -21,7 +22,12 @@ class MappedSegment {
 
   const TlSegmentLayout& layout() const { return layout_; }
   TlSegmentHeader& header() const { return *reinterpret_cast<TlSegmentHeader*>(memory_); }
-  char* arena() const { return memory_ + layout_.arena_offset; }
+
+  // The entry's bytes, as many as it claims, ready or not. Empty if there is no sound one.
+  std::span<char> definition(std::uint32_t id) const;
+  TlStatTable& stat_table() const {
+    return *reinterpret_cast<TlStatTable*>(memory_ + layout_.stat_table_offset);
+  }
   TlChunkHeader& chunk(std::size_t region, std::size_t index) const {
     const TlRegionLayout& place = layout_.regions[region];
     return *reinterpret_cast<TlChunkHeader*>(memory_ + place.offset + index * place.chunk_bytes);

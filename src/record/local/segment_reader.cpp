@@ -18,8 +18,11 @@ Value load(Value& shared) {
 
 }  // namespace
 
-SegmentReader::SegmentReader(std::uint32_t stream, const Greeting& greeting)
-    : stream_(stream), segment_(greeting), next_definition_(kTlFirstDefinition) {
+SegmentReader::SegmentReader(std::uint32_t stream, const Greeting& greeting, GroupRules& rules)
+    : stream_(stream),
+      segment_(greeting),
+      groups_(segment_, rules),
+      next_definition_(kTlFirstDefinition) {
   for (std::size_t region = 0; region < kTlRegions; ++region) {
     progress_[region].resize(segment_.layout().regions[region].chunk_count);
   }
@@ -27,6 +30,7 @@ SegmentReader::SegmentReader(std::uint32_t stream, const Greeting& greeting)
 
 bool SegmentReader::scan(bool process_has_ended) {
   news_.clear();
+  scanned_ns_ = monotonic_ns();
   TlSegmentHeader& header = segment_.header();
   const std::uint64_t next_ticket = load(header.next_ticket);
   for (std::uint32_t region = 0; region < kTlRegions; ++region) {
@@ -41,7 +45,7 @@ bool SegmentReader::scan(bool process_has_ended) {
   }
   std::sort(news_.begin(), news_.end(),
             [](const News& a, const News& b) { return a.ticket < b.ticket; });
-  return !news_.empty();
+  return has_news_ = groups_.scan() || !news_.empty() || !is_settled_ || process_has_ended;
 }
 
 void SegmentReader::scan_chunk(std::uint32_t region, std::uint32_t index, std::uint64_t next_ticket,
@@ -65,35 +69,44 @@ void SegmentReader::scan_chunk(std::uint32_t region, std::uint32_t index, std::u
 }
 
 std::uint64_t SegmentReader::copy(Batch& batch, PacketQueue& queue, bool process_has_ended) {
-  if (news_.empty()) return 0;
+  if (!has_news_) return 0;
   // After the scan, so that it finds every definition that the scanned words use.
   copy_definitions(batch, queue);
+  groups_.copy(stream_, batch);
   std::uint64_t bytes = 0;
-  for (const News& news : news_) {
-    if (!process_has_ended && !queue.has_room()) break;
-    bytes += copy_chunk(news, batch);
+  std::span<const News> unsent = news_;
+  for (; !unsent.empty() && (process_has_ended || queue.has_room()); unsent = unsent.subspan(1)) {
+    bytes += copy_chunk(unsent.front(), batch);
     if (batch.size_bytes() >= kBatchBytes) queue.push(batch);
   }
+  settle(unsent, batch);
   return bytes;
 }
 
+void SegmentReader::settle(std::span<const News> unsent, Batch& batch) {
+  is_settled_ = news_.empty();
+  std::uint64_t ticks = 0;
+  for (const News& news : unsent) {
+    if (progress_[news.region][news.index].read_words != 0) return;
+    const std::uint64_t base_ticks = segment_.chunk(news.region, news.index).origin.base_ticks;
+    ticks = ticks == 0 ? base_ticks : std::min(ticks, base_ticks);
+  }
+  batch.add(stream_, SettledPacket{scanned_ns_, ticks});
+}
+
 void SegmentReader::copy_definitions(Batch& batch, PacketQueue& queue) {
-  const std::uint64_t arena_units = segment_.layout().arena_bytes / kTlDefinitionUnitBytes;
   // Sends the entry if it is ready. Returns its extent, or 0 if there is no sound one.
   const auto visit = [&](std::uint32_t id) -> std::uint32_t {
-    if (id >= arena_units) return 0;
-    char* const entry = segment_.arena() + std::size_t{id} * kTlDefinitionUnitBytes;
-    const std::uint32_t extent = load(*reinterpret_cast<std::uint32_t*>(entry));
-    const std::size_t bytes = std::size_t{extent >> 1} * kTlDefinitionUnitBytes;
-    if (bytes < sizeof(TlDefinition) || bytes > 4 * kTlMaxNameBytes ||
-        id + (extent >> 1) > arena_units) {
-      return 0;
-    }
-    if ((extent & kTlDefinitionReady) != 0) {
-      batch.add_text(stream_, DefinitionPacket{id}, {entry, bytes});
+    const std::span<char> entry = segment_.definition(id);
+    if (entry.empty()) return 0;
+    auto& header = *reinterpret_cast<TlDefinition*>(entry.data());
+    const std::uint32_t ready = load(header.extent) & kTlDefinitionReady;
+    if (ready != 0) {
+      if (header.kind == kTlDefineStat) stats_.push_back(id);
+      batch.add_text(stream_, DefinitionPacket{id}, {entry.data(), entry.size()});
       if (batch.size_bytes() >= kBatchBytes) queue.push(batch);
     }
-    return extent;
+    return static_cast<std::uint32_t>(entry.size() / kTlDefinitionUnitBytes) << 1 | ready;
   };
   std::erase_if(unready_definitions_,
                 [&](std::uint32_t id) { return (visit(id) & kTlDefinitionReady) != 0; });
@@ -133,10 +146,31 @@ void SegmentReader::free_chunk(const News& news) {
   }
 }
 
-EndPacket SegmentReader::end_packet(Nanos time_ns) const {
+void SegmentReader::finish(Batch& batch, Nanos time_ns) const {
+  for (const std::uint32_t stat : stats_) {
+    const std::span<const char> entry = segment_.definition(stat);
+    if (entry.size() < sizeof(TlDefinition) + sizeof(TlStatState)) continue;
+    TlStatState state{};
+    std::memcpy(&state, entry.data() + sizeof(TlDefinition), sizeof state);
+    if (state.is_listed != 0) batch.add(stream_, LastStatPacket{stat, state.value});
+  }
   const TlSegmentHeader& header = segment_.header();
-  return {header.totals, time_ns,
-          header.front_guard != kTlSegmentGuard || header.back_guard != kTlSegmentGuard};
+  batch.add(stream_, EndPacket{header.totals, time_ns,
+                               header.front_guard != kTlSegmentGuard ||
+                                   header.back_guard != kTlSegmentGuard});
+}
+
+bool SegmentReader::wants_stat_table() const {
+  return load(segment_.header().wants_stat_table) != 0;
+}
+
+void SegmentReader::publish(std::span<const tl_stat_row> rows) {
+  TlStatTable& table = segment_.stat_table();
+  const std::uint64_t version = load(table.version) + 1;
+  rows = rows.first(std::min<std::size_t>(rows.size(), kTlMaxStatRows));
+  std::copy(rows.begin(), rows.end(), table.rows[version % 2]);
+  table.row_counts[version % 2] = rows.size();
+  __atomic_store_n(&table.version, version, __ATOMIC_RELEASE);
 }
 
 std::uint64_t SegmentReader::dropped_events() const {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "record/local/mapped_segment.hpp"
+#include "record/local/group_switches.hpp"
 #include "record/packet_queue.hpp"
 
 namespace tickline::record {
@@ -10,7 +10,7 @@ namespace tickline::record {
 // The recorder's side of the protocol in wire/segment.h: turns one segment into packets.
 class SegmentReader {
  public:
-  SegmentReader(std::uint32_t stream, const Greeting& greeting);
+  SegmentReader(std::uint32_t stream, const Greeting& greeting, GroupRules& rules);
 
   // Notes how far each chunk is committed, and returns whether there is news. The caller then reads
   // the clock, so that the reading passes all that copy() sends.
@@ -18,7 +18,12 @@ class SegmentReader {
   // Sends what scan() found, as far as the queue has room, or all of it if the process has ended.
   // Returns the bytes of events sent.
   std::uint64_t copy(Batch& batch, PacketQueue& queue, bool process_has_ended);
-  EndPacket end_packet(Nanos time_ns) const;
+  // Sends what only the end of the process tells.
+  void finish(Batch& batch, Nanos time_ns) const;
+
+  void switch_groups(const GroupRule& rule) { groups_.apply(rule); }
+  bool wants_stat_table() const;
+  void publish(std::span<const tl_stat_row> rows);
 
   bool prefault() { return segment_.prefault(used_chunks_); }
   std::uint64_t dropped_events() const;
@@ -44,15 +49,21 @@ class SegmentReader {
                   bool process_has_ended);
   void copy_definitions(Batch& batch, PacketQueue& queue);
   std::uint64_t copy_chunk(const News& news, Batch& batch);
+  void settle(std::span<const News> unsent, Batch& batch);
   void free_chunk(const News& news);
 
   std::uint32_t stream_;
   MappedSegment segment_;
+  GroupSwitches groups_;
   std::array<std::vector<Progress>, kTlRegions> progress_;
   std::array<std::uint32_t, kTlRegions> used_chunks_{};
   std::vector<News> news_;
   std::uint32_t next_definition_;
   std::vector<std::uint32_t> unready_definitions_;
+  std::vector<std::uint32_t> stats_;
+  Nanos scanned_ns_ = 0;
+  bool has_news_ = false;
+  bool is_settled_ = true;  // Nothing was sent that is later than the last SettledPacket.
 };
 
 }  // namespace tickline::record

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <variant>
+
+#include "record/decode/gpu_queue.hpp"
+#include "record/decode/pools.hpp"
+#include "record/decode/spans.hpp"
+
+namespace tickline::record {
+
+// Records whose meaning depends on those of other threads: a free on its allocation, the end of a
+// span on its begin. Threads' chunks arrive in no order, so these wait until all before them are
+// in.
+class CrossThreadRecords {
+ public:
+  explicit CrossThreadRecords(ProcessContext& context)
+      : context_(context), pools_(context), spans_(context) {}
+
+  // Returns false on damage.
+  bool decode(std::uint32_t type, std::span<const std::uint64_t> payload, TrackId track,
+              Nanos time_ns);
+  // No record before this time is still to come.
+  void settle(Nanos time_ns);
+  void finish(Nanos time_ns);
+
+ private:
+  using Record = std::variant<TlMemoryRecord, TlSpanRecord, TlCalibrationRecord, TlGpuZoneRecord>;
+  struct Waiting {
+    Nanos time_ns;
+    TrackId track;
+    Record record;
+  };
+
+  bool is_sound(const Record& record);
+  void apply(const Waiting& waiting);
+  GpuQueue& queue(std::uint32_t definition);
+
+  ProcessContext& context_;
+  std::vector<Waiting> waiting_;
+  Pools pools_;
+  Spans spans_;
+  std::map<std::uint32_t, GpuQueue> queues_;
+};
+
+}  // namespace tickline::record

@@ -1,0 +1,119 @@
+#include "record/decode/lock_records.hpp"
+
+#include "tickline/tickline.h"
+
+namespace tickline::record {
+namespace {
+
+// A thread that seems to hold more has missed their releases.
+constexpr std::size_t kMaxHolds = 1023;
+
+}  // namespace
+
+LockNames::Entry* LockNames::find(std::uint32_t lock) {
+  if (const auto known = entries_.find(lock); known != entries_.end()) return &known->second;
+  return context_.definitions.get(lock, kTlDefineLock) ? &entries_[lock] : nullptr;
+}
+
+LockId LockNames::id_of(std::uint32_t lock, Entry& entry) {
+  if (entry.id) return *entry.id;
+  const Definition definition =
+      context_.definitions.get(lock, kTlDefineLock).value_or(Definition{});
+  const auto [path, leaf] = split_path(definition.name);
+  return entry.id.emplace(context_.sink.add_lock(
+      {context_.process, std::string(leaf), std::string(path), definition.number != 0}));
+}
+
+bool LockRecords::add(const TlLockRecord& record, Nanos time_ns) {
+  last_ns_ = time_ns = std::max(time_ns, last_ns_);
+  const bool is_waiting = wait_ && wait_->event.address == record.address;
+  if (record.step >= TL_IMPL_CONDITION_WOKEN) {
+    bool is_matched = is_waiting;
+    if (record.step == TL_IMPL_LOCK_RELEASED) {
+      is_matched = release(record.address, time_ns);
+    } else if (record.step == TL_IMPL_LOCK_DESTROYED) {
+      while (release(record.address, time_ns)) {
+      }
+      is_matched = true;
+    } else if (record.step > TL_IMPL_LOCK_DESTROYED) {
+      context_.skip(Problem::kUnknownRecord);
+      is_matched = true;
+    } else {
+      end_wait(record.address,
+               record.step == TL_IMPL_LOCK_FAILED      ? LockAction::kFailedWait
+               : record.step == TL_IMPL_LOCK_TIMED_OUT ? LockAction::kTimedOutWait
+                                                       : LockAction::kWait,
+               time_ns);
+    }
+    if (!is_matched && !was_cut_) context_.problems.add(Problem::kUnmatchedLock);
+    return true;
+  }
+
+  LockNames::Entry* name = names_.find(record.lock);
+  if (name == nullptr) return false;
+  const bool is_shared =
+      record.step == TL_IMPL_LOCK_WAIT_SHARED || record.step == TL_IMPL_LOCK_ACQUIRED_SHARED;
+  Open opened{{track_, names_.id_of(record.lock, *name), record.address, LockAction::kWait, time_ns,
+               time_ns, is_shared},
+              name};
+  if (record.step == TL_IMPL_LOCK_ACQUIRED || record.step == TL_IMPL_LOCK_ACQUIRED_SHARED) {
+    end_wait(record.address, LockAction::kWait, time_ns);
+    hold(opened);
+  } else if (record.step == TL_IMPL_CONDITION_NOTIFY) {
+    opened.event.action = LockAction::kNotify;
+    context_.sink.add_lock_event(opened.event);
+  } else {
+    if (wait_) emit(*wait_, time_ns, false);
+    wait_ = opened;
+  }
+  return true;
+}
+
+void LockRecords::end_wait(std::uint64_t address, LockAction outcome, Nanos time_ns) {
+  if (!wait_ || wait_->event.address != address) return;
+  wait_->event.action = outcome;
+  emit(*wait_, time_ns, true);
+  wait_.reset();
+}
+
+void LockRecords::hold(Open opened) {
+  if (holds_.size() == kMaxHolds) cut(opened.event.start_ns);
+  auto row = std::find(holds_.begin(), holds_.end(), std::nullopt);
+  if (row == holds_.end()) row = holds_.emplace(row);
+  opened.event.action = LockAction::kHold;
+  opened.event.row = static_cast<std::uint32_t>(row - holds_.begin()) + 1;
+  *row = opened;
+}
+
+// Of a recursive lock's holds, the latest ends first.
+bool LockRecords::release(std::uint64_t address, Nanos time_ns) {
+  std::optional<Open>* latest = nullptr;
+  for (std::optional<Open>& held : holds_) {
+    if (!held || held->event.address != address) continue;
+    if (latest == nullptr || held->event.start_ns >= (*latest)->event.start_ns) latest = &held;
+  }
+  if (latest == nullptr) return false;
+  emit(**latest, time_ns, true);
+  latest->reset();
+  return true;
+}
+
+void LockRecords::cut(Nanos time_ns) {
+  last_ns_ = time_ns = std::max(time_ns, last_ns_);
+  if (wait_) emit(*wait_, time_ns, false);
+  for (std::optional<Open>& held : holds_) {
+    if (held) emit(*held, time_ns, false);
+  }
+  wait_.reset();
+  holds_.clear();
+  was_cut_ = true;
+}
+
+void LockRecords::emit(Open& open, Nanos end_ns, bool finished) {
+  open.event.end_ns = end_ns;
+  open.event.finished = finished;
+  if (!finished || end_ns - open.event.start_ns >= open.name->min_ns)
+    context_.sink.add_lock_event(open.event);
+}
+
+}  // namespace tickline::record

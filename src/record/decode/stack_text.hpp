@@ -1,0 +1,11 @@
+#pragma once
+
+#include "record/decode/process_context.hpp"
+
+namespace tickline::record {
+
+// The frames of a TlStackRecord's payload, a line each, innermost first. Nothing on damage.
+std::optional<std::string> stack_text(ProcessContext& context,
+                                      std::span<const std::uint64_t> payload);
+
+}  // namespace tickline::record
