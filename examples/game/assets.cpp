@@ -1,8 +1,12 @@
 #include "assets.hpp"
 
-#include <tickline/tickline.hpp>
+#include "stats.hpp"
 
 namespace game {
+
+Assets::Assets(Random& random) : folder_(random) {
+  TL_STAT_SET(SoundBudget, 16 << 20);
+}
 
 Level Assets::load_level(const std::string& name) const {
   TL_ZONEF("(assets)load %s", name.c_str());
@@ -12,7 +16,16 @@ Level Assets::load_level(const std::string& name) const {
 void Assets::load_sound(const std::string& name) {
   // All loads are one row of `tickline stats`; `--by label` gives a row to each file.
   TL_ZONEF("(assets)load %s", name.c_str());
-  sounds_[name] = std::make_shared<const Sound>(decode_wav(folder_.read(name)));
+  const auto* sound = new Sound(decode_wav(folder_.read(name)));
+  const std::size_t size_bytes = sound->size() * sizeof(Sound::value_type);
+  TL_ALLOC_AS("(memory)sounds", sound, size_bytes, name);
+  TL_STAT_ADD(SoundMemory, size_bytes);
+  // The audio thread may be the last to let go of it.
+  sounds_[name].reset(sound, [size_bytes](const Sound* unused) {
+    TL_STAT_SUB(SoundMemory, size_bytes);
+    TL_FREE("(memory)sounds", unused);
+    delete unused;
+  });
 }
 
 std::shared_ptr<const Sound> Assets::sound(const std::string& name) {

@@ -13,7 +13,7 @@ namespace game {
 // Loads assets and keeps them. For the main thread.
 class Assets {
  public:
-  explicit Assets(Random& random) : folder_(random) {}
+  explicit Assets(Random& random);
 
   Level load_level(const std::string& name) const;
   void load_sound(const std::string& name);

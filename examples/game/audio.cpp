@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <tickline/tickline.hpp>
+
+#include "stats.hpp"
 
 namespace game {
 
-Audio::Audio() : thread_([this](const std::stop_token& stop) { run(stop); }) {}
+void Audio::start() {
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
 
 void Audio::play(std::shared_ptr<const Sound> sound) {
   const std::lock_guard lock(mutex_);
@@ -19,6 +22,7 @@ void Audio::run(const std::stop_token& stop) {
   TL_THREAD("audio");
   constexpr std::chrono::nanoseconds kPeriod(kBufferSamples * 1'000'000'000 / kMixerHertz);
   auto deadline = std::chrono::steady_clock::now();
+  TL_FRAME_BUDGET("audio", kPeriod.count());
   do {
     // The sleep between two buffers belongs to neither, so these frames have a begin and an end.
     TL_FRAME_BEGIN("audio");
@@ -32,7 +36,7 @@ void Audio::run(const std::stop_token& stop) {
 }
 
 void Audio::mix() {
-  TL_ZONE("(audio)mix");
+  TL_ZONE_IN(Audio, "(audio)mix");
   buffer_.fill(0);
   const std::lock_guard lock(mutex_);
   for (Voice& voice : voices_) {
@@ -47,7 +51,7 @@ void Audio::mix() {
 }
 
 void Audio::add_echo() {
-  TL_ZONE("(audio)echo");
+  TL_ZONE_IN(Audio, "(audio)echo");
   for (float& sample : buffer_) {
     sample = std::tanh(sample + 0.4F * echo_[echo_position_]);
     echo_[echo_position_] = sample;

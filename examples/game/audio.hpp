@@ -2,8 +2,8 @@
 
 #include <array>
 #include <memory>
-#include <mutex>
 #include <thread>
+#include <tickline/tickline.hpp>
 #include <vector>
 
 #include "sound.hpp"
@@ -13,7 +13,7 @@ namespace game {
 // Mixes a buffer on its own thread each time that a sound card would ask for one.
 class Audio {
  public:
-  Audio();
+  void start();
 
   void play(std::shared_ptr<const Sound> sound);
 
@@ -29,7 +29,7 @@ class Audio {
   void mix();
   void add_echo();
 
-  std::mutex mutex_;
+  tickline::Mutex mutex_{"(audio)voices"};
   std::vector<Voice> voices_;  // Guarded by mutex_.
   std::array<float, kBufferSamples> buffer_{};
   std::vector<float> echo_ = std::vector<float>(kMixerHertz / 4);

@@ -24,6 +24,11 @@ Game::Game(std::uint32_t seed, int frames_per_round)
 
 void Game::play_frame(int frame) {
   TL_ZONE("(game)frame");
+  if (frame % frames_per_round_ == frames_per_round_ * 7 / 8) {
+    TL_MARKER("autosave");
+    autosave_.start();
+  }
+  const std::lock_guard lock(world_mutex_);
   run_script(frame % frames_per_round_);
   guards_.update(jobs_, random_);
   physics_.step(1.0F / kFramesPerSecond);

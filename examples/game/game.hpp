@@ -4,6 +4,7 @@
 
 #include "assets.hpp"
 #include "audio.hpp"
+#include "autosave.hpp"
 #include "guards.hpp"
 #include "job_pool.hpp"
 #include "physics.hpp"
@@ -17,6 +18,7 @@ class Game {
  public:
   Game(std::uint32_t seed, int frames_per_round);
 
+  void start_audio() { audio_.start(); }
   void play_frame(int frame);
   // The same for the same seed and number of frames.
   std::uint32_t checksum() const { return renderer_.checksum(); }
@@ -33,6 +35,8 @@ class Game {
   Renderer renderer_;
   JobPool jobs_{2};
   Audio audio_;
+  tickline::Mutex world_mutex_{"world"};
+  Autosave autosave_{world_mutex_, physics_};
 };
 
 }  // namespace game

@@ -1,7 +1,8 @@
 #include "guards.hpp"
 
-#include <tickline/tickline.hpp>
 #include <utility>
+
+#include "stats.hpp"
 
 namespace game {
 namespace {
@@ -26,7 +27,7 @@ void Guards::raise_alarm(Random& random) {
 }
 
 void Guards::update(JobPool& jobs, Random& random) {
-  TL_ZONE("(ai)update");
+  TL_ZONE_IN(Ai, "(ai)update");
   for (int turn = 0; turn < kNewGoalsPerFrame; ++turn) {
     redirect(guards_[next_turn_++ % guards_.size()], random);
   }
@@ -36,6 +37,7 @@ void Guards::update(JobPool& jobs, Random& random) {
     if (std::exchange(guard.needs_path, false)) searching.push_back(&guard);
   }
   TL_PLOT("(ai)searches", searching.size());
+  TL_ACCUMULATOR_ADD(Ai, "paths found", searching.size());
   jobs.for_each(searching.size(), [&](std::size_t index) {
     Guard& guard = *searching[index];
     guard.path = find_path(level_, guard.cell, guard.goal);

@@ -15,7 +15,7 @@ JobPool::JobPool(int workers) {
 }
 
 void JobPool::for_each(std::size_t count, const std::function<void(std::size_t)>& job) {
-  TL_ZONE("(jobs)wait");
+  TL_ZONE_STALL("(jobs)wait");
   std::unique_lock lock(mutex_);
   for (std::size_t index = 0; index < count; ++index) {
     queue_.emplace_back([&job, index] { job(index); });

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <condition_variable>
 #include <cstddef>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <thread>
+#include <tickline/tickline.hpp>
 #include <vector>
 
 namespace game {
@@ -20,9 +19,9 @@ class JobPool {
  private:
   void work(const std::stop_token& stop);
 
-  std::mutex mutex_;
-  std::condition_variable_any work_arrived_;
-  std::condition_variable work_finished_;
+  tickline::Mutex mutex_{"(jobs)queue"};
+  tickline::ConditionVariable work_arrived_{"(jobs)work arrived"};
+  tickline::ConditionVariable work_finished_{"(jobs)work finished"};
   std::deque<std::function<void()>> queue_;
   std::size_t unfinished_jobs_ = 0;
   std::vector<std::jthread> workers_;  // Last, so that they stop before the rest is destroyed.

@@ -41,11 +41,14 @@ std::optional<Options> parse_options(int argc, char** argv) {
 }
 
 void play(const Options& options) {
+  TL_FRAME_BUDGET("render", kFrameBudget.count() * 5 / 4);  // A wake-up may be a little late.
   game::Game game(options.seed, std::min(options.frames, kFramesPerRound));
   int frame = 0;
   int late_frames = 0;
   auto deadline = Clock::now();
   TL_FRAME("render");
+  // Counters follow the set that is marked first, so the audio thread starts after that.
+  game.start_audio();
   for (; frame < options.frames && !quit_requested; ++frame) {
     deadline += kFrameBudget;
     game.play_frame(frame);

@@ -3,7 +3,8 @@
 #include <climits>
 #include <cstdlib>
 #include <queue>
-#include <tickline/tickline.hpp>
+
+#include "stats.hpp"
 
 namespace game {
 namespace {
@@ -36,7 +37,7 @@ int random_open_cell(const Level& level, Random& random) {
 
 // A* search.
 std::vector<int> find_path(const Level& level, int from, int to) {
-  TL_ZONE("(ai)find path");
+  TL_ZONE_IN(Ai, "(ai)find path");
   using Candidate = std::pair<int, int>;  // The least length of a path through a cell; that cell.
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> frontier;
   std::vector<int> steps(kWorldCells, INT_MAX);

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tickline/tickline.hpp>
+
+#include "stats.hpp"
 
 namespace game {
 namespace {
@@ -20,17 +21,18 @@ void bounce(float& position, float& velocity) {
 }  // namespace
 
 void Physics::step(float seconds) {
-  TL_ZONE("(physics)step");
+  TL_ZONE_IN(Physics, "(physics)step");
   integrate(seconds);
   find_contacts();
   solve();
   TL_PLOT("(physics)bodies", bodies_.size());
   TL_PLOT("(physics)contacts", contacts_.size());
+  TL_COUNTER_ADD(Physics, "contact visits", kSolverPasses * contacts_.size());
   TL_PLOT_AS("(memory)contacts", contacts_.capacity() * sizeof(Contact), TL_UNIT_BYTES);
 }
 
 void Physics::integrate(float seconds) {
-  TL_ZONE("(physics)integrate");
+  TL_ZONE_IN(Physics, "(physics)integrate");
   std::erase_if(bodies_, [](const Body& body) { return body.steps_to_live == 0; });
   for (Body& body : bodies_) {
     if (body.steps_to_live > 0) --body.steps_to_live;
@@ -41,7 +43,7 @@ void Physics::integrate(float seconds) {
 }
 
 void Physics::find_contacts() {
-  TL_ZONE("(physics)find contacts");
+  TL_ZONE_IN(Physics, "(physics)find contacts");
   contacts_.clear();
   for (auto& cell : bodies_by_cell_) cell.clear();
   for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
@@ -60,7 +62,7 @@ void Physics::find_contacts() {
 }
 
 void Physics::solve() {
-  TL_ZONE("(physics)solve");
+  TL_ZONE_IN(Physics, "(physics)solve");
   for (int pass = 0; pass < kSolverPasses; ++pass) {
     for (const Contact contact : contacts_) {
       Vec2& first = bodies_[contact.first].position;

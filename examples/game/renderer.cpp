@@ -1,26 +1,30 @@
 #include "renderer.hpp"
 
 #include <algorithm>
-#include <tickline/tickline.hpp>
+
+#include "stats.hpp"
 
 namespace game {
 
 void Renderer::draw(const std::vector<Body>& bodies, const std::vector<Guard>& guards) {
-  TL_ZONE("(render)draw");
+  TL_ZONE_IN(Render, "(render)draw");
   fade();
   {
-    TL_ZONE("(render)bodies");
-    for (const Body& body : bodies) draw_disc(body.position, 160);
+    TL_ZONE_IN(Render, "(render)bodies");
+    for (const Body& body : bodies) {
+      TL_ZONE_IN(Bodies, "(render)body");
+      draw_disc(body.position, 160);
+    }
   }
   {
-    TL_ZONE("(render)guards");
+    TL_ZONE_IN(Render, "(render)guards");
     for (const Guard& guard : guards) draw_disc(centre_of(guard.cell), 255);
   }
 }
 
 // Blurs and dims the last image, which leaves trails.
 void Renderer::fade() {
-  TL_ZONE("(render)fade");
+  TL_ZONE_IN(Render, "(render)fade");
   for (std::size_t index = 0; index + kSidePixels < pixels_.size(); ++index) {
     pixels_[index] = (pixels_[index] + pixels_[index + 1] + pixels_[index + kSidePixels]) / 4;
   }

@@ -89,9 +89,10 @@ TEST_F(RecordedGame, ShowsTheCauseOfEachHitch) {
       story.emplace_back(message.text);
     });
   }
-  EXPECT_THAT(story, ElementsAre("alarm", "1000 guards heard the alarm", "collapse",
-                                 "the tower broke into 1000 pieces", "overtime",
-                                 R"(sound\vo\announcer_overtime4.wav was not preloaded)"));
+  EXPECT_THAT(story,
+              ElementsAre("alarm", "1000 guards heard the alarm", "collapse",
+                          "the tower broke into 1000 pieces", "overtime",
+                          R"(sound\vo\announcer_overtime4.wav was not preloaded)", "autosave"));
 
   const auto searches = plot_values(reader, "ai", "searches");
   const auto contacts = plot_values(reader, "physics", "contacts");
