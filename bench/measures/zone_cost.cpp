@@ -16,6 +16,7 @@ Rows measure_paced(const Bench& bench, const Profiler& profiler) {
       {"paced: floor", mean.results.at("floor_ns"), "ns"},
       {"paced: zone", mean.results.at("zone_ns"), "ns"},
       {"paced: zone / floor", mean.results.at("ratio"), "x", at_most(1.10)},
+      {"paced: zone in a group that is off", mean.results.at("off_ns"), "ns", at_most(2)},
       {"paced: p99.99 of the floor", floor_tail_ns, "ns"},
       {"paced: p99.99 of a zone", tail_ns, "ns"},
       {"paced: p99.99, zone / floor", tail_ns / floor_tail_ns, "x", at_most(3)},

@@ -20,6 +20,11 @@ constexpr auto kEmptyZone = []() __attribute__((always_inline)) {
   opaque_nothing();
 };
 
+constexpr auto kZoneThatIsOff = []() __attribute__((always_inline)) {
+  BENCH_ZONE_OFF("off");
+  opaque_nothing();
+};
+
 void rest() {
   std::this_thread::sleep_for(std::chrono::milliseconds(5));
 }
@@ -76,6 +81,7 @@ void run_paced(const WorkloadArguments& arguments) {
   report("floor_ns", median(floor_ns));
   report("zone_ns", median(zone_ns));
   report("ratio", median(ratios));
+  report("off_ns", median_cost_ns(arguments.count, kZoneThatIsOff));
   report("zones", static_cast<double>(1 + arguments.count * kBurstZones));
 }
 

@@ -5,10 +5,14 @@
 #ifdef TRACY_ENABLE
 #include <tracy/Tracy.hpp>
 #define BENCH_ZONE(name) ZoneScopedN(name)
+#define BENCH_ZONE_OFF(name) ZoneNamedN(zone, name, *static_cast<volatile bool*>(&is_verbose))
+inline bool is_verbose = false;
 #define BENCH_FRAME() FrameMark
 #else
 #include <tickline/tickline.hpp>
 #define BENCH_ZONE(name) TL_ZONE(name)
+#define BENCH_ZONE_OFF(name) TL_ZONE_IN(Verbose, name)
+TL_GROUP_VERBOSE(Verbose, "Verbose");
 #define BENCH_FRAME() TL_FRAME("pass")
 #endif
 

@@ -16,7 +16,8 @@ using namespace std::chrono_literals;
 
 // The longest pause times the fastest thread must fit in the prefaulted headroom.
 constexpr std::chrono::microseconds kShortestPause = 1ms;
-constexpr std::chrono::microseconds kLongestPause = 4ms;
+constexpr std::chrono::microseconds kLongestPause = 8ms;
+constexpr std::chrono::microseconds kLongestPauseForSmallBuffers = 4ms;
 constexpr std::chrono::microseconds kPauseWithoutProcesses = 50ms;
 // Each poll wakes two threads, so it pays to hurry only when much has piled up.
 constexpr std::uint64_t kBusyBytesPerPoll = 1 << 20;
@@ -70,8 +71,9 @@ void Collector::poll(int wake_fd) {
   const bool is_busy =
       counts_.event_bytes - bytes_before >= std::min(kBusyBytesPerPoll, buffer_bytes_ / 16) ||
       !queue_.has_room();
-  pause_ =
-      is_busy ? kShortestPause : std::clamp(pause_ + pause_ / 8, kShortestPause, kLongestPause);
+  const auto longest =
+      buffer_bytes_ < kTlDefaultBufferBytes ? kLongestPauseForSmallBuffers : kLongestPause;
+  pause_ = is_busy ? kShortestPause : std::clamp(pause_ + pause_ / 8, kShortestPause, longest);
   // One step for one process, so that many new ones do not keep the others from being drained.
   if (std::any_of(processes_.begin(), processes_.end(),
                   [](const Attached& process) { return process.reader->prefault(); })) {

@@ -7,7 +7,8 @@ namespace tickline::store {
 namespace {
 
 constexpr std::size_t kLooseCellsBeforeWindow = 16;
-constexpr std::uint32_t kWindowStep = 32;
+// Four octaves: each stretch grows its windows anew, and every step is an allocation.
+constexpr std::uint32_t kWindowStep = 128;
 
 std::uint32_t shift_of(std::uint32_t bucket) {
   return std::max(bucket >> 5, 1U) - 1;
