@@ -1,6 +1,7 @@
 #include "analysis/timeline/item.hpp"
 
 #include "analysis/timeline/timeline.hpp"
+#include "store/read/activity.hpp"
 #include "store/read/zones.hpp"
 
 namespace tickline::analysis {
@@ -43,9 +44,10 @@ class Finder {
   std::optional<Mark> neighbour(const Mark& mark, Step step) const {
     if (step == Step::kPrevious) return nearest(mark.row, mark.start_ns, -1);
     if (step == Step::kNext) return nearest(mark.row, saturating_add(mark.start_ns, 1), 1);
+    if (step == Step::kHere) return mark;
+    if (!store::has_sites(lane_.kind)) return std::nullopt;
     if (step == Step::kParent)
       return mark.row == 0 ? std::nullopt : at(mark.row - 1, mark.start_ns);
-    if (step == Step::kHere) return mark;
     const std::optional<Mark> below = nearest(mark.row + 1, mark.start_ns, 1);
     return below && below->end_ns <= mark.end_ns ? below : std::nullopt;
   }
@@ -92,23 +94,51 @@ void add_details(store::Reader& reader, store::Lane lane, Item& item) {
       item.start_ns);
 }
 
+TimeRange start_of(const Mark& mark) {
+  return {mark.peak_start_ns, saturating_add(mark.peak_start_ns, 1)};
+}
+
 }  // namespace
 
-std::optional<Item> find_item(store::Reader& reader, store::Lane lane, std::uint32_t row,
+std::optional<Mark> find_mark(store::Reader& reader, store::Lane lane, std::uint32_t row,
                               Nanos time_ns, Step step) {
   const Finder finder(reader, lane);
-  std::optional<Mark> mark = finder.at(row, time_ns);
-  if (mark) mark = finder.neighbour(*mark, step);
-  if (!mark) return std::nullopt;
-  Item item{mark->row,
-            mark->peak_start_ns,
-            mark->peak_duration_ns,
-            mark->peak_duration_ns,
-            (mark->flags & store::mark_flag::kUnfinished) == 0,
-            store::checked_id<SiteId>(mark->key, reader.catalog().sites),
-            std::string(reader.text(mark->label))};
+  const std::optional<Mark> mark = finder.at(row, time_ns);
+  return mark ? finder.neighbour(*mark, step) : std::nullopt;
+}
+
+Item item_of(store::Reader& reader, store::Lane lane, const Mark& mark) {
+  Item item{mark.row,
+            mark.peak_start_ns,
+            mark.peak_duration_ns,
+            mark.peak_duration_ns,
+            (mark.flags & store::mark_flag::kUnfinished) == 0,
+            store::checked_id<SiteId>(mark.key, reader.catalog().sites),
+            std::string(reader.text(mark.label))};
   add_details(reader, lane, item);
   return item;
+}
+
+LockEvent lock_event_of(store::Reader& reader, TrackId track, const Mark& mark) {
+  std::optional<LockEvent> found;
+  store::for_each_lock_event(reader, track, start_of(mark), [&](const LockEvent& event) {
+    if (!found && event.row == mark.row && raw(event.lock) == mark.key &&
+        event.start_ns == mark.peak_start_ns &&
+        event.end_ns == saturating_add(event.start_ns, mark.peak_duration_ns))
+      found = event;
+  });
+  if (!found) throw store::Damage("a lock event is missing");
+  return *found;
+}
+
+StackSample stack_sample_of(store::Reader& reader, TrackId track, const Mark& mark) {
+  std::optional<StackSample> found;
+  store::for_each_stack_sample(reader, track, start_of(mark), [&](const StackSample& sample) {
+    if (!found && raw(sample.stack) == mark.key && (sample.page_faults != 0) == (mark.row != 0))
+      found = sample;
+  });
+  if (!found) throw store::Damage("a sample is missing");
+  return *found;
 }
 
 }  // namespace tickline::analysis

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "model/activity.hpp"
 #include "store/read/events.hpp"
 #include "store/timeline/query.hpp"
 
@@ -21,9 +22,15 @@ struct Item {
   std::vector<store::OwnedAttribute> attributes;
 };
 
-// The item of a row that holds this time, or its neighbour: the one above, the first one below, or
-// the one before or after it in the row. Items of no length at one time count as one.
-std::optional<Item> find_item(store::Reader& reader, store::Lane lane, std::uint32_t row,
-                              Nanos time_ns, Step step);
+// The item of a row that holds this time, or its neighbour: the one before or after it in the row
+// or, among zones and spans, the one above or the first one below. Items of no length at one time
+// count as one.
+std::optional<store::Mark> find_mark(store::Reader& reader, store::Lane lane, std::uint32_t row,
+                                     Nanos time_ns, Step step);
+
+// These read the peak of a mark in full.
+Item item_of(store::Reader& reader, store::Lane lane, const store::Mark& mark);
+LockEvent lock_event_of(store::Reader& reader, TrackId track, const store::Mark& mark);
+StackSample stack_sample_of(store::Reader& reader, TrackId track, const store::Mark& mark);
 
 }  // namespace tickline::analysis

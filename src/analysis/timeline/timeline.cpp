@@ -28,19 +28,39 @@ LaneInfo describe(const store::Catalog& catalog, store::Lane lane, std::uint32_t
   return info;
 }
 
-auto display_order(const store::Catalog& catalog, const LaneInfo& info) {
-  const std::size_t kind = std::string_view("fzsmp").find(raw(info.lane.kind));
+// For each plot, the one that it stands behind: the time whose calls it counts, or else itself.
+std::vector<PlotId> leading_plots(const store::Catalog& catalog) {
+  std::vector<PlotId> leads;
+  for (const Plot& plot : catalog.plots) {
+    const auto id = static_cast<PlotId>(leads.size());
+    leads.push_back(id);
+    if (plot.partner && plot.kind == PlotKind::kTime) leads.at(raw(*plot.partner)) = id;
+  }
+  return leads;
+}
+
+auto display_order(const store::Catalog& catalog, const std::vector<PlotId>& leads,
+                   const LaneInfo& info) {
+  const auto [kind, owner] = info.lane;
+  const std::size_t in_thread = std::string_view("ztlk").find(raw(kind));
+  const bool is_of_thread = in_thread != std::string_view::npos;
   // A child track follows its parent. The main thread, whose id is the process's, comes first.
   std::tuple<std::int64_t, bool, TrackId> thread;
-  if (info.lane.kind == LaneKind::kZones) {
-    const TrackId id{info.lane.owner};
-    const TrackId top = catalog[id].parent.value_or(id);
+  std::tuple<std::string_view, std::string_view, std::string_view> names;
+  std::pair<std::uint32_t, std::size_t> last{owner, in_thread};
+  if (is_of_thread) {
+    const TrackId top = catalog.tracks[owner].parent.value_or(TrackId{owner});
     thread = {catalog[top].sort_index, catalog[top].tid != catalog[info.process].pid, top};
+  } else if (kind == LaneKind::kPlot) {
+    const Plot& lead = catalog[leads[owner]];
+    names = {lead.group, lead.path, lead.name};
+    last = {raw(leads[owner]), raw(leads[owner]) == owner ? 0 : 1};
+  } else if (kind != LaneKind::kFrames) {
+    names = {{}, info.path, info.name};
   }
-  const bool by_name = info.lane.kind != LaneKind::kZones && info.lane.kind != LaneKind::kFrames;
-  return std::tuple(catalog[info.process].sort_index, info.process, kind, thread,
-                    std::string_view(by_name ? info.path.c_str() : ""),
-                    std::string_view(by_name ? info.name.c_str() : ""), info.lane.owner);
+  return std::tuple(catalog[info.process].sort_index, info.process,
+                    std::string_view("fzsmp").find(is_of_thread ? 'z' : raw(kind)), thread, names,
+                    last);
 }
 
 }  // namespace
@@ -50,8 +70,9 @@ std::vector<LaneInfo> lanes(store::Reader& reader) {
   std::vector<LaneInfo> found;
   for (const auto& [lane, rows] : store::lane_rows(reader))
     found.push_back(describe(catalog, lane, rows));
+  const std::vector<PlotId> leads = leading_plots(catalog);
   std::sort(found.begin(), found.end(), [&](const LaneInfo& a, const LaneInfo& b) {
-    return display_order(catalog, a) < display_order(catalog, b);
+    return display_order(catalog, leads, a) < display_order(catalog, leads, b);
   });
   return found;
 }

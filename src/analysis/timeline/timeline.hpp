@@ -15,7 +15,7 @@ struct LaneInfo {
 };
 
 // The lanes that hold anything, in the order to show them: by process, its frames, threads, spans,
-// messages and plots.
+// messages and plots. A thread's zones are followed by its states, locks and samples.
 std::vector<LaneInfo> lanes(store::Reader& reader);
 
 struct FrameSummary {

@@ -1,4 +1,4 @@
-// What lies behind one thing on the timeline: an item, a message, a frame, the arrows of a range.
+// What lies behind one thing on the timeline: a message, a frame, the arrows of a range.
 
 #include "analysis/timeline/item.hpp"
 #include "reports/common_options.hpp"
@@ -6,7 +6,6 @@
 #include "reports/viewer/viewer_reports.hpp"
 #include "reports/words.hpp"
 #include "store/read/lookups.hpp"
-#include "store/read/zone_summaries.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -17,86 +16,6 @@ constexpr std::int64_t kMaxMessages = 10000;
 constexpr std::size_t kMaxLinks = 2000;
 constexpr std::int64_t kMaxLinksDecoded = 100000;
 constexpr std::int64_t kLargestExactInJavaScript = std::int64_t{1} << 53;
-
-void write_attributes(JsonWriter& json, const std::vector<store::OwnedAttribute>& attributes) {
-  json.objects("attributes", attributes, [&](const store::OwnedAttribute& attribute) {
-    json.field("key", attribute.key).key("value");
-    const auto* integer = std::get_if<std::int64_t>(&attribute.value);
-    if (integer != nullptr &&
-        (*integer > kLargestExactInJavaScript || *integer < -kLargestExactInJavaScript)) {
-      json.value(std::to_string(*integer));
-    } else {
-      std::visit([&](const auto& value) { json.value(value); }, attribute.value);
-    }
-  });
-}
-
-void write_histogram(JsonWriter& json, store::Reader& reader, SiteId site) {
-  store::SiteTable table = store::stats_by_site(reader, {});
-  const store::ZoneStats& stats = table[site];
-  json.key("histogram");
-  if (stats.count == 0) {
-    json.value(nullptr);
-    return;
-  }
-  json.begin_object()
-      .field("count", stats.count)
-      .field("min_ns", stats.min_ns)
-      .field("max_ns", stats.max_ns);
-  json.field("p50_ns", stats.percentile_ns(500)).field("p99_ns", stats.percentile_ns(990));
-  json.objects("buckets", stats.histogram.cells(), [&](const store::Histogram::Cell& cell) {
-    json.field("low_ns", store::Histogram::lowest_ns(cell.bucket));
-    json.field("high_ns", store::Histogram::highest_ns(cell.bucket)).field("count", cell.count);
-  });
-  json.end_object();
-}
-
-void write_item(JsonWriter& json, const store::Catalog& catalog, store::Lane lane,
-                const analysis::Item& item) {
-  const Site& site = catalog[item.site];
-  json.begin_object()
-      .field("lane", lane_id(lane))
-      .field("row", item.row)
-      .field("track_id", lane.owner);
-  json.field("thread", catalog.display_name(TrackId{lane.owner})).field("start_ns", item.start_ns);
-  json.field("duration_ns", item.duration_ns).field("self_ns", item.self_ns);
-  json.field("finished", item.finished).field("label", item.label);
-  json.key("site")
-      .begin_object()
-      .field("id", item.site)
-      .field("name", site.name)
-      .field("path", site.path);
-  json.field("category", site.category).field("file", site.file).field("line", site.line);
-  json.field("function", site.function).end_object();
-  write_attributes(json, item.attributes);
-  json.end_object();
-}
-
-Query prepare_item(const Arguments& arguments, const Style&) {
-  const auto row =
-      static_cast<std::uint32_t>(std::min<Nanos>(required_count(arguments, "row"), kMaxZoneDepth));
-  const Nanos time_ns = required_time(arguments, "time");
-  const Step step = arguments.choice<Step>("step", {{"here", Step::kHere},
-                                                    {"parent", Step::kParent},
-                                                    {"child", Step::kChild},
-                                                    {"previous", Step::kPrevious},
-                                                    {"next", Step::kNext}});
-  const bool with_histogram = arguments.count("histogram").value_or(0) != 0;
-  return [=, id = arguments.text("lane").value_or("")](store::Reader& reader) -> Answer {
-    const store::Lane lane = parse_lane(id, reader.catalog());
-    if (lane.kind != store::LaneKind::kZones && lane.kind != store::LaneKind::kSpans) {
-      throw UsageError("'lane' holds neither zones nor spans");
-    }
-    const std::optional<analysis::Item> item =
-        analysis::find_item(reader, lane, row, time_ns, step);
-    JsonWriter json;
-    json.begin_object().key("item");
-    if (!item) return {json.value(nullptr).end_object().take()};
-    write_item(json, reader.catalog(), lane, *item);
-    if (with_histogram) write_histogram(json, reader, item->site);
-    return {json.end_object().take()};
-  };
-}
 
 Query prepare_messages(const Arguments& arguments, const Style&) {
   const SelectionRequest request(arguments);
@@ -190,8 +109,17 @@ Query prepare_frame(const Arguments& arguments, const Style&) {
 
 }  // namespace
 
-Report item_report() {
-  return viewer_report("item", {"lane", "row", "time", "step", "histogram"}, prepare_item);
+void write_attributes(JsonWriter& json, const std::vector<store::OwnedAttribute>& attributes) {
+  json.objects("attributes", attributes, [&](const store::OwnedAttribute& attribute) {
+    json.field("key", attribute.key).key("value");
+    const auto* integer = std::get_if<std::int64_t>(&attribute.value);
+    if (integer != nullptr &&
+        (*integer > kLargestExactInJavaScript || *integer < -kLargestExactInJavaScript)) {
+      json.value(std::to_string(*integer));
+    } else {
+      std::visit([&](const auto& value) { json.value(value); }, attribute.value);
+    }
+  });
 }
 
 Report messages_report() {

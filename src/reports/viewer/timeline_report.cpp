@@ -1,5 +1,6 @@
 #include <bit>
 #include <cstring>
+#include <set>
 #include <unordered_map>
 
 #include "analysis/timeline/timeline.hpp"
@@ -9,6 +10,7 @@
 #include "reports/words.hpp"
 #include "store/read/events.hpp"
 #include "store/read/lookups.hpp"
+#include "store/read/stacks.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -146,14 +148,21 @@ class Reply {
     column<std::uint32_t>(marks,
                           [](const Mark& mark) { return std::min<Nanos>(mark.items, UINT32_MAX); });
     column<std::uint32_t>(marks, [&](const Mark& mark) {
-      if (kind != LaneKind::kMessages) return zone_label(mark);
-      return message_label(mark, &mark == &marks.back() ? INT64_MAX : (&mark + 1)->start_ns);
+      if (kind != LaneKind::kMessages && kind != LaneKind::kSamples) return zone_label(mark);
+      const bool is_last = &mark == &marks.back() || (&mark + 1)->row != mark.row;
+      if (!is_last && !has_room(saturating_subtract((&mark + 1)->start_ns, mark.end_ns)))
+        return std::size_t{0};
+      return kind == LaneKind::kMessages ? message_label(mark) : sample_label(mark);
     });
     column<std::uint16_t>(marks, &Mark::row);
     column<std::uint16_t>(marks, &Mark::flags);
-    if (kind != LaneKind::kZones && kind != LaneKind::kSpans) return;
-    for (const Mark& mark : marks)
-      used_sites_[raw(store::checked_id<SiteId>(mark.key, reader_.catalog().sites))] = true;
+    const store::Catalog& catalog = reader_.catalog();
+    for (const Mark& mark : marks) {
+      if (store::has_sites(kind))
+        used_sites_[raw(store::checked_id<SiteId>(mark.key, catalog.sites))] = true;
+      if (kind == LaneKind::kLocks)
+        used_locks_.insert(store::checked_id<LockId>(mark.key, catalog.locks));
+    }
   }
 
   bool has_room(Nanos length_ns) const { return length_ns >> shift_ >= kBucketsForALabel; }
@@ -170,8 +179,12 @@ class Reply {
     return number;
   }
 
-  std::size_t message_label(const Mark& mark, Nanos next_ns) {
-    if (!has_room(saturating_subtract(next_ns, mark.end_ns))) return 0;
+  std::size_t sample_label(const Mark& mark) {
+    const auto stack = static_cast<StackId>(mark.key);
+    return stack == kNoStack ? 0 : add_label(stacks_[stacks_.node(stack).symbol].function);
+  }
+
+  std::size_t message_label(const Mark& mark) {
     const std::optional<store::OwnedMessage> message = store::message_by_id(reader_, mark.key);
     return message ? add_label(message->text) : 0;
   }
@@ -188,9 +201,14 @@ class Reply {
         .field("to_ns", range_.to_ns)
         .field("bucket_ns", bucket_ns);
     json.objects("sites", sites, [&](SiteId id) {
-      json.field("id", id)
-          .field("name", reader_.catalog()[id].name)
-          .field("path", reader_.catalog()[id].path);
+      const Site& site = reader_.catalog()[id];
+      json.field("id", id).field("name", site.name).field("path", site.path);
+      json.field("group", site.group).field("role", role_name(site.role));
+    });
+    json.objects("locks", used_locks_, [&](LockId id) {
+      const Lock& lock = reader_.catalog()[id];
+      json.field("id", id).field("name", lock.name).field("path", lock.path);
+      json.field("is_condition", lock.is_condition);
     });
     json.key("labels").begin_array();
     for (const std::string& label : labels_) json.value(label);
@@ -215,6 +233,8 @@ class Reply {
   TimeRange range_;
   int shift_;
   std::vector<bool> used_sites_;
+  std::set<LockId> used_locks_;
+  store::Stacks stacks_{reader_};
   std::vector<std::string> labels_;
   std::unordered_map<TextId, std::size_t> label_numbers_;
   std::vector<LaneEntry> lanes_;

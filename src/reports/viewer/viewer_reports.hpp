@@ -1,8 +1,10 @@
 #pragma once
 
-// The reports that only the viewer asks for. docs/http.md describes them.
+// The reports that only the viewer asks for. docs/timeline-api.md describes them.
 
+#include "reports/json_writer.hpp"
 #include "reports/report.hpp"
+#include "store/read/events.hpp"
 #include "store/timeline/query.hpp"
 
 namespace tickline::reports {
@@ -14,6 +16,9 @@ Report messages_report();
 Report links_report();
 Report frame_report();
 
+void write_attributes(JsonWriter& json, const std::vector<store::OwnedAttribute>& attributes);
+
+const char* kind_name(store::LaneKind kind);
 // As in "z3".
 std::string lane_id(store::Lane lane);
 // These throw UsageError.

@@ -16,6 +16,14 @@ enum class LaneKind : char {
   kSamples = 'k',  // A track's stack samples in row 0, and its page faults in row 1.
 };
 
+inline bool has_sites(LaneKind kind) {
+  return kind == LaneKind::kZones || kind == LaneKind::kSpans;
+}
+
+inline bool is_of_track(LaneKind kind) {
+  return kind != LaneKind::kMessages && kind != LaneKind::kPlot && kind != LaneKind::kFrames;
+}
+
 // One strip of a timeline.
 struct Lane {
   LaneKind kind{};
