@@ -13,6 +13,7 @@ using reports::Arguments;
 using reports::Option;
 
 inline constexpr int kExitDone = 0;
+inline constexpr int kExitBreach = 1;
 inline constexpr int kExitBadInput = 2;
 
 inline constexpr Option kFileOption{Option::Kind::kPositional, "file", "FILE",

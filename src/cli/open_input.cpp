@@ -33,6 +33,12 @@ std::string input_name(const std::string& path) {
   return path == "-" ? "standard input" : path;
 }
 
+void expect_one_standard_input(const reports::Arguments& arguments) {
+  if (arguments.text("file") == "-" && arguments.text("baseline") == "-") {
+    throw reports::UsageError("only one of the two captures can be standard input");
+  }
+}
+
 InputCapture::InputCapture(const std::string& path, const ProgressCallback& progress)
     : path_(path) {
   if (path != "-" && store::is_sqlite_file(path)) return;

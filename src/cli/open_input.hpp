@@ -6,12 +6,16 @@
 
 #include "cli/temporary_path.hpp"
 #include "model/progress.hpp"
+#include "reports/arguments.hpp"
 #include "store/reader.hpp"
 
 namespace tickline::cli {
 
 // How a path is called in messages.
 std::string input_name(const std::string& path);
+
+// Throws if both "file" and "baseline" are standard input.
+void expect_one_standard_input(const reports::Arguments& arguments);
 
 // A capture, or else a trace imported into a temporary one. "-" is standard input. A Reader keeps
 // a temporary capture open after this has removed its name.

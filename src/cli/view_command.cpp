@@ -3,6 +3,7 @@
 #include "cli/browser.hpp"
 #include "cli/command.hpp"
 #include "cli/open_input.hpp"
+#include "cli/open_readers.hpp"
 #include "cli/stop_signals.hpp"
 #include "cli/terminal.hpp"
 #include "cli/view_options.hpp"
@@ -10,17 +11,12 @@
 namespace tickline::cli {
 namespace {
 
-std::unique_ptr<server::ReaderPool> open_readers(const std::string& path) {
-  StatusLine status;
-  const InputCapture capture(path, status.progress(input_name(path)));
-  return std::make_unique<server::ReaderPool>(
-      server::CaptureFile{capture.path(), input_name(path), capture.is_temporary()});
-}
-
 int run(const Arguments& arguments) {
   const server::ServerOptions options = to_server_options(arguments);
+  expect_one_standard_input(arguments);
   server::Server server(options);
-  const auto readers = open_readers(arguments.text("file").value_or(""));
+  const auto baseline = open_readers(options.baseline_path);
+  const auto readers = open_readers(arguments.text("file"));
   exit_on_stop_signals(kExitDone);
   print_result(server.url() + "\n");
   if (!options.address.is_loopback) {
@@ -28,7 +24,7 @@ int run(const Arguments& arguments) {
   }
   if (isatty(STDERR_FILENO) != 0) print_note("serving the viewer (Ctrl-C stops)");
   if (!arguments.has("no-open")) open_in_browser(server.url());
-  server.serve(*readers);
+  server.serve({*readers, baseline.get()});
 }
 
 }  // namespace
@@ -38,6 +34,7 @@ Command view_command() {
   options.insert(options.begin(), kFileOption);
   return {"view", "Explore a capture or a trace in the browser, also while it is recorded",
           "  tickline view game.tickline\n"
+          "  tickline view after.tickline --baseline before.tickline\n"
           "  tickline view compile.json.gz --no-open --port 8080\n"
           "  tickline view game.tickline --listen 0.0.0.0",
           options, run};

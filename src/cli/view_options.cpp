@@ -3,13 +3,15 @@
 namespace tickline::cli {
 
 std::vector<Option> view_options() {
-  return {{Option::Kind::kValue, "port", "N", "The viewer's port (default: 0, a free one)"},
-          {Option::Kind::kFlag, "no-open", "", "Do not open a browser"},
-          {Option::Kind::kValue, "listen", "ADDR",
-           "The viewer's IP address (default: 127.0.0.1); any but loopback needs a token"},
-          {Option::Kind::kValue, "token", "TOKEN",
-           "The secret that requests must carry (default: random, where one is needed)"},
-          {Option::Kind::kValue, "assets", "DIR", "Serve this folder in place of the viewer"}};
+  return {
+      {Option::Kind::kValue, "baseline", "FILE", "An earlier run for the viewer to compare with"},
+      {Option::Kind::kValue, "port", "N", "The viewer's port (default: 0, a free one)"},
+      {Option::Kind::kFlag, "no-open", "", "Do not open a browser"},
+      {Option::Kind::kValue, "listen", "ADDR",
+       "The viewer's IP address (default: 127.0.0.1); any but loopback needs a token"},
+      {Option::Kind::kValue, "token", "TOKEN",
+       "The secret that requests must carry (default: random, where one is needed)"},
+      {Option::Kind::kValue, "assets", "DIR", "Serve this folder in place of the viewer"}};
 }
 
 server::ServerOptions to_server_options(const Arguments& arguments) {
@@ -21,7 +23,8 @@ server::ServerOptions to_server_options(const Arguments& arguments) {
   if (token && !server::is_valid_token(*token)) {
     arguments.reject("token", "made of letters, digits, '-', '_' and '.'");
   }
-  return {*address, static_cast<int>(port), token.value_or(""), arguments.text("assets")};
+  return {*address, static_cast<int>(port), token.value_or(""), arguments.text("assets"),
+          arguments.text("baseline")};
 }
 
 }  // namespace tickline::cli

@@ -10,10 +10,12 @@
 
 #include <array>
 #include <cerrno>
+#include <filesystem>
 #include <thread>
 
 #include "cli/browser.hpp"
 #include "cli/command.hpp"
+#include "cli/open_readers.hpp"
 #include "cli/terminal.hpp"
 
 namespace tickline::cli {
@@ -39,12 +41,21 @@ void leave_the_terminal() {
   dup2(nothing.get(), STDOUT_FILENO);
 }
 
+void expect_usable_baseline(const std::string& baseline, const std::string& capture) {
+  if (baseline == "-") throw reports::UsageError("--baseline: standard input is the program's");
+  std::error_code absent;
+  if (std::filesystem::equivalent(baseline, capture, absent)) {
+    throw Error(baseline + " is the baseline, and the recording would replace it");
+  }
+}
+
 [[noreturn]] void serve(int control, const server::ServerOptions& options,
                         const std::string& capture, bool opens_browser) {
   leave_the_terminal();
   bool is_announced = false;
   try {
     server::Server server(options);
+    const auto baseline = open_readers(options.baseline_path);
     send_packet(control, "+" + server.url());
     is_announced = true;
     if (receive_packet(control).empty()) _exit(kExitDone);
@@ -54,7 +65,7 @@ void leave_the_terminal() {
     }).detach();
     server::ReaderPool readers({capture, capture});
     if (opens_browser) open_in_browser(server.url());
-    server.serve(readers);
+    server.serve({readers, baseline.get()});
   } catch (const std::exception& error) {
     if (is_announced) {
       print_note(std::string("the viewer has stopped: ") + error.what());
@@ -69,6 +80,7 @@ void leave_the_terminal() {
 
 ViewerProcess::ViewerProcess(const server::ServerOptions& options, const std::string& capture,
                              bool opens_browser) {
+  if (options.baseline_path) expect_usable_baseline(*options.baseline_path, capture);
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw_system_error("cannot start the viewer");

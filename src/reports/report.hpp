@@ -21,6 +21,9 @@ struct Style {
   bool over_http = false;  // The asker is a browser, so work and size have limits.
   // If set, an answer of any size may pass its start through here in pieces, ahead of its body.
   std::function<void(std::string_view)> stream;
+  // Lends a second capture: the file of this name or, over HTTP, the server's own baseline.
+  std::function<void(const std::string& name, const std::function<void(store::Reader&)>& read)>
+      read_baseline;
 };
 
 struct Answer {
@@ -28,6 +31,7 @@ struct Answer {
   std::vector<Warning> warnings;  // To show beside text; JSON holds them itself.
   bool is_binary = false;
   bool is_breach = false;  // A budget was broken.
+  std::string failure;     // If set, the body is shown and then the command fails with this cause.
 };
 
 using Query = std::function<Answer(store::Reader& reader)>;
@@ -41,6 +45,8 @@ struct Report {
   // Checks the arguments before the capture is opened, which may mean a long import.
   Query (*prepare)(const Arguments& arguments, const Style& style);
   bool on_command_line = true;  // The others serve only the viewer.
+  bool has_route = true;        // False if its options name files.
+  bool compares = false;        // The front adds the captures' names as "baseline" and "file".
 };
 
 std::span<const Report> all_reports();

@@ -1,4 +1,4 @@
-tickline_add_layer(server PUBLIC tickline_reports PRIVATE PkgConfig::httplib)
+tickline_add_layer(server PUBLIC tickline_reports PRIVATE tickline_record PkgConfig::httplib)
 
 set(build "${PROJECT_SOURCE_DIR}/cmake/BuildViewer.cmake")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/EmbedViewer.cmake")

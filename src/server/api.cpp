@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "reports/json_writer.hpp"
+#include "server/group_route.hpp"
 
 namespace tickline::server {
 namespace {
@@ -51,41 +51,74 @@ reports::Arguments to_arguments(const Fields& parameters, const std::vector<Opti
   return arguments;
 }
 
-Reply status_reply(const Request& request, ReaderPool& readers) {
+Reply status_reply(const Request& request, const ServedCaptures& captures) {
   to_arguments(request.parameters, {});
-  const CaptureState state = readers.state();
+  const CaptureState state = captures.current.state();
   reports::JsonWriter json;
   json.begin_object()
-      .field("name", std::filesystem::path(readers.name()).filename().native())
+      .field("name", captures.current.short_name())
       .field("live", state.is_live)
       .field("generation", state.generation)
+      .field("baseline", captures.baseline == nullptr
+                             ? std::nullopt
+                             : std::optional(captures.baseline->short_name()))
       .end_object();
   return {200, kJsonType, json.take()};
 }
 
-Reply report_reply(const reports::Report& report, const Request& request, ReaderPool& readers) {
-  const reports::Query query = report.prepare(to_arguments(request.parameters, report.options),
-                                              {.json = true, .over_http = true});
+// The baseline is the one that the server was started with: a request never names a file.
+void offer_baseline(const Request& request, const ServedCaptures& captures,
+                    reports::Arguments& arguments, reports::Style& style) {
+  if (captures.baseline == nullptr) {
+    throw RequestError("there is no baseline; start the viewer with --baseline FILE");
+  }
+  arguments.add("baseline", captures.baseline->short_name());
+  arguments.add("file", captures.current.short_name());
+  style.read_baseline = [&](const std::string&, const std::function<void(store::Reader&)>& read) {
+    const auto query = [&](store::Reader& reader) {
+      read(reader);
+      return reports::Answer();
+    };
+    captures.baseline->run(ReaderPool::Work::kAnalysis, query, request.is_abandoned);
+  };
+}
+
+Reply report_reply(const reports::Report& report, const Request& request,
+                   const ServedCaptures& captures) {
+  reports::Arguments arguments = to_arguments(request.parameters, report.options);
+  reports::Style style{.json = true, .over_http = true};
+  if (report.compares) offer_baseline(request, captures, arguments, style);
+  const reports::Query query = report.prepare(arguments, style);
   const bool is_drawing =
       std::count(kDrawingReports.begin(), kDrawingReports.end(), report.name) != 0;
   reports::Answer answer =
-      readers.run(is_drawing ? ReaderPool::Work::kDrawing : ReaderPool::Work::kAnalysis, query,
-                  request.is_abandoned);
+      captures.current.run(is_drawing ? ReaderPool::Work::kDrawing : ReaderPool::Work::kAnalysis,
+                           query, request.is_abandoned);
   return {200, answer.is_binary ? "application/octet-stream" : kJsonType, std::move(answer.body)};
 }
 
 }  // namespace
 
-Reply api_reply(const Request& request, ReaderPool& readers) {
+Reply api_reply(const Request& request, const ServedCaptures& captures) {
   const std::string_view name = std::string_view(request.path).substr(kApiPrefix.size());
-  if (name == "status") return status_reply(request, readers);
+  if (name == "status") return status_reply(request, captures);
   std::vector<std::string_view> known{"status"};
   for (const reports::Report& report : reports::all_reports()) {
-    if (report.name == name) return report_reply(report, request, readers);
+    if (!report.has_route) continue;
+    if (report.name == name) return report_reply(report, request, captures);
     known.push_back(report.name);
   }
   throw HttpError(404,
                   fmt::format("unknown route '{}'; there are {}", name, fmt::join(known, ", ")));
+}
+
+Reply post_reply(const Request& request, const ServedCaptures& captures) {
+  if (request.path == fmt::format("{}groups", kApiPrefix)) {
+    return switch_groups_reply(request, captures.current);
+  }
+  Reply refusal = error_reply(405, "only groups takes a POST");
+  refusal.headers.emplace_back("Allow", "GET, HEAD");
+  return refusal;
 }
 
 }  // namespace tickline::server

@@ -9,7 +9,15 @@ namespace tickline::server {
 
 inline constexpr std::string_view kApiPrefix = "/api/v1/";
 
-// Answers `status`, or the report that the path names. Failures are thrown.
-Reply api_reply(const Request& request, ReaderPool& readers);
+struct ServedCaptures {
+  ReaderPool& current;
+  ReaderPool* baseline = nullptr;
+};
+
+// Answers `status`, or the report that the path names. It changes nothing. Failures are thrown.
+Reply api_reply(const Request& request, const ServedCaptures& captures);
+
+// Answers a POST to any path.
+Reply post_reply(const Request& request, const ServedCaptures& captures);
 
 }  // namespace tickline::server

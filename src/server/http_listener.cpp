@@ -45,7 +45,9 @@ bool has_hung_up(const httplib::Request& request) {
 }
 
 Request to_request(const httplib::Request& raw) {
-  Request request{.path = raw.path, .is_abandoned = [&raw] { return has_hung_up(raw); }};
+  Request request{.path = raw.path,
+                  .is_abandoned = [&raw] { return has_hung_up(raw); },
+                  .is_post = raw.method == "POST"};
   // The library's own parameters lose their order, and all of a value up to its last '='.
   if (const std::size_t mark = raw.target.find('?'); mark != std::string::npos) {
     request.parameters = parse_query(std::string_view(raw.target).substr(mark + 1));
@@ -129,19 +131,19 @@ HttpListener::HttpListener(const Address& address, int port)
 HttpListener::~HttpListener() = default;
 
 void HttpListener::serve(const Handler& handler) {
-  server_->set_pre_routing_handler(
-      [&](const httplib::Request& request, httplib::Response& response) {
-        const std::string length = request.get_header_value("Content-Length");
-        if (request.method != "GET" && request.method != "HEAD") {
-          response.set_header("Allow", "GET, HEAD");
-          refuse_and_hang_up(request, 405, "only GET and HEAD are served", response);
-        } else if ((!length.empty() && length != "0") || request.has_header("Transfer-Encoding")) {
-          refuse_and_hang_up(request, 400, "a request may not have a body", response);
-        } else {
-          respond(request, reply_or_error(handler, request), response);
-        }
-        return Handled::Handled;
-      });
+  server_->set_pre_routing_handler([&](const httplib::Request& request,
+                                       httplib::Response& response) {
+    const std::string length = request.get_header_value("Content-Length");
+    if (request.method != "GET" && request.method != "HEAD" && request.method != "POST") {
+      response.set_header("Allow", "GET, HEAD");
+      refuse_and_hang_up(request, 405, "only GET, HEAD and, for groups, POST are served", response);
+    } else if ((!length.empty() && length != "0") || request.has_header("Transfer-Encoding")) {
+      refuse_and_hang_up(request, 400, "a request may not have a body", response);
+    } else {
+      respond(request, reply_or_error(handler, request), response);
+    }
+    return Handled::Handled;
+  });
   server_->set_error_handler(httplib::Server::HandlerWithResponse(
       [](const httplib::Request& request, httplib::Response& response) {
         if (response.has_header("Content-Type")) return Handled::Unhandled;

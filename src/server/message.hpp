@@ -18,6 +18,7 @@ struct Request {
   Fields parameters;
   std::map<std::string, std::string, std::less<>> headers;  // By lower-case name.
   std::function<bool()> is_abandoned;                       // Whether the client has hung up.
+  bool is_post = false;
 
   // Empty if there is none.
   std::string_view header(std::string_view name) const;

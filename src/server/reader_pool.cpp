@@ -1,6 +1,7 @@
 #include "server/reader_pool.hpp"
 
 #include <chrono>
+#include <filesystem>
 
 #include "server/message.hpp"
 
@@ -26,6 +27,10 @@ ReaderPool::ReaderPool(CaptureFile file) : file_(std::move(file)), watch_(file_.
   }
   run(
       Work::kDrawing, [](store::Reader&) { return reports::Answer(); }, [] { return false; });
+}
+
+std::string ReaderPool::short_name() const {
+  return std::filesystem::path(file_.name).filename();
 }
 
 reports::Answer ReaderPool::run(Work work, const reports::Query& query,

@@ -29,7 +29,9 @@ class ReaderPool {
   // Throws if the capture cannot be read.
   explicit ReaderPool(CaptureFile file);
 
-  const std::string& name() const { return file_.name; }
+  const std::string& path() const { return file_.path; }
+  // Without its folder.
+  std::string short_name() const;
   CaptureState state() { return watch_.look(); }
 
   // Waits for a Reader. Throws HttpError if too many wait already, or once is_abandoned() holds.

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <malloc.h>
 
-#include "server/api.hpp"
-
 namespace tickline::server {
 
 Server::Server(const ServerOptions& options)
@@ -19,14 +17,15 @@ std::string Server::url() const {
                      token_.empty() ? "" : "?token=" + token_);
 }
 
-void Server::serve(ReaderPool& readers) {
+void Server::serve(const ServedCaptures& captures) {
 #ifdef M_ARENA_MAX
   // Otherwise each thread keeps the peak of the largest query that it ever ran.
   mallopt(M_ARENA_MAX, 2);
 #endif
   listener_.serve([&](Request& request) {
     if (std::optional<Reply> instead = guard_.intercept(request)) return std::move(*instead);
-    return request.path.starts_with(kApiPrefix) ? api_reply(request, readers)
+    if (request.is_post) return post_reply(request, captures);
+    return request.path.starts_with(kApiPrefix) ? api_reply(request, captures)
                                                 : assets_.reply_to(request);
   });
 }

@@ -4,10 +4,10 @@
 #include <string>
 
 #include "server/address.hpp"
+#include "server/api.hpp"
 #include "server/assets.hpp"
 #include "server/guard.hpp"
 #include "server/http_listener.hpp"
-#include "server/reader_pool.hpp"
 
 namespace tickline::server {
 
@@ -16,6 +16,7 @@ struct ServerOptions {
   int port = 0;       // 0 picks a free one.
   std::string token;  // If empty, one is made, unless the address is loopback.
   std::optional<std::string> assets_folder;
+  std::optional<std::string> baseline_path;  // For the caller to open.
 };
 
 // Serves the viewer and the API for one capture.
@@ -27,7 +28,7 @@ class Server {
   // With the token, if there is one.
   std::string url() const;
 
-  [[noreturn]] void serve(ReaderPool& readers);
+  [[noreturn]] void serve(const ServedCaptures& captures);
 
  private:
   Address address_;

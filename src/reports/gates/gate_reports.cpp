@@ -1,9 +1,9 @@
-#include "reports/report.hpp"
+#include "reports/gates/gate_reports.hpp"
 
 namespace tickline::reports {
 
 std::vector<Report> gate_reports() {
-  return {};
+  return {diff_report()};
 }
 
 }  // namespace tickline::reports

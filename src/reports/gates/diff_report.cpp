@@ -1,0 +1,96 @@
+#include <strings.h>
+
+#include "analysis/common/names.hpp"
+#include "analysis/common/pattern.hpp"
+#include "reports/common_options.hpp"
+#include "reports/gates/diff_output.hpp"
+#include "reports/gates/gate_reports.hpp"
+
+namespace tickline::reports {
+namespace {
+
+constexpr double kDefaultThreshold = 0.1;
+constexpr std::int64_t kRowsOnATerminal = 30;
+
+std::function<bool(const analysis::SeriesName&)> name_filter(const Arguments& arguments) {
+  std::string below = arguments.text("path").value_or("");
+  if (!below.empty() && !below.ends_with('/')) below += '/';
+  return [below, pattern = analysis::Pattern(arguments.text("filter").value_or("")),
+          group = arguments.text("group")](const analysis::SeriesName& name) {
+    return (name.path + '/').starts_with(below) &&
+           (!group || strcasecmp(group->c_str(), name.group.c_str()) == 0) &&
+           pattern.matches(analysis::full_name(name.path, name.name));
+  };
+}
+
+std::vector<Warning> warnings_of_both(const analysis::Diff& diff) {
+  std::vector<Warning> warnings;
+  for (const auto& [side, found] :
+       {std::pair("Baseline: ", &diff.before_warnings), {"Current: ", &diff.after_warnings}}) {
+    for (const Warning& warning : *found) {
+      warnings.push_back({warning.code, side + warning.message, warning.count});
+    }
+  }
+  return warnings;
+}
+
+Query prepare(const Arguments& arguments, const Style& style) {
+  const SelectionRequest request(arguments);
+  const auto is_wanted = name_filter(arguments);
+  const double threshold = arguments.share("threshold").value_or(kDefaultThreshold);
+  const std::int64_t limit =
+      arguments.count("limit").value_or(style.json || style.width == 0 ? 0 : kRowsOnATerminal);
+
+  return [=](store::Reader& reader) -> Answer {
+    const auto profile_of = [&](store::Reader& run) {
+      return analysis::profile_of(run, {request.resolve(run.catalog()), is_wanted});
+    };
+    ComparedRun baseline{arguments.text("baseline").value_or("")};
+    style.read_baseline(baseline.name, [&](store::Reader& earlier) {
+      try {
+        baseline.profile = profile_of(earlier);
+      } catch (const RequestError& error) {
+        throw RequestError(baseline.name + ": " + error.what());
+      }
+    });
+    const ComparedRun current{arguments.text("file").value_or(""), profile_of(reader)};
+    const analysis::Diff diff = analysis::diff_of(baseline.profile, current.profile, threshold);
+    const DiffOutput output{baseline,
+                            current,
+                            diff,
+                            threshold,
+                            limit == 0 ? SIZE_MAX : static_cast<std::size_t>(limit),
+                            warnings_of_both(diff)};
+    return {style.json ? diff_json(output) : diff_text(output, arguments.has("all"), style.width),
+            output.warnings};
+  };
+}
+
+}  // namespace
+
+Report diff_report() {
+  using Kind = Option::Kind;
+  return {
+      .name = "diff",
+      .summary = "What changed between two runs, and what is only noise",
+      .examples =
+          "  tickline diff before.tickline after.tickline\n"
+          "  tickline diff before.tickline after.tickline --from 2s --path game/ai --all\n"
+          "  tickline diff old.json.gz new.json.gz --threshold 5% --json",
+      .options = {{Kind::kValue, "threshold", "SHARE",
+                   "The least change in p50 that counts (default: 10%); p90 needs 2x, p99 4x that"},
+                  {Kind::kFlag, "all", "", "Also list what is the same, as JSON always does"},
+                  {Kind::kValue, "filter", "TEXT",
+                   "Only names that hold this, in any case; * is a wildcard"},
+                  {Kind::kValue, "path", "PATH", "Only names at or below this path"},
+                  {Kind::kValue, "group", "NAME", "Only the zones and counters of this group"},
+                  kThreadOption,
+                  kFromOption,
+                  kToOption,
+                  {Kind::kValue, "limit", "N",
+                   "At most N rows in each list; 0 is all (default: 30 on a terminal)"}},
+      .prepare = prepare,
+      .compares = true};
+}
+
+}  // namespace tickline::reports
