@@ -88,6 +88,10 @@ void print_summary(const std::string& output, const record::RecordResult& result
         "and build without TICKLINE_DISABLE; a launcher must pass on TICKLINE_RECORDER");
     return;
   }
+  if (result.why_no_switches) {
+    print_note(fmt::format("no context switches were recorded: {} (--no-switches hides this)",
+                           *result.why_no_switches));
+  }
   std::error_code unknown;
   print_note(fmt::format(
       "wrote {} ({}): {}, {} and {} from {} in {}", output,
@@ -110,6 +114,7 @@ int record_program(const Arguments& arguments, const std::string& output,
       .lossless = lossless,
       .buffer_bytes = buffer_bytes(arguments),
       .group_rules = group_rules(arguments),
+      .kernel = {.context_switches = !arguments.has("no-switches")},
       .capture_path = output,
       .on_progress =
           [&, quiet = arguments.has("quiet")](const record::RecordProgress& progress) {
@@ -185,6 +190,7 @@ Command record_command() {
       {Option::Kind::kValue, "buffer", "SIZE", "The buffer of each process (default: 64MiB)"},
       kEnableOption,
       kDisableOption,
+      {Option::Kind::kFlag, "no-switches", "", "Do not record context switches"},
       {Option::Kind::kFlag, "quiet", "", "Show no progress line", 'q'},
       {Option::Kind::kFlag, "view", "", "Follow the recording in the viewer"}};
   for (const Option& option : view_options()) options.push_back(option);

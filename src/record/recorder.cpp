@@ -27,6 +27,7 @@ void relay_signals(SignalRelay& signals, ProcessTree& tree, Ending& ending) {
 Recorder::Recorder(RecordOptions options) : options_(std::move(options)) {
   find_program(options_.command.at(0));
   const GroupRules checked(options_.group_rules);
+  kernel_.emplace(options_.kernel, signals_.descriptor());
 }
 
 RecordResult Recorder::run(Sink& sink) {
@@ -36,13 +37,15 @@ RecordResult Recorder::run(Sink& sink) {
                         : PacketQueue::Limits{});
   Collector collector(queue, options_.buffer_bytes, options_.group_rules);
   Control control(options_);
+  KernelSource& kernel = kernel_.value();
   ProcessTree tree(options_.command, collector.environment_setting(options_.lossless), signals_);
-  DecodingThread decoding(queue, sink);
+  DecodingThread decoding(queue, kernel, sink);
 
   RecordResult result;
   const auto check_sink = [&] {
     if (result.failure || !(result.failure = decoding.failure())) return;
     collector.stop();
+    kernel.stop();
     options_.on_notice(*result.failure);
     if (!tree.status()) options_.on_notice("recording has stopped; the program runs on");
   };
@@ -54,7 +57,8 @@ RecordResult Recorder::run(Sink& sink) {
   Ending::Clock::time_point command_last_ran = started;
   bool told_of_waiting = false;
   while (!ending.is_over({!tree.status(), !tree.is_empty(), collector.live_processes()}, now)) {
-    collector.poll(signals_.descriptor());
+    collector.poll(kernel.descriptor());
+    kernel.relieve_rings();
     relay_signals(signals_, tree, ending);
     check_sink();
     now = Ending::Clock::now();
@@ -71,11 +75,13 @@ RecordResult Recorder::run(Sink& sink) {
     }
   }
   collector.stop();
+  kernel.stop();
   decoding.finish();
   check_sink();
 
   result.status = tree.status().value_or(128 + SIGTERM);
   result.fatal_signal = tree.fatal_signal();
+  result.why_no_switches = kernel.refusal();
   result.processes = collector.counts().processes;
   return result;
 }

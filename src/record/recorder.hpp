@@ -8,6 +8,7 @@
 
 #include "model/sink.hpp"
 #include "record/control/control_socket.hpp"
+#include "record/kernel/kernel_source.hpp"
 #include "record/launch/process_tree.hpp"
 #include "wire/segment.h"
 
@@ -25,6 +26,7 @@ struct RecordOptions {
   bool lossless = false;
   std::uint64_t buffer_bytes = kTlDefaultBufferBytes;  // For each process.
   std::vector<GroupRule> group_rules;
+  KernelOptions kernel;
   std::string capture_path;  // If given, switch_group() reaches this recording by it.
   // What tl_read_stats() gives a process. It is called on a thread of its own.
   std::function<std::vector<tl_stat_row>(pid_t pid)> stat_table;
@@ -34,9 +36,10 @@ struct RecordOptions {
 };
 
 struct RecordResult {
-  int status = 0;              // The command's; 128 + n after signal n.
-  int fatal_signal = 0;        // What ended the command, or 0.
-  std::int64_t processes = 0;  // Those that were instrumented.
+  int status = 0;                              // The command's; 128 + n after signal n.
+  int fatal_signal = 0;                        // What ended the command, or 0.
+  std::int64_t processes = 0;                  // Those that were instrumented.
+  std::optional<std::string> why_no_switches;  // If they were asked for.
   // Why the sink stopped taking events. It was given as a notice, and the command ran on.
   std::optional<std::string> failure;
 };
@@ -45,7 +48,8 @@ struct RecordResult {
 // the signals that would end this process, so keep it until the sink's file is finished.
 class Recorder {
  public:
-  // Throws LaunchError if there is no such program.
+  // Throws LaunchError if there is no such program, and an Error if samples are refused. The
+  // same thread must go on to call run().
   explicit Recorder(RecordOptions options);
 
   // Throws LaunchError if the program cannot be started.
@@ -54,6 +58,7 @@ class Recorder {
  private:
   RecordOptions options_;
   SignalRelay signals_;
+  std::optional<KernelSource> kernel_;
 };
 
 }  // namespace tickline::record

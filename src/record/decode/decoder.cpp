@@ -100,28 +100,38 @@ void Decoder::start(std::uint32_t stream_id, const StartPacket& packet,
                     std::string_view command_line) {
   uses_counter_ = uses_counter_ || packet.clock == kTlClockCounter;
   const ProcessId process = sink_.add_process(describe_process(packet.pid, command_line));
-  streams_.try_emplace(stream_id, sink_, clocks_.at(packet.clock), problems_, process,
-                       packet.main_tid);
+  streams_.try_emplace(stream_id, sink_, clocks_.at(packet.clock), problems_, process, packet);
+}
+
+ThreadDecoder& Decoder::add_thread(Stream& stream, const TlChunkOrigin& origin, Nanos first_ns) {
+  const TaskTable::Pointer task =
+      kernel_ == nullptr
+          ? nullptr
+          : kernel_->find_thread({stream.pid, stream.context.main_tid, origin.tid}, first_ns);
+  ThreadDecoder& thread =
+      stream.threads.try_emplace(origin.thread, stream.records, steps_, origin).first->second;
+  if (task) kernel_->open_track(task, stream.context.process, thread.track(), first_ns);
+  return thread;
 }
 
 void Decoder::decode_piece(Stream& stream, const PiecePacket& piece,
                            std::span<const std::uint64_t> words) {
-  auto thread = stream.threads.find(piece.origin.thread);
-  if (thread == stream.threads.end()) {
+  const auto known = stream.threads.find(piece.origin.thread);
+  ThreadDecoder* thread = known == stream.threads.end() ? nullptr : &known->second;
+  if (thread == nullptr) {
     // A header of garbage names no real thread, and earns no track.
-    if (piece.is_damaged || !piece.starts_chunk ||
-        !stream.context.clock.to_ns(piece.origin.base_ticks)) {
-      problems_.add(Problem::kDamage);
-      return;
-    }
-    thread =
-        stream.threads.try_emplace(piece.origin.thread, stream.records, steps_, piece.origin).first;
+    const std::optional<Nanos> first_ns = stream.context.clock.to_ns(piece.origin.base_ticks);
+    if (piece.is_damaged || !piece.starts_chunk || !first_ns)
+      return problems_.add(Problem::kDamage);
+    thread = &add_thread(stream, piece.origin, *first_ns);
   }
-  thread->second.decode(piece, words);
+  thread->decode(piece, words);
+  if (kernel_ != nullptr) kernel_->note_event(thread->track(), thread->last_event_ns());
   if (piece.ends_thread) {
-    thread->second.close();
-    stream.last_event_ns = std::max(stream.last_event_ns, thread->second.last_event_ns());
-    stream.threads.erase(thread);
+    thread->close();
+    if (kernel_ != nullptr) kernel_->close_track(thread->track(), thread->last_event_ns());
+    stream.last_event_ns = std::max(stream.last_event_ns, thread->last_event_ns());
+    stream.threads.erase(piece.origin.thread);
   }
 }
 
@@ -171,6 +181,10 @@ void Decoder::end(Stream& stream, const EndPacket& packet) {
     stream.last_event_ns = std::max(stream.last_event_ns, thread.last_event_ns());
   }
   const Nanos last_ns = stream.last_event_ns == -kMaxTime ? packet.time_ns : stream.last_event_ns;
+  if (kernel_ != nullptr) {
+    for (const auto& [serial, thread] : stream.threads)
+      kernel_->close_track(thread.track(), last_ns);
+  }
   stream.records.cross_thread.finish(last_ns);
   stream.records.series.finish(last_ns);
 }

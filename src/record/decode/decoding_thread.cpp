@@ -9,11 +9,12 @@ using namespace std::chrono_literals;
 using SteadyClock = std::chrono::steady_clock;
 
 constexpr auto kCommitPeriod = 500ms;
+constexpr Nanos kKernelPeriodNs = 50'000'000;
 
 }  // namespace
 
-DecodingThread::DecodingThread(PacketQueue& queue, Sink& sink)
-    : queue_(queue), thread_([this, &sink] { run(sink); }) {}
+DecodingThread::DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink)
+    : queue_(queue), thread_([this, &kernel, &sink] { run(kernel, sink); }) {}
 
 void DecodingThread::finish() {
   queue_.close();
@@ -24,21 +25,25 @@ std::optional<std::string> DecodingThread::failure() const {
   return has_failed_ ? std::optional(failure_) : std::nullopt;
 }
 
-void DecodingThread::run(Sink& sink) {
+void DecodingThread::run(KernelSource& source, Sink& sink) {
   try {
-    Decoder decoder(sink);
+    KernelDecoder kernel(source, sink);
+    Decoder decoder(sink, source.is_on() ? &kernel : nullptr);
     Batch batch;
     bool has_news = false;
     SteadyClock::time_point next_commit = SteadyClock::now() + kCommitPeriod;
     while (queue_.pop(batch, kCommitPeriod / 4)) {
       decoder.decode(batch);
-      has_news = has_news || batch.size_bytes() != 0;
+      kernel.catch_up(monotonic_ns() - kKernelPeriodNs);
+      has_news = has_news || source.takes_samples() || batch.size_bytes() != 0;
       if (has_news && SteadyClock::now() >= next_commit) {
+        kernel.flush();
         sink.commit();
         has_news = false;
         next_commit = SteadyClock::now() + kCommitPeriod;
       }
     }
+    kernel.flush();
   } catch (const std::exception& error) {
     failure_ = error.what();
     has_failed_ = true;

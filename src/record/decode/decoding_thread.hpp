@@ -6,14 +6,16 @@
 #include <thread>
 
 #include "model/sink.hpp"
+#include "record/kernel/kernel_source.hpp"
 #include "record/packet_queue.hpp"
 
 namespace tickline::record {
 
-// Decodes a queue into a sink, and commits twice a second. Nobody else may use the sink meanwhile.
+// Decodes a queue and the kernel's events into a sink, and commits twice a second. Nobody else may
+// use the sink meanwhile.
 class DecodingThread {
  public:
-  DecodingThread(PacketQueue& queue, Sink& sink);
+  DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink);
   DecodingThread(const DecodingThread&) = delete;
   DecodingThread& operator=(const DecodingThread&) = delete;
   ~DecodingThread() { finish(); }
@@ -24,7 +26,7 @@ class DecodingThread {
   std::optional<std::string> failure() const;
 
  private:
-  void run(Sink& sink);
+  void run(KernelSource& source, Sink& sink);
 
   PacketQueue& queue_;
   std::string failure_;

@@ -1,0 +1,114 @@
+#include "record/kernel/kernel_decoder.hpp"
+
+#include <algorithm>
+
+namespace tickline::record {
+
+void KernelDecoder::catch_up(Nanos time_ns) {
+  if (time_ns <= known_ns_ || !source_.is_on()) return;
+  tasks_.forget_ended(known_ns_);
+  const KernelSource::Events taken = source_.take();
+  for (const KernelEvent& event : taken.events) {
+    std::visit([&](const auto& what) { handle(event, what); }, event.what);
+  }
+  known_ns_ = taken.until_ns;
+}
+
+TaskTable::Pointer KernelDecoder::find_thread(const ThreadIds& ids, Nanos time_ns) {
+  catch_up(time_ns);
+  const auto pid = static_cast<std::uint32_t>(ids.pid);
+  const bool is_main = ids.tid == ids.main_tid;
+  if (!is_main && ids.main_tid != pid) {
+    TaskTable::Pointer task = tasks_.find_by_inner_id(pid, ids.tid, time_ns);
+    if (!task && source_.is_on()) {
+      sink_.add_warning({"thread_not_matched",
+                         "a short-lived thread in a pid namespace could not be told from others, "
+                         "so its track has no states",
+                         1});
+    }
+    return task;
+  }
+  const TaskTable::Pointer task =
+      tasks_.find(is_main ? pid : static_cast<std::uint32_t>(ids.tid), time_ns);
+  return task && task->image->pid == pid && time_ns <= task->end_ns ? task : nullptr;
+}
+
+void KernelDecoder::open_track(const TaskTable::Pointer& task, ProcessId process, TrackId track,
+                               Nanos first_ns) {
+  // With a second runtime in its process, a thread has two tracks. The first keeps the states.
+  if (task->is_instrumented && task->states.is_attached()) return;
+  task->image->process = process;
+  task->is_instrumented = true;
+  task->track = track;
+  task->states.attach(track, first_ns);
+  open_tracks_[track] = task;
+}
+
+void KernelDecoder::note_event(TrackId track, Nanos time_ns) {
+  const auto found = open_tracks_.find(track);
+  if (found == open_tracks_.end()) return;
+  Nanos& last_ns = found->second->image->last_event_ns;
+  last_ns = std::max(last_ns, time_ns);
+}
+
+void KernelDecoder::close_track(TrackId track, Nanos last_ns) {
+  if (!open_tracks_.contains(track)) return;
+  note_event(track, last_ns);
+  catch_up(last_ns);
+  StateHistory& states = open_tracks_.at(track)->states;
+  states.flush(std::min(last_ns, known_ns_), sink_);
+  states.detach();
+  open_tracks_.erase(track);
+}
+
+void KernelDecoder::flush() {
+  catch_up(kMaxTime);
+  for (const auto& [track, task] : open_tracks_) {
+    task->states.flush(std::min(task->image->last_event_ns, known_ns_), sink_);
+  }
+}
+
+void KernelDecoder::handle(const KernelEvent& event, const SwitchEvent& change) {
+  const TaskTable::Pointer task = tasks_.current(event);
+  if (!task) return;
+  // While a core's records are missing, a thread that is on no other core may be on that one.
+  const bool is_certain =
+      event.time_ns > loss_end_ns_ ||
+      (change.state == ThreadState::kRunning && event.time_ns > core_loss_ends_ns_[event.core]);
+  task->states.add(
+      {event.time_ns, is_certain ? std::optional(change.state) : std::nullopt, event.core}, sink_);
+}
+
+void KernelDecoder::handle(const KernelEvent& event, const ForkEvent& parent) {
+  tasks_.fork(event, parent);
+}
+
+void KernelDecoder::handle(const KernelEvent& event, const ExitEvent& /*exit*/) {
+  if (const TaskTable::Pointer task = tasks_.current(event)) tasks_.end(*task, event.time_ns);
+}
+
+void KernelDecoder::handle(const KernelEvent& event, const NameEvent& name) {
+  if (!name.is_exec) return;
+  tasks_.exec(event, name.name);
+  if (source_.has_switches()) handle(event, SwitchEvent{ThreadState::kRunning});
+}
+
+void KernelDecoder::handle(const KernelEvent& /*event*/, const MapEvent& /*map*/) {}
+
+void KernelDecoder::handle(const KernelEvent& /*event*/, const SampleEvent& /*sample*/) {}
+
+void KernelDecoder::handle(const KernelEvent& event, const LossEvent& loss) {
+  core_loss_ends_ns_[event.core] = loss.until_ns;
+  loss_end_ns_ = std::max(loss_end_ns_, loss.until_ns);
+  tasks_.for_each([&](Task& task) {
+    const StateHistory::Change latest = task.states.latest();
+    if (latest.state != ThreadState::kRunning || latest.core == event.core)
+      task.states.add({.time_ns = event.time_ns}, sink_);
+  });
+  sink_.add_warning({"switches_lost",
+                     "the kernel's context switches came faster than they were read; the threads' "
+                     "states are unknown there",
+                     1});
+}
+
+}  // namespace tickline::record
