@@ -8,8 +8,11 @@
 #include "reports/common_options.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/report.hpp"
+#include "reports/table/counter_output.hpp"
+#include "reports/table/top_report.hpp"
 #include "reports/text/table.hpp"
 #include "reports/text/units.hpp"
+#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -60,6 +63,7 @@ void write_row(JsonWriter& json, const Catalog& catalog, StatsGrouping grouping,
   const bool by_path = grouping == StatsGrouping::kPath;
   json.field("name", by_path ? "" : site.name).field("path", site.path);
   json.field("group", by_path ? "" : site.group);
+  if (!by_path) json.field("role", role_name(site.role));
   if (grouping == StatsGrouping::kSite) {
     json.field("file", site.file).field("line", site.line).field("function", site.function);
   } else if (grouping == StatsGrouping::kLabel) {
@@ -77,7 +81,8 @@ void write_row(JsonWriter& json, const Catalog& catalog, StatsGrouping grouping,
 
 std::string row_title(const Site& site, StatsGrouping grouping, const StatsRow& row) {
   if (grouping == StatsGrouping::kPath) return site.path.empty() ? "(no path)" : site.path;
-  return analysis::full_name(site.path, row.label.empty() ? site.name : row.label);
+  return with_role(analysis::full_name(site.path, row.label.empty() ? site.name : row.label),
+                   site.role);
 }
 
 std::string row_detail(const Catalog& catalog, StatsGrouping grouping, const StatsRow& row) {
@@ -125,7 +130,24 @@ std::string stats_text(const Catalog& catalog, StatsGrouping grouping, const ana
   return table.render(style.width);
 }
 
+// They belong to a process, so a choice of threads keeps those of the threads' processes.
+std::vector<analysis::CounterRow> counters_of(store::Reader& reader,
+                                              const analysis::StatsQuery& query) {
+  std::set<ProcessId> processes;
+  for (const TrackId track : query.selection.tracks.value_or(std::vector<TrackId>())) {
+    processes.insert(reader.catalog()[track].process);
+  }
+  return analysis::counter_rows(reader, query.selection.range, [&](const Plot& plot) {
+    return (!query.selection.tracks || processes.contains(plot.process)) &&
+           query.groups.has(plot.group) && query.names.has(plot.path, plot.name);
+  });
+}
+
 Query prepare(const Arguments& arguments, const Style& style) {
+  if (arguments.has("per-frame") || WindowRequest::is_given(arguments)) {
+    if (arguments.has("by")) throw UsageError("--by does not go with figures per frame");
+    return prepare_table(arguments, style, SIZE_MAX);
+  }
   const SelectionRequest request(arguments);
   const analysis::StatsQuery wanted{
       .grouping = arguments.choice<StatsGrouping>("by", {{"name", StatsGrouping::kName},
@@ -133,9 +155,9 @@ Query prepare(const Arguments& arguments, const Style& style) {
                                                          {"path", StatsGrouping::kPath},
                                                          {"label", StatsGrouping::kLabel},
                                                          {"thread", StatsGrouping::kThread}}),
-      .pattern = arguments.text("filter").value_or(""),
-      .path = arguments.text("path").value_or(""),
+      .names = {arguments.text("filter").value_or(""), arguments.text("path").value_or("")},
       .max_labels = style.over_http ? kLabelsOverHttp : SIZE_MAX};
+  const std::vector<std::string> group_words = arguments.texts("group");
   const SortKey key = sort_key(arguments);
   const std::int64_t limit =
       arguments.count("limit").value_or(style.json || style.width == 0 ? 0 : kRowsOnATerminal);
@@ -144,28 +166,35 @@ Query prepare(const Arguments& arguments, const Style& style) {
     const Catalog& catalog = reader.catalog();
     analysis::StatsQuery query = wanted;
     query.selection = request.resolve(catalog);
+    query.groups = {catalog, group_words};
     analysis::Stats stats = analysis::zone_stats(reader, query);
-    const std::vector<Warning> warnings = analysis::caveats(reader, query.selection);
+    const std::vector<analysis::CounterRow> counters = counters_of(reader, query);
     sort_rows(stats.rows, catalog, query.grouping, key);
     const std::int64_t hidden = limit == 0 ? 0 : std::max<Nanos>(std::ssize(stats.rows) - limit, 0);
     stats.rows.resize(stats.rows.size() - hidden);
+
+    std::vector<Warning> warnings = analysis::caveats(reader, query.selection);
+    std::set<std::string> groups = query.groups.names();
+    for (const StatsRow& row : stats.rows) groups.insert(catalog[row.site].group);
+    for (const analysis::CounterRow& row : counters) groups.insert(catalog[row.plot].group);
+    analysis::warn_of_groups_off(catalog, groups, warnings);
 
     if (style.json) {
       JsonWriter json;
       json.begin_object().objects("zones", stats.rows, [&](const StatsRow& row) {
         write_row(json, catalog, query.grouping, row);
       });
-      json.key("counters").begin_array().end_array();
+      write_counters(json, "counters", catalog, counters);
       json.field("all_self_ns", stats.all_self_ns).field("hidden_rows", hidden);
       return {json.warnings(warnings).end_object().take(), warnings};
     }
-    if (stats.rows.empty()) return {no_zones_text(catalog.info, request.range()), warnings};
-    std::string text = stats_text(catalog, query.grouping, stats, style);
+    std::string text = stats.rows.empty() ? no_zones_text(catalog.info, request.range())
+                                          : stats_text(catalog, query.grouping, stats, style);
     if (hidden > 0) {
       text += fmt::format("... and {}; --limit 0 shows all\n",
                           format_count(hidden, "more row", "more rows"));
     }
-    return {text, warnings};
+    return {text + counters_text(catalog, counters, style.width), warnings};
   };
 }
 
@@ -175,16 +204,25 @@ Report stats_report() {
   using Kind = Option::Kind;
   return {
       "stats",
-      "Where the time went: count, total, self time and percentiles of each zone",
+      "Where the time went: count, total, self time and percentiles of each zone, and counters",
       "  tickline stats game.tickline\n"
       "  tickline stats game.tickline --from 2s --to 2.5s --sort self --limit 10\n"
       "  tickline stats game.tickline --by label --filter 'load*wav'\n"
+      "  tickline stats game.tickline --per-frame --group Physics\n"
       "  tickline stats compile.json --by thread --json",
       {{Kind::kValue, "by", "KEY", "A row for each name (default), site, path, label or thread"},
        {Kind::kValue, "sort", "KEY",
         "total (default), self, count, mean, min, max, p50, p90, p99 or name"},
-       {Kind::kValue, "filter", "TEXT", "Only names that hold this, in any case; * is a wildcard"},
-       {Kind::kValue, "path", "PATH", "Only zones at or below this path, such as game/ai"},
+       kFilterOption,
+       kPathOption,
+       kGroupOption,
+       {Kind::kFlag, "per-frame", "",
+        "The table of `top`, over all frames or those that these choose:"},
+       kWindowSetOption,
+       kSetIdOption,
+       kFrameOption,
+       kFramesOption,
+       kLastOption,
        kThreadOption,
        kTrackOption,
        kFromOption,

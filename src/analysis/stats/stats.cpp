@@ -7,18 +7,12 @@
 #include <unordered_map>
 
 #include "analysis/common/names.hpp"
-#include "analysis/common/pattern.hpp"
 #include "model/error.hpp"
 #include "model/utf8.hpp"
 #include "store/read/zone_summaries.hpp"
 
 namespace tickline::analysis {
 namespace {
-
-bool is_at_or_below(std::string_view path, std::string_view top) {
-  while (top.ends_with('/')) top.remove_suffix(1);
-  return top.empty() || path == top || (path.starts_with(top) && path[top.size()] == '/');
-}
 
 // For each site, the site that stands for its row.
 std::vector<SiteId> row_sites(const store::Catalog& catalog, StatsGrouping grouping) {
@@ -42,10 +36,7 @@ std::vector<SiteId> row_sites(const store::Catalog& catalog, StatsGrouping group
 class StatsBuilder {
  public:
   StatsBuilder(store::Reader& reader, const StatsQuery& query)
-      : reader_(reader),
-        query_(query),
-        pattern_(query.pattern),
-        row_sites_(row_sites(reader.catalog(), query.grouping)) {}
+      : reader_(reader), query_(query), row_sites_(row_sites(reader.catalog(), query.grouping)) {}
 
   Stats build() && {
     if (query_.grouping == StatsGrouping::kLabel) {
@@ -62,9 +53,7 @@ class StatsBuilder {
  private:
   bool is_wanted(SiteId id, std::string_view label = {}) const {
     const Site& site = reader_.catalog()[id];
-    return is_at_or_below(site.path, query_.path) &&
-           (query_.pattern.empty() || pattern_.matches(full_name(site.path, site.name)) ||
-            (!label.empty() && pattern_.matches(label)));
+    return query_.groups.has(site.group) && query_.names.has(site.path, site.name, label);
   }
 
   // One row at a time, so that no second table of histograms is needed.
@@ -127,7 +116,6 @@ class StatsBuilder {
 
   store::Reader& reader_;
   const StatsQuery& query_;
-  Pattern pattern_;
   std::vector<SiteId> row_sites_;
   Stats result_;
 };

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/stats/name_filter.hpp"
+#include "analysis/table/groups.hpp"
 #include "store/read/zones.hpp"
 #include "store/summary/zone_stats.hpp"
 
@@ -20,8 +22,8 @@ enum class StatsGrouping {
 struct StatsQuery {
   store::Selection selection;
   StatsGrouping grouping = StatsGrouping::kName;
-  std::string pattern;  // A Pattern for the full name or, by label, for the label too.
-  std::string path;     // Only this path and those below it.
+  NameFilter names;
+  GroupFilter groups;
   std::size_t max_labels = SIZE_MAX;  // Each costs memory; more is a RequestError.
 };
 

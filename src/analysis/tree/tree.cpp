@@ -4,7 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "analysis/common/names.hpp"
+#include "analysis/tree/frame_paths.hpp"
+#include "analysis/tree/sample_paths.hpp"
 #include "model/error.hpp"
 #include "store/read/zone_summaries.hpp"
 
@@ -28,20 +29,42 @@ struct Cursor {
 struct Branch {
   TreeNode node;
   std::vector<Cursor> cursors;
+  Nanos rank_ns = 0;  // What it is ordered and pruned by.
 };
+
+// The outermost chosen nodes, and all below them.
+CallTree rooted_at(const std::vector<bool>& chosen, const CallTree& whole) {
+  CallTree tree;
+  std::vector<NodeId> new_ids(whole.nodes().size(), CallTree::kRoot);
+  for (NodeId id = 1; id < new_ids.size(); ++id) {
+    const CallTree::Node& node = whole.nodes()[id];
+    if (new_ids[node.parent] == CallTree::kRoot && !chosen[raw(node.site)]) continue;
+    new_ids[id] = tree.child(new_ids[node.parent], node.site);
+    tree.totals(new_ids[id]).merge(node.totals);
+  }
+  return tree;
+}
+
+CallTree call_paths(store::Reader& reader, const TreeQuery& query, TreeNames& names) {
+  if (query.takes_maximum) return maximum_frame_rows(reader, query, names);
+  CallTree whole = query.source != TreeSource::kZones ? sample_paths(reader, query, names)
+                   : query.frames                     ? summed_frame_paths(reader, query)
+                                                      : store::call_tree(reader, query.selection);
+  if (query.root) return rooted_at(names.named(*query.root), whole);
+  return whole;
+}
 
 class TreeBuilder {
  public:
   TreeBuilder(store::Reader& reader, const TreeQuery& query)
       : name_(reader.database().name()),
-        catalog_(reader.catalog()),
         query_(query),
-        inverted_(query.shape == TreeShape::kBottomUp || query.shape == TreeShape::kCallers),
-        chosen_sites_(query.shape == TreeShape::kCallers || query.shape == TreeShape::kCallees
-                          ? sites_named(catalog_, query.zone)
-                          : std::vector<bool>(catalog_.sites.size(), true)),
-        namesakes_(namesakes(catalog_)),
-        stored_(store::call_tree(reader, query.selection)) {
+        shape_(query.takes_maximum ? TreeShape::kTopDown : query.shape),
+        inverted_(is_inverted(shape_)),
+        tree_{TreeNames(reader.catalog())},
+        stored_(call_paths(reader, query, tree_.names)),
+        chosen_sites_(needs_zone(shape_) ? tree_.names.named(query.zone)
+                                         : std::vector<bool>(tree_.names.size(), true)) {
     weigh_and_link();
   }
 
@@ -65,6 +88,10 @@ class TreeBuilder {
  private:
   const CallTree::Node& stored(NodeId id) const { return stored_.nodes()[id]; }
 
+  Nanos own_ns(const store::Totals& totals) const {
+    return query_.shape == TreeShape::kBottomUp ? totals.self_ns : totals.total_ns;
+  }
+
   // Also leaves out the branches that count no zone.
   void weigh_and_link() {
     const std::size_t size = stored_.nodes().size();
@@ -74,7 +101,7 @@ class TreeBuilder {
     for (NodeId id = size - 1; id != CallTree::kRoot; --id) {
       const CallTree::Node& node = stored(id);
       if (node.totals.count == 0 && first_child_[id] == CallTree::kRoot) continue;
-      weights_ns_[id] = std::max(weights_ns_[id], node.totals.total_ns);
+      weights_ns_[id] = std::max(weights_ns_[id], own_ns(node.totals));
       weights_ns_[node.parent] = saturating_add(weights_ns_[node.parent], weights_ns_[id]);
       next_sibling_[id] = std::exchange(first_child_[node.parent], id);
     }
@@ -110,8 +137,7 @@ class TreeBuilder {
   }
 
   Nanos weight_ns(NodeId origin) const {
-    if (query_.shape == TreeShape::kBottomUp) return stored(origin).totals.self_ns;
-    return inverted_ ? stored(origin).totals.total_ns : weights_ns_[origin];
+    return inverted_ ? own_ns(stored(origin).totals) : weights_ns_[origin];
   }
 
   // Heaviest first.
@@ -123,7 +149,7 @@ class TreeBuilder {
     std::vector<Branch> branches;
     std::map<SiteId, std::size_t> positions;
     for (const Cursor& cursor : cursors) {
-      const SiteId site = namesakes_[raw(stored(cursor.at).site)];
+      const SiteId site = tree_.names.merged(stored(cursor.at).site);
       const auto [position, added] = positions.try_emplace(site, branches.size());
       if (added) branches.emplace_back().node.site = site;
       Branch& branch = branches[position->second];
@@ -131,9 +157,17 @@ class TreeBuilder {
       branch.node.weight_ns = saturating_add(branch.node.weight_ns, weight_ns(cursor.origin));
       branch.cursors.push_back(cursor);
     }
+    for (Branch& branch : branches) {
+      const bool by_own_figure = query_.takes_maximum && branch.node.count > 0;
+      branch.rank_ns = by_own_figure ? own_ns(branch.node) : branch.node.weight_ns;
+    }
+    if (query_.source != TreeSource::kZones) {
+      // Most functions only ever call others, and would swamp a bottom-up tree.
+      std::erase_if(branches, [](const Branch& branch) { return branch.rank_ns == 0; });
+    }
     std::sort(branches.begin(), branches.end(), [this](const Branch& a, const Branch& b) {
-      return std::tie(b.node.weight_ns, catalog_[a.node.site].name, a.node.site) <
-             std::tie(a.node.weight_ns, catalog_[b.node.site].name, b.node.site);
+      return std::tie(b.rank_ns, tree_.names.name(a.node.site), a.node.site) <
+             std::tie(a.rank_ns, tree_.names.name(b.node.site), b.node.site);
     });
     return branches;
   }
@@ -146,8 +180,8 @@ class TreeBuilder {
     for (auto branch = branches.rbegin(); branch != branches.rend(); ++branch) {
       const bool kept =
           depth == 0 && std::cmp_less_equal(branches.rend() - branch, query_.always_shown_tops);
-      if (depth >= query_.max_depth ||
-          (!kept && static_cast<double>(branch->node.weight_ns) < lightest_ns)) {
+      if (depth >= query_.max_depth || branch->rank_ns < query_.min_ns ||
+          (!kept && static_cast<double>(branch->rank_ns) < lightest_ns)) {
         ++tree_.hidden_branches;
         continue;
       }
@@ -158,18 +192,17 @@ class TreeBuilder {
   }
 
   const std::string& name_;
-  const store::Catalog& catalog_;
   const TreeQuery& query_;
+  TreeShape shape_;  // What is still to be done to the stored tree.
   bool inverted_;
-  std::vector<bool> chosen_sites_;
-  std::vector<SiteId> namesakes_;
+  Tree tree_;
   CallTree stored_;
+  std::vector<bool> chosen_sites_;
   // By stored node. The root is nobody's child, so it ends a list of siblings.
   std::vector<Nanos> weights_ns_;
   std::vector<NodeId> first_child_;
   std::vector<NodeId> next_sibling_;
   std::int64_t steps_ = 0;
-  Tree tree_;
 };
 
 }  // namespace

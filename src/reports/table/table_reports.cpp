@@ -1,9 +1,9 @@
-#include "reports/report.hpp"
+#include "reports/table/top_report.hpp"
 
 namespace tickline::reports {
 
 std::vector<Report> table_reports() {
-  return {};
+  return {top_report(), groups_report()};
 }
 
 }  // namespace tickline::reports

@@ -1,0 +1,113 @@
+#include "reports/table/tree_output.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/common/names.hpp"
+#include "reports/table/counter_output.hpp"
+#include "reports/table/top_report.hpp"
+#include "reports/text/table.hpp"
+#include "reports/text/units.hpp"
+#include "reports/words.hpp"
+
+namespace tickline::reports {
+namespace {
+
+using analysis::TreeNode;
+using analysis::TreeSource;
+
+std::int64_t divide_rounding(std::int64_t sum, std::int64_t divisor) {
+  return saturating_add(sum, divisor / 2) / divisor;
+}
+
+double divide(std::int64_t sum, std::int64_t divisor) {
+  return static_cast<double>(sum) / static_cast<double>(divisor);
+}
+
+std::string title_of(const TreeOutput& output, const TreeNode& node) {
+  if (const Symbol* symbol = output.tree.names.function(node.site)) return symbol->function;
+  const Site& site = output.catalog[node.site];
+  const char* mark = output.query.source == TreeSource::kZones ? "" : " [zone]";
+  return with_role(analysis::full_name(site.path, site.name) + mark, site.role);
+}
+
+void write_name(JsonWriter& json, const TreeOutput& output, const TreeNode& node) {
+  if (const Symbol* symbol = output.tree.names.function(node.site)) {
+    json.field("name", symbol->function).field("path", "").field("group", "");
+    json.field("kind", "function").field("module", symbol->module);
+    json.field("file", symbol->file).field("line", symbol->line);
+    return;
+  }
+  const Site& site = output.catalog[node.site];
+  json.field("name", site.name).field("path", site.path).field("group", site.group);
+  json.field("kind", "zone").field("role", role_name(site.role));
+}
+
+}  // namespace
+
+std::int64_t divisor_of(const analysis::TreeQuery& query, Aggregate aggregate) {
+  if (aggregate != Aggregate::kMean || !query.frames) return 1;
+  return std::max<std::int64_t>(std::ssize(query.frames->frames), 1);
+}
+
+std::string TreeOutput::text(std::size_t width) const {
+  const bool is_inverted = analysis::is_inverted(query.shape);
+  const bool has_zones = query.source == TreeSource::kZones;
+  const bool has_faults = query.source == TreeSource::kPageFaults;
+  std::vector<Table::Column> columns{{"share"},
+                                     {has_faults ? "faults" : "total"},
+                                     {"self"},
+                                     {has_zones ? "count" : "samples"},
+                                     {fmt::format("{}{}", has_zones ? "zone" : "function",
+                                                  is_inverted ? ", then its callers" : ""),
+                                      Table::Align::kLeft}};
+  // Maxima come from different frames, so they are no parts of a whole.
+  if (query.takes_maximum) columns.erase(columns.begin());
+  const auto amount = [&](std::int64_t sum) {
+    return has_faults ? format_real(divide(sum, divisor()))
+                      : format_duration(divide_rounding(sum, divisor()));
+  };
+
+  Table table(columns);
+  bool any_uncounted = false;
+  for (const TreeNode& node : tree.nodes) {
+    const bool counted = node.count > 0;
+    any_uncounted = any_uncounted || !counted;
+    std::vector<std::string> cells{
+        format_share(node.weight_ns, tree.weight_ns), counted ? amount(node.total_ns) : "-",
+        counted ? amount(node.self_ns) : "-",
+        counted ? format_real(divide(node.count, divisor())) : "-",
+        indent(node.depth) + (is_inverted && node.depth > 0 ? "< " : "") + title_of(*this, node)};
+    if (query.takes_maximum) cells.erase(cells.begin());
+    table.add_row(std::move(cells));
+  }
+  std::string text = table.render(width);
+  if (any_uncounted) text += "A zone without figures never ended, or began before the range.\n";
+  if (tree.hidden_branches > 0) {
+    text += fmt::format("... and {} left out; see --min, --depth and --limit\n",
+                        format_count(tree.hidden_branches, "branch", "branches"));
+  }
+  return text;
+}
+
+void TreeOutput::write_nodes(JsonWriter& json) const {
+  const auto amount = [&](std::string_view key, std::int64_t sum) {
+    // A fraction of a fault is worth telling, and a fraction of a nanosecond is not.
+    if (query.source == TreeSource::kPageFaults && divisor() > 1) {
+      json.field(key, divide(sum, divisor()));
+    } else {
+      json.field(key, divide_rounding(sum, divisor()));
+    }
+  };
+  json.objects("nodes", tree.nodes, [&](const TreeNode& node) {
+    write_name(json, *this, node);
+    json.field("depth", node.depth).field("parent", node.parent).key("count");
+    divisor() == 1 ? json.value(node.count) : json.value(divide(node.count, divisor()));
+    amount("total_ns", node.total_ns);
+    amount("self_ns", node.self_ns);
+    amount("weight_ns", node.weight_ns);
+  });
+  amount("weight_ns", tree.weight_ns);
+  json.field("hidden_branches", tree.hidden_branches);
+}
+
+}  // namespace tickline::reports
