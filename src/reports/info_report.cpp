@@ -52,10 +52,18 @@ std::string info_json(const Catalog& catalog, const Overview& overview, std::int
     json.field("id", frames.set).field("process_id", set.process).field("name", set.name);
     json.field("path", set.path).field("count", frames.count);
     json.field("total_ns", frames.total_ns).field("max_ns", frames.max_ns);
+    json.field("budget_ns", set.budget_ns);
   });
   json.objects("plots", catalog.plots, [&](const Plot& plot) {
     json.field("id", &plot - catalog.plots.data()).field("process_id", plot.process);
     json.field("name", plot.name).field("path", plot.path).field("unit", unit_name(plot.unit));
+    json.field("kind", kind_name(plot.kind)).field("group", plot.group);
+  });
+  json.objects("groups", catalog.groups, [&](const Group& group) {
+    json.field("name", group.name).field("identifier", group.identifier);
+    json.field("category", group.category).field("sort_order", group.sort_order);
+    json.field("is_verbose", group.is_verbose).field("is_enabled", group.is_enabled);
+    json.field("was_ever_off", group.was_ever_off);
   });
   return json.warnings(warnings).end_object().take();
 }
@@ -83,6 +91,15 @@ std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts
     line("Plots", fmt::format("{}, with {}", format_count(std::ssize(catalog.plots)),
                               format_count(counts.plot_samples, "sample", "samples")));
   }
+  const auto line_if_any = [&](const char* title, std::int64_t count, const char* one,
+                               const char* many) {
+    if (count > 0) line(title, format_count(count, one, many));
+  };
+  line_if_any("Locks", counts.lock_events, "event", "events");
+  line_if_any("States", counts.thread_slices, "slice of a thread", "slices of threads");
+  line_if_any("Samples", counts.stack_samples, "call stack", "call stacks");
+  line_if_any("Memory", counts.allocations, "allocation or free", "allocations and frees");
+  if (counts.pauses > 0) line("Pauses", format_count(counts.pauses));
   line("Messages", format_count(counts.messages));
   line("Dropped", format_count(counts.dropped_events, "event", "events"));
   if (counts.skipped_events > 0) {
@@ -109,6 +126,21 @@ std::string frame_sets_text(const Catalog& catalog, const Overview& overview, co
                    any ? format_duration(frames.max_ns) : "-"});
   }
   return listing(table, overview.frame_sets.size(), style);
+}
+
+std::string groups_text(const Catalog& catalog, const Style& style) {
+  Table table({{"group", Table::Align::kLeft},
+               {"category", Table::Align::kLeft},
+               {"recorded", Table::Align::kLeft}});
+  for (std::size_t i = 0; i < std::min(catalog.groups.size(), kListedRows); ++i) {
+    const Group& group = catalog.groups[i];
+    const std::string state = !group.is_enabled    ? "off at the end"
+                              : group.was_ever_off ? "part of the time"
+                                                   : "throughout";
+    table.add_row({group.name, group.category.empty() ? "-" : group.category,
+                   group.is_verbose ? state + " (verbose)" : state});
+  }
+  return listing(table, catalog.groups.size(), style);
 }
 
 std::string threads_text(const Catalog& catalog, const Style& style) {
@@ -144,7 +176,8 @@ Query prepare(const Arguments& arguments, const Style& style) {
     const std::vector<Warning> warnings = analysis::caveats(reader, {range});
     if (style.json) return {info_json(catalog, overview, size_bytes, warnings), warnings};
     return {counts_text(catalog, overview.counts, size_bytes) +
-                frame_sets_text(catalog, overview, style) + threads_text(catalog, style),
+                frame_sets_text(catalog, overview, style) + groups_text(catalog, style) +
+                threads_text(catalog, style),
             warnings};
   };
 }

@@ -1,10 +1,47 @@
 #include "analysis/overview/overview.hpp"
 
+#include "store/codec/row_block.hpp"
 #include "store/read/events.hpp"
 #include "store/read/zone_summaries.hpp"
 
 namespace tickline::analysis {
 namespace {
+
+// The rows of one owner that start in the range. Only the blocks at its edges are decoded.
+std::int64_t count_rows(store::Reader& reader, store::BlockKind kind, std::uint32_t owner,
+                        ProcessId process, TimeRange range) {
+  const TimeRange clock_range = reader.to_clock_range(reader.catalog().clock_of(process), range);
+  std::int64_t count = 0;
+  for (const store::BlockRef& block : reader.blocks(kind, owner, clock_range)) {
+    if (clock_range.covers(block.first_ns, block.last_ns)) {
+      count = saturating_add(count, block.count);
+      continue;
+    }
+    for (const store::Row& row : decode_row_block(kind, reader.read_block(block)))
+      count = saturating_add(count, clock_range.contains(row[0]) ? 1 : 0);
+  }
+  return count;
+}
+
+void count_row_kinds(store::Reader& reader, TimeRange range, store::CaptureInfo& counts) {
+  using store::BlockKind;
+  const store::Catalog& catalog = reader.catalog();
+  const auto add = [&](std::int64_t& sum, BlockKind kind, std::uint32_t owner, ProcessId process) {
+    sum = saturating_add(sum, count_rows(reader, kind, owner, process, range));
+  };
+  for (std::uint32_t id = 0; id < catalog.tracks.size(); ++id) {
+    const ProcessId process = catalog.tracks[id].process;
+    add(counts.lock_events, BlockKind::kLockEvents, id, process);
+    add(counts.thread_slices, BlockKind::kThreadSlices, id, process);
+    add(counts.stack_samples, BlockKind::kStackSamples, id, process);
+  }
+  for (std::uint32_t id = 0; id < catalog.plots.size(); ++id) {
+    add(counts.plot_samples, BlockKind::kSamples, id, catalog.plots[id].process);
+    add(counts.allocations, BlockKind::kAllocations, id, catalog.plots[id].process);
+  }
+  for (std::uint32_t id = 0; id < catalog.processes.size(); ++id)
+    add(counts.pauses, BlockKind::kPauses, id, ProcessId{id});
+}
 
 store::CaptureInfo count_range(store::Reader& reader, TimeRange range) {
   const store::Catalog& catalog = reader.catalog();
@@ -34,10 +71,7 @@ store::CaptureInfo count_range(store::Reader& reader, TimeRange range) {
     store::for_each_message(reader, TrackId{track}, range,
                             [&](const Message&, std::int64_t) { ++counts.messages; });
   }
-  for (std::uint32_t plot = 0; plot < catalog.plots.size(); ++plot) {
-    store::for_each_sample(reader, PlotId{plot}, range,
-                           [&](Nanos, Number) { ++counts.plot_samples; });
-  }
+  count_row_kinds(reader, range, counts);
   store::for_each_link(reader, range, [&](const Link&) { ++counts.links; });
   store::for_each_gap(reader, range, [&](const Gap& gap) {
     counts.dropped_events = saturating_add(counts.dropped_events, gap.dropped_events);
