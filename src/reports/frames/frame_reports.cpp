@@ -11,7 +11,7 @@
 namespace tickline::reports {
 
 std::vector<Report> frame_reports() {
-  return {frames_report()};
+  return {frames_report(), why_report()};
 }
 
 FramesRequest::FramesRequest(const Arguments& arguments)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tuple>
+
+#include "analysis/why/profile.hpp"
+
+namespace tickline::analysis {
+
+// The half of a series that is closest to its median.
+class TypicalFrames {
+ public:
+  explicit TypicalFrames(const FrameSeries& series);
+
+  // A few of them from both sides of the frame, and never the frame itself.
+  std::vector<SeriesFrame> around(const SeriesFrame& frame) const;
+
+ private:
+  std::vector<SeriesFrame> frames_;  // In time order.
+};
+
+// Keeps the profiles of typical frames, which neighbouring hitches share.
+class ProfileCache {
+ public:
+  explicit ProfileCache(Evidence& evidence) : evidence_(evidence) {}
+
+  // Valid until the next call.
+  const Profile& operator[](const Place& window);
+  // In the unit of EventCache::work().
+  std::int64_t work() const { return work_; }
+
+ private:
+  Evidence& evidence_;
+  std::map<std::tuple<TrackId, Nanos, Nanos, std::optional<std::uint32_t>>, Profile> profiles_;
+  std::size_t entries_ = 0;
+  std::int64_t work_ = 0;
+};
+
+// A late frame and the typical ones that it is held against.
+struct Case {
+  Place late;
+  std::vector<Place> typical;
+
+  Comparison compare(ProfileCache& profiles) const;
+  // What other tracks did in the same windows of time, summed.
+  Comparison compare(ProfileCache& profiles, const std::vector<TrackId>& tracks) const;
+};
+
+}  // namespace tickline::analysis

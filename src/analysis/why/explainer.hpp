@@ -1,0 +1,45 @@
+#pragma once
+
+#include "analysis/why/baseline.hpp"
+#include "analysis/why/growth.hpp"
+
+namespace tickline::analysis {
+
+// A series whose frames can be explained.
+struct Subject {
+  Subject(store::Reader& reader, FrameSource source)
+      : series(reader, std::move(source)), typical(series) {}
+
+  FrameSeries series;
+  TypicalFrames typical;
+};
+
+// Says why frames took longer than typical ones. It keeps what it has read for the next question.
+class Explainer {
+ public:
+  explicit Explainer(store::Reader& reader) : evidence_(reader), profiles_(evidence_) {}
+
+  Explanation explain(const Subject& subject, const SeriesFrame& frame);
+  // The first cause of explain(), without its stack and samples.
+  std::optional<Cause> first_cause(const Subject& subject, const SeriesFrame& frame);
+
+  // The zone at this depth and time, as a frame with no index, and the zones of its name near it.
+  // Throws if there is none.
+  std::pair<FrameSource, SeriesFrame> zone_at(TrackId track, std::uint32_t depth, Nanos time_ns);
+
+  // Grows with the time spent, but is the same in every run.
+  std::int64_t work() const { return evidence_.events.work() + profiles_.work(); }
+
+ private:
+  enum class Depth { kFirstCause, kEverything };
+
+  Explanation find_causes(const Subject& subject, const SeriesFrame& frame, Depth depth);
+  std::optional<TrackId> thread_of(const FrameSource& source, const SeriesFrame& frame);
+  void describe(const Comparison& comparison, Suspect& suspect, Depth depth);
+  void move_to_its_pause(Cause& cause);
+
+  Evidence evidence_;
+  ProfileCache profiles_;
+};
+
+}  // namespace tickline::analysis

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analysis/why/profile.hpp"
+
+namespace tickline::analysis {
+
+// A cause, with the uses whose growth it stands for. No use belongs to two.
+struct Suspect {
+  Cause cause;
+  std::vector<Use> uses;  // Ascending.
+};
+
+// What took longer in the late frame, the largest first. It leaves the causes' details unset.
+std::vector<Suspect> find_growth(const Evidence& evidence, const Comparison& comparison);
+// The part of that which is zones, in no order.
+std::vector<Suspect> find_grown_zones(const Evidence& evidence, const Comparison& comparison);
+
+// Sorts them, and drops those that are slight beside the largest.
+void keep_largest(std::vector<Suspect>& suspects, std::size_t limit);
+
+Change change_of(Amount count, Amount time_ns);
+
+}  // namespace tickline::analysis

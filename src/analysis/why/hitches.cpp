@@ -1,0 +1,71 @@
+#include "analysis/why/hitches.hpp"
+
+#include "analysis/frames/summary.hpp"
+
+namespace tickline::analysis {
+namespace {
+
+constexpr std::size_t kExaminedAtMost = 2000;
+constexpr std::int64_t kExaminedAtLeast = 5;
+constexpr std::int64_t kWorkAllowed = 10'000'000;
+
+using CauseKey = std::tuple<CauseKind, std::optional<SiteId>, std::optional<LockId>>;
+// With what it waited for, since one wait may stand for all of a program's jobs.
+using GroupKey = std::pair<std::optional<CauseKey>, std::optional<CauseKey>>;
+
+CauseKey key_of(const Cause& cause) {
+  // Where a thread happens to be preempted is chance.
+  return {cause.kind, cause.kind == CauseKind::kPreempted ? std::nullopt : cause.site, cause.lock};
+}
+
+GroupKey group_key_of(const std::optional<Cause>& cause) {
+  if (!cause) return {};
+  if (cause->waited_for.empty()) return {key_of(*cause), std::nullopt};
+  return {key_of(*cause), key_of(cause->waited_for.front())};
+}
+
+std::vector<Hitch> worst_hitches(const std::deque<Subject>& subjects, const HitchQuery& query,
+                                 HitchSurvey& survey) {
+  const std::size_t limit = query.examine.value_or(kExaminedAtMost);
+  std::vector<Hitch> worst;
+  for (const Subject& subject : subjects) {
+    const Budget budget = subject.series.budget(query.budget_ns);
+    const FrameSummary summary = summarise_frames(subject.series, query.range, budget, limit);
+    survey.frames += summary.durations.count();
+    survey.hitches += summary.hitch_count;
+    for (const SeriesFrame& frame : summary.hitches) {
+      worst.push_back({&subject, frame, frame.duration_ns - budget.limit_ns});
+    }
+    std::stable_sort(worst.begin(), worst.end(), [](const Hitch& a, const Hitch& b) {
+      return a.over_budget_ns > b.over_budget_ns;
+    });
+    worst.resize(std::min(worst.size(), limit));
+  }
+  return worst;
+}
+
+}  // namespace
+
+HitchSurvey survey_hitches(Explainer& explainer, const std::deque<Subject>& subjects,
+                           const HitchQuery& query) {
+  HitchSurvey survey;
+  std::map<GroupKey, std::size_t> positions;
+  for (const Hitch& hitch : worst_hitches(subjects, query, survey)) {
+    if (!survey.worst) survey.worst = hitch;
+    const bool is_tired = explainer.work() > kWorkAllowed && survey.examined >= kExaminedAtLeast;
+    if (is_tired && !query.examine) break;
+    ++survey.examined;
+    const std::optional<Cause> cause = explainer.first_cause(*hitch.subject, hitch.frame);
+    const auto [position, is_new] = positions.try_emplace(group_key_of(cause), positions.size());
+    if (is_new) survey.groups.push_back({cause});
+    HitchGroup& group = survey.groups[position->second];
+    if (cause) group.excess_ns = saturating_add(group.excess_ns, cause->excess_ns);
+    group.hitches.push_back(hitch);
+  }
+  std::stable_sort(
+      survey.groups.begin(), survey.groups.end(),
+      [](const HitchGroup& a, const HitchGroup& b) { return a.excess_ns > b.excess_ns; });
+  return survey;
+}
+
+}  // namespace tickline::analysis

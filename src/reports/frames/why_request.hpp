@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/why/hitches.hpp"
+#include "reports/frames/frame_reports.hpp"
+
+namespace tickline::reports {
+
+// What the options of `why` lead to.
+struct WhyFindings {
+  std::deque<analysis::Subject> subjects;
+  const analysis::Subject* subject = nullptr;  // None if there is no hitch to explain.
+  analysis::Explanation explanation;
+  analysis::Budget budget;
+  std::optional<analysis::HitchSurvey> survey;  // If no frame was chosen.
+
+  // Not of a zone that was chosen by its place.
+  std::optional<std::int64_t> index() const;
+};
+
+class WhyRequest {
+ public:
+  WhyRequest(const Arguments& arguments, const Style& style);
+
+  TimeRange range() const { return hitches_.range; }
+  void investigate(store::Reader& reader, WhyFindings& findings) const;
+
+ private:
+  analysis::SeriesFrame choose_zone(store::Reader& reader, analysis::Explainer& explainer,
+                                    WhyFindings& findings) const;
+  analysis::SeriesFrame choose_frame(store::Reader& reader, WhyFindings& findings) const;
+
+  FramesRequest frames_;
+  analysis::HitchQuery hitches_;
+  std::optional<std::int64_t> index_;
+  std::optional<Nanos> at_ns_;
+  std::optional<std::int64_t> track_;
+  std::optional<std::int64_t> depth_;
+};
+
+}  // namespace tickline::reports

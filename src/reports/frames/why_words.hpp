@@ -1,0 +1,22 @@
+#pragma once
+
+// An explanation in plain sentences. They hold the capture's text as it is.
+
+#include "analysis/why/explanation.hpp"
+
+namespace tickline::reports {
+
+const char* kind_name(analysis::CauseKind kind);
+
+// The label of the zone that the cause is named for, or "".
+std::string label_of(const store::Catalog& catalog, const analysis::Cause& cause);
+// A few words that hold for all hitches with this cause: "lock 'world', held by 'autosave'".
+std::string cause_title(const store::Catalog& catalog, const analysis::Cause& cause);
+// One sentence or a few. `thread` is the frame's own, which goes without a name.
+std::string cause_text(const store::Catalog& catalog, const analysis::Cause& cause,
+                       std::optional<TrackId> thread);
+// What else happened, and what is missing.
+std::vector<std::string> surrounding_sentences(const store::Catalog& catalog,
+                                               const analysis::Explanation& explanation);
+
+}  // namespace tickline::reports
