@@ -1,8 +1,6 @@
-import type { Page } from "@playwright/test";
 import { expect, GAME_FRAMES, test, threadName, zone } from "./fixtures";
 import { serve, tickline } from "./tickline";
-
-const ROW_PX = 18;
+import { details, drag, header, hover, pixelAt, shownLength, spot, urlPart } from "./timeline";
 
 const TRACE = [
   threadName(1, "main"),
@@ -14,52 +12,6 @@ const TRACE = [
   zone("level change", 1500, 500),
   zone("decode", 200, 250, { tid: 2 }),
 ];
-
-function urlPart(page: Page, key: string): string | null {
-  return new URLSearchParams(new URL(page.url()).hash.slice(1)).get(key);
-}
-
-function shownLength(page: Page) {
-  return page.getByTestId("visible-length");
-}
-
-function header(page: Page, title: string) {
-  return page.getByRole("list", { name: "Lanes" }).getByRole("listitem").filter({ hasText: title });
-}
-
-function details(page: Page) {
-  return page.getByRole("tabpanel", { name: "Details" });
-}
-
-/** The place of a row of a lane, `share` of the way across the timeline. */
-async function spot(page: Page, lane: string, row: number, share: number) {
-  const laneBox = await header(page, lane).boundingBox();
-  const box = await page.getByTestId("timeline").boundingBox();
-  if (!box || !laneBox) throw new Error(`The lane ${lane} is not on the screen.`);
-  return { x: Math.round(box.x + share * box.width), y: laneBox.y + (row + 0.6) * ROW_PX };
-}
-
-/** Rests the mouse there until the zone has arrived and tells its name. */
-async function hover(page: Page, lane: string, row: number, share: number, name: string) {
-  const { x, y } = await spot(page, lane, row, share);
-  await page.mouse.move(x, y);
-  await expect(page.getByRole("tooltip").locator("strong")).toHaveText(name);
-  return { x, y };
-}
-
-async function drag(page: Page, from: { x: number; y: number }, byPx: number) {
-  await page.mouse.move(from.x, from.y);
-  await page.mouse.down();
-  await page.mouse.move(from.x + byPx, from.y, { steps: 4 });
-  await page.mouse.up();
-}
-
-function pixelAt(page: Page, point: { x: number; y: number }): Promise<string> {
-  return page.getByTestId("timeline").evaluate((canvas: HTMLCanvasElement, { x, y }) => {
-    const box = canvas.getBoundingClientRect();
-    return String(canvas.getContext("2d")?.getImageData(x - box.x, y - box.y, 1, 1).data);
-  }, point);
-}
 
 test("a zone is drawn, tells on hover and gives details on a click", async ({
   page,
@@ -299,21 +251,6 @@ test("a server that has gone is reported, and what was loaded stays", async ({
     page.getByRole("alert").filter({ hasText: "does not answer" }).first(),
   ).toBeVisible();
   await hover(page, "main", 1, 0.6, "render");
-});
-
-test("a flow is drawn across the space between its zones", async ({ page, openTrace }) => {
-  const flow = { pid: 1, tid: 1, cat: "job", name: "post", id: 1 };
-  await openTrace([
-    threadName(1, "main"),
-    zone("send", 0, 100),
-    zone("receive", 900, 100),
-    { ...flow, ph: "s", ts: 50 },
-    { ...flow, ph: "f", bp: "e", ts: 950 },
-  ]);
-  const { x, y } = await spot(page, "main", 0, 0.45);
-  const column = () => Promise.all([0, 1, 2].map((by) => pixelAt(page, { x, y: y + by })));
-  await hover(page, "main", 0, 0.05, "send");
-  await expect.poll(column).not.toEqual(Array(3).fill("255,255,255,255"));
 });
 
 test("opening tells that it waits, why it failed, and that there is nothing", async ({

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatDuration, formatPlotValue, formatTime, parseDuration } from "./format";
+import { formatClock, formatDuration, formatPlotValue, formatTime, parseDuration } from "./format";
 import { layout, timeUnit } from "./state/view";
 
 test.each([
@@ -23,6 +23,7 @@ test("durations are in cycles only where the clock's rate is known", ({ onTestFi
   timeUnit.value = "cycles";
   layout.value = { ...capture, counter_hz: 3e9 };
   expect([20, 1e6].map(formatDuration)).toEqual(["60 cyc", "3.00 Mcyc"]);
+  expect(formatTime(1e6 + 1)).toBe("3,000,003 cyc");
   layout.value = { ...capture, counter_hz: 0 };
   expect(formatDuration(20)).toBe("20 ns");
 });
@@ -30,7 +31,7 @@ test("durations are in cycles only where the clock's rate is known", ({ onTestFi
 test("a moment keeps its last nanosecond", () => {
   expect(formatTime(1_250_000_020).replace(/\s/g, " ")).toBe("1.250 000 020 s");
   expect(formatTime(3723e9 + 1).replace(/\s/g, " ")).toBe("1:02:03.000 000 001");
-  expect(formatTime(90e9, 0)).toBe("1:30");
+  expect(formatClock(90e9, 0)).toBe("1:30");
 });
 
 test("a budget is read with its unit, or as milliseconds", () => {
@@ -43,4 +44,12 @@ test("a plot's value has the plot's unit", () => {
   expect(formatPlotValue(255, "hex")).toBe("0xff");
   expect(formatPlotValue(12.5, "percent")).toBe("12.5%");
   expect(formatPlotValue(12_345_678)).toBe("12,345,678");
+});
+
+test("a value of any size is short", () => {
+  expect(formatPlotValue(1e300)).toBe("1e+300");
+  expect(formatPlotValue(-1.2345678e-300)).toBe("-1.23457e-300");
+  for (const unit of ["bytes", "hex", "percent", "ns"] as const) {
+    expect(formatPlotValue(1e300, unit)).toMatch(/^1e\+300.{0,3}$/);
+  }
 });

@@ -3,6 +3,7 @@ import { layout, timeUnit } from "./state/view";
 
 const COUNT = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const NUMBER = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6 });
+const UNIT_SIGNS: Partial<Record<PlotUnit, string>> = { bytes: " B", percent: "%", ns: " ns" };
 const DURATION_UNITS = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9 };
 
 export function formatCount(count: number): string {
@@ -45,8 +46,14 @@ export function formatDuration(ns: number): string {
   return rate > 0 ? formatCycles(ns * rate) : formatSeconds(ns);
 }
 
-/** A moment of the capture, as in "1.250 000 020 s" or "1:02:03.250". */
-export function formatTime(ns: number, decimals = 9): string {
+/** A moment of the capture, in the chosen unit. */
+export function formatTime(ns: number): string {
+  const rate = cyclesPerNs();
+  return rate > 0 ? `${formatCount(ns * rate)} cyc` : formatClock(ns);
+}
+
+/** As in "1.250 000 020 s" or "1:02:03.250". */
+export function formatClock(ns: number, decimals = 9): string {
   const whole = Math.round(Math.abs(ns));
   const sign = ns <= -0.5 ? "−" : "";
   const seconds = Math.floor(whole / 1e9);
@@ -78,6 +85,10 @@ function formatBytes(bytes: number): string {
 
 export function formatPlotValue(value: number, unit: PlotUnit = "number"): string {
   if (!Number.isFinite(value)) return String(value);
+  const size = Math.abs(value);
+  if (size >= (unit === "hex" ? 2 ** 64 : 1e16) || (size > 0 && size < 1e-6)) {
+    return `${Number(value.toPrecision(6)).toExponential()}${UNIT_SIGNS[unit] ?? ""}`;
+  }
   switch (unit) {
     case "bytes":
       return formatBytes(value);

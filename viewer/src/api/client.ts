@@ -46,6 +46,10 @@ export async function getJson<T>(
   return (await get(route, params, signal)).json();
 }
 
+export async function getText(route: string, params: Params, signal: AbortSignal): Promise<string> {
+  return (await get(route, params, signal)).text();
+}
+
 export async function getBytes(route: string, params: Params): Promise<ArrayBuffer> {
   return (await get(route, params)).arrayBuffer();
 }

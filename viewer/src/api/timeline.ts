@@ -1,5 +1,7 @@
 /** The binary reply of the `timeline` route; docs/http.md gives its layout. */
 
+export const MAX_LANES_A_REQUEST = 256;
+
 export const UNFINISHED = 1;
 export const MARKER = 8;
 

@@ -50,8 +50,9 @@ export function FrameControls({ set }: { set: Lane }) {
         />
         <IconButton icon="right" label="Next frame" hint="]" onClick={() => stepFrame("next")} />
       </div>
-      <div class="frame-line frame-facts" title={`Median ${formatDuration(set.median_ns ?? 0)}`}>
-        {formatCount(set.count ?? 0)} frames, median {formatDuration(set.median_ns ?? 0)}
+      <div class="frame-line frame-facts frame-summary">
+        <span>{formatCount(set.count ?? 0)} frames</span>
+        <span>median {formatDuration(set.median_ns ?? 0)}</span>
       </div>
       <label class="frame-line frame-facts">
         Budget

@@ -1,9 +1,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import { marksIn } from "../api/timeline";
 import type { Point, Size } from "../canvas/surface";
-import { retries } from "../state/capture";
 import { clamped, lengthOf, shifted, type TimeSpan, wholeCapture, zoomed } from "../state/span";
-import { durationNs, generation, visible } from "../state/view";
+import { captureNumber, durationNs, generation, visible } from "../state/view";
 import { LaneCache } from "../timeline/LaneCache";
 import { budgetOf, frameSet } from "./frameSet";
 
@@ -14,6 +13,10 @@ const THIN_BAR_PX = 4;
 const cache = new LaneCache();
 /** Null while the graph shows the whole capture. */
 const zoomedView = signal<TimeSpan | null>(null);
+
+captureNumber.subscribe(() => {
+  zoomedView.value = null;
+});
 
 export const size = signal<Size>({ width: 0, height: 0 });
 export const pointer = signal<Point | null>(null);
@@ -65,7 +68,6 @@ export type BarScene = typeof scene.value;
 
 export function loadBars(): () => void {
   return effect(() => {
-    retries.value;
     cache.want({
       lanes: frameSet.value ? [frameSet.value.id] : [],
       view: barView.value,

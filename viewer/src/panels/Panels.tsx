@@ -1,5 +1,5 @@
 import type { FunctionComponent } from "preact";
-import { layout, panel } from "../state/view";
+import { captureNumber, layout, panel } from "../state/view";
 import { RangeChip } from "./common/scope";
 import { DetailsPanel } from "./details/DetailsPanel";
 import { MessagesPanel } from "./MessagesPanel";
@@ -68,7 +68,7 @@ export function Panels() {
         <RangeChip />
       </div>
       <div class="panel-content" role="tabpanel" aria-labelledby={`tab-${open.id}`}>
-        <open.Content />
+        <open.Content key={captureNumber.value} />
       </div>
     </div>
   );

@@ -1,7 +1,8 @@
-import { signal } from "@preact/signals";
 import type { Warning } from "../api/layout";
 import { formatCount, formatDuration } from "../format";
-import { Segmented, ShareBar, Text, TextBox, ZoneName } from "./common/controls";
+import { choiceSetting, textSetting } from "../state/settings";
+import { Choice, ShareBar, Text, TextBox, ZoneName } from "./common/controls";
+import { EarlierZones } from "./common/EarlierZones";
 import { useRowLimit } from "./common/rowLimit";
 import { NothingInScope, scopeParams, ThreadPicker } from "./common/scope";
 import { Footer, Loaded } from "./common/states";
@@ -13,8 +14,10 @@ import { showMatches } from "./search/searchView";
 
 const GROUPINGS = { name: "Name", site: "Site", path: "Path", label: "Label", thread: "Thread" };
 type Grouping = keyof typeof GROUPINGS;
-type Duration = "total" | "self" | "mean" | "min" | "p50" | "p90" | "p99" | "max";
-type SortKey = Duration | "count" | "name";
+const DURATIONS = ["total", "self", "mean", "min", "p50", "p90", "p99", "max"] as const;
+const SORT_KEYS = [...DURATIONS, "count", "name"] as const;
+type Duration = (typeof DURATIONS)[number];
+type SortKey = (typeof SORT_KEYS)[number];
 
 interface StatsRow extends Record<`${Duration}_ns`, number> {
   name: string;
@@ -33,9 +36,9 @@ interface Stats {
   warnings: Warning[];
 }
 
-const grouping = signal<Grouping>("name");
-const sortKey = signal<SortKey>("total");
-const filter = signal("");
+const grouping = choiceSetting("stats.by", GROUPINGS);
+const sortKey = choiceSetting("stats.sort", SORT_KEYS);
+const filter = textSetting("stats.filter");
 
 // The server sorts, because it alone has the rows beyond the limit.
 function sortBy(key: SortKey): NonNullable<Column<StatsRow>["sort"]> {
@@ -133,17 +136,11 @@ export function StatsPanel() {
   return (
     <>
       <div class="panel-tools">
-        <Segmented
-          label="Group by"
-          options={GROUPINGS}
-          value={grouping.value}
-          onChange={(value) => {
-            grouping.value = value;
-          }}
-        />
+        <Choice label="Group by" options={GROUPINGS} setting={grouping} />
         <TextBox label="Filter zones" placeholder="Filter by name" text={filter} />
         <ThreadPicker />
       </div>
+      <EarlierZones />
       <Loaded report={report}>
         {({ zones, all_self_ns, hidden_rows, warnings }, asked) =>
           zones.length === 0 ? (

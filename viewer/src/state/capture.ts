@@ -1,79 +1,96 @@
 import { batch, effect, signal } from "@preact/signals";
-import { errorText, getJson } from "../api/client";
+import { ApiError, errorText, getJson } from "../api/client";
 import type { Layout, Status } from "../api/layout";
 import { syncWithUrl } from "./history";
-import { clamped, lengthOf } from "./span";
-import { durationNs, following, generation, layout, visible } from "./view";
+import { clamped, lengthOf, wholeCapture } from "./span";
+import * as view from "./view";
 
-const POLL_INTERVAL_MS = 1000;
+/** A finished capture is watched too: it may be recorded anew. */
+const POLL_INTERVAL_MS = { live: 1000, finished: 2000 };
 
 export const status = signal<Status | null>(null);
-/** The cause of the latest failed request, until it is dismissed or retried. */
+/** The cause of the latest failed request, until everything has been loaded again. */
 export const failure = signal<string | null>(null);
-/** Rises when the user asks to try again. */
-export const retries = signal(0);
 
 const followedLengthNs = signal(10e9);
+const retries = signal(0);
+/** Whether the next answer of the server should load everything again. */
+let mustReload = true;
 
 export function reportFailure(error: unknown): void {
   if (error instanceof DOMException && error.name === "AbortError") return;
+  if (error instanceof ApiError && error.status === 0) mustReload = true;
   failure.value = errorText(error);
 }
 
 export function retry(): void {
-  batch(() => {
-    failure.value = null;
-    retries.value++;
-  });
+  mustReload = true;
+  retries.value++;
 }
 
 /** Keeps to the end of the capture; if the user has zoomed in, at that zoom. */
 export function follow(): void {
   batch(() => {
-    const lengthNs = lengthOf(visible.value);
-    if (lengthNs < durationNs.value) followedLengthNs.value = lengthNs;
-    following.value = true;
+    const lengthNs = lengthOf(view.visible.value);
+    if (lengthNs < view.durationNs.value) followedLengthNs.value = lengthNs;
+    view.following.value = true;
   });
+}
+
+/** A capture only grows, and only while it is live. */
+function isAnotherCapture(before: Layout, after: Layout): boolean {
+  if (!status.peek()?.live) return JSON.stringify(before) !== JSON.stringify(after);
+  const [was, is] = [before.processes[0], after.processes[0]];
+  return after.duration_ns < before.duration_ns || (!!was && was.pid !== is?.pid);
+}
+
+/** Times and ids of the old capture mean nothing in the new one. */
+function startOver(live: boolean): void {
+  view.captureNumber.value++;
+  view.selected.value = null;
+  view.range.value = null;
+  view.visible.value = wholeCapture(view.durationNs.peek());
+  view.following.value = live;
 }
 
 async function refresh(): Promise<void> {
   const next = await getJson<Status>("status");
-  const isFirst = !layout.peek();
-  const changed = isFirst || next.generation !== generation.peek() || !next.live;
-  const nextLayout = changed ? await getJson<Layout>("layout") : layout.peek();
+  const last = status.peek();
+  if (!mustReload && next.generation === last?.generation && next.live === last.live) return;
+  const before = view.layout.peek();
+  const after = await getJson<Layout>("layout");
+  mustReload = false;
   batch(() => {
+    view.layout.value = after;
+    if (before && isAnotherCapture(before, after)) startOver(next.live);
     status.value = next;
-    layout.value = nextLayout;
-    generation.value = next.generation;
+    failure.value = null;
+    view.generation.value++;
   });
   // After the batch, in which a following view has moved to the final end.
-  if (!next.live) following.value = false;
-  if (isFirst) {
-    document.title = `${next.name} – Tickline`;
-    syncWithUrl(() => status.peek()?.live ?? false);
-  }
+  if (!next.live) view.following.value = false;
+  document.title = `${next.name} – Tickline`;
+  if (!before) syncWithUrl(() => status.peek()?.live ?? false);
 }
 
-/** Loads the capture, and keeps up with it while it grows. */
+/** Loads the capture, and keeps up with it when it grows or is replaced. */
 export function openCapture(): void {
-  let stopped = true;
+  let timer: number | undefined;
+  let busy = false;
   const poll = async () => {
-    stopped = false;
-    try {
-      await refresh();
-      if (status.peek()?.live) setTimeout(poll, POLL_INTERVAL_MS);
-    } catch (error) {
-      stopped = true;
-      reportFailure(error);
-    }
+    if (busy) return;
+    busy = true;
+    clearTimeout(timer);
+    await refresh().catch(reportFailure);
+    busy = false;
+    if (!view.layout.peek()) return;
+    timer = window.setTimeout(poll, POLL_INTERVAL_MS[status.peek()?.live ? "live" : "finished"]);
   };
-  retries.subscribe(() => {
-    if (stopped) poll();
-  });
+  retries.subscribe(() => void poll());
   effect(() => {
-    if (!following.value) return;
+    if (!view.following.value) return;
     const lengthNs = followedLengthNs.value;
-    const toNs = durationNs.value + 0.02 * lengthNs;
-    visible.value = clamped({ fromNs: toNs - lengthNs, toNs }, durationNs.value);
+    const toNs = view.durationNs.value + 0.02 * lengthNs;
+    view.visible.value = clamped({ fromNs: toNs - lengthNs, toNs }, view.durationNs.value);
   });
 }

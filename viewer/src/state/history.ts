@@ -1,4 +1,5 @@
 import { batch, effect } from "@preact/signals";
+import { settings } from "./settings";
 import { clamped, wholeCapture } from "./span";
 import { decodeUrlState, encodeUrlState, type UrlState } from "./url";
 import * as view from "./view";
@@ -7,6 +8,8 @@ import * as view from "./view";
 const WRITE_INTERVAL_MS = 350;
 /** After this long a rest, a movement is a new step for Back. */
 const GESTURE_PAUSE_MS = 800;
+/** The state of the history entries that the viewer wrote, unlike those of a pasted link. */
+const OWN_ENTRY = "tickline";
 
 function readState(): UrlState {
   return {
@@ -22,6 +25,7 @@ function readState(): UrlState {
     laneFilter: view.laneFilter.value,
     pinned: view.pinned.value,
     collapsed: view.collapsed.value,
+    settings: settings.value,
   };
 }
 
@@ -41,7 +45,13 @@ function applyState(state: UrlState, live: boolean): void {
     view.laneFilter.value = state.laneFilter;
     view.pinned.value = state.pinned;
     view.collapsed.value = state.collapsed;
+    settings.value = state.settings;
   });
+}
+
+/** Back returns to a place. What the user has set up since then stays. */
+function withPlaceOf({ visible, range, selected, scrollPx, panel }: UrlState): UrlState {
+  return { ...readState(), visible, range, selected, scrollPx, panel };
 }
 
 /** Takes the view from the address, and from then on keeps the two alike. */
@@ -58,14 +68,17 @@ export function syncWithUrl(isLive: () => boolean): void {
   };
   const write = () => {
     cancelWrite();
-    if (last) history.replaceState(null, "", `#${encodeUrlState(last)}`);
+    if (last) history.replaceState(OWN_ENTRY, "", `#${encodeUrlState(last)}`);
   };
-  const restore = () => {
+  const restore = (onlyPlace: boolean) => {
     cancelWrite();
     gesture = { part: "", atMs: 0 };
     restoring = true;
-    applyState(decodeUrlState(location.hash), isLive());
+    const state = decodeUrlState(location.hash);
+    applyState(onlyPlace ? withPlaceOf(state) : state, isLive());
     restoring = false;
+    if (onlyPlace) write();
+    else history.replaceState(OWN_ENTRY, "");
   };
   /** A jump is a step for Back, and so is the start of a gesture. */
   const isStep = (before: UrlState, after: UrlState, jumped: boolean) => {
@@ -78,15 +91,15 @@ export function syncWithUrl(isLive: () => boolean): void {
     return jumped || !goesOn;
   };
 
-  restore();
-  addEventListener("popstate", restore);
+  restore(false);
+  addEventListener("popstate", (event) => restore(event.state === OWN_ENTRY));
   effect(() => {
     const state = readState();
     const jumps = view.jumps.value;
     if (last && !restoring) {
       if (isStep(last, state, jumps !== lastJumps)) {
         if (timer !== undefined) write();
-        history.pushState(null, "", `#${encodeUrlState(state)}`);
+        history.pushState(OWN_ENTRY, "", `#${encodeUrlState(state)}`);
       } else {
         timer ??= window.setTimeout(write, WRITE_INTERVAL_MS);
       }

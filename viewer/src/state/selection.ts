@@ -44,6 +44,7 @@ async function messageExtent(id: number, abort: AbortSignal): Promise<Extent | n
 }
 
 export function trackSelection(): void {
+  let scrolledTo: view.Selection | null = null;
   effect(() => {
     const selected = view.selected.value;
     // An unfinished zone grows with the capture.
@@ -59,10 +60,10 @@ export function trackSelection(): void {
         : messageExtent(selected.messageId, request.signal);
     found.then((extent) => {
       if (request.signal.aborted) return;
-      const isNew = extent?.fromNs !== selectedExtent.peek()?.fromNs;
       selectedExtent.value = extent;
       // A list knows a message's id but not its lane, so it could not scroll there.
-      if (extent && isNew && "messageId" in selected) view.scrollTarget.value = extent;
+      if (selected !== scrolledTo && "messageId" in selected) view.scrollTarget.value = extent;
+      scrolledTo = selected;
     }, reportFailure);
     return () => request.abort();
   });

@@ -21,6 +21,7 @@ test("every part of a view survives a link", () => {
     laneFilter: "worker 1",
     pinned: ["z3", "g0/a,b"],
     collapsed: ["g1"],
+    settings: { "sql.query": "SELECT 'a&b'\nFROM zones", "sql.draft": "" },
   };
   expect(decodeUrlState(`#${encodeUrlState(state)}`)).toEqual(state);
 });

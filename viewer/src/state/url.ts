@@ -1,3 +1,4 @@
+import type { Settings } from "./settings";
 import type { Selection, TimeSpan, TimeUnit } from "./view";
 
 /** All that a link holds. */
@@ -15,6 +16,7 @@ export interface UrlState {
   laneFilter: string;
   pinned: readonly string[];
   collapsed: readonly string[];
+  settings: Settings;
 }
 
 const DEFAULT_PANEL = "stats";
@@ -45,6 +47,7 @@ export function encodeUrlState(state: UrlState): string {
   put("filter", state.laneFilter);
   for (const id of state.pinned) put("pin", id);
   for (const id of state.collapsed) put("collapse", id);
+  for (const [key, text] of Object.entries(state.settings)) query.append(key, text);
   return query.toString();
 }
 
@@ -82,5 +85,6 @@ export function decodeUrlState(hash: string): UrlState {
     laneFilter: query.get("filter") ?? "",
     pinned: query.getAll("pin"),
     collapsed: query.getAll("collapse"),
+    settings: Object.fromEntries([...query].filter(([key]) => key.includes("."))),
   };
 }

@@ -8,8 +8,10 @@ export type Selection = { lane: string; row: number; timeNs: number } | { messag
 
 /** Null until it has loaded. */
 export const layout = signal<Layout | null>(null);
-/** Rises whenever a growing capture has changed. */
+/** Rises whenever all that was loaded may be out of date. */
 export const generation = signal(0);
+/** Rises when another capture has taken the file's place. */
+export const captureNumber = signal(0);
 export const durationNs = computed(() => layout.value?.duration_ns ?? 0);
 
 /** May have fractions of a nanosecond, and may reach past either end of the capture. */

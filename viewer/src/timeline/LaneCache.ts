@@ -1,13 +1,19 @@
 import { signal } from "@preact/signals";
 import { getBytes } from "../api/client";
-import { decodeTimeline, type Marks, type Samples, type TimelineReply } from "../api/timeline";
+import {
+  decodeTimeline,
+  MAX_LANES_A_REQUEST,
+  type Marks,
+  type Samples,
+  type TimelineReply,
+} from "../api/timeline";
 import { packColor } from "../canvas/palette";
 import { zoneColor } from "../colors";
 import { reportFailure } from "../state/capture";
 import { lengthOf, padded, type TimeSpan } from "../state/span";
+import { captureNumber } from "../state/view";
 
 const MAX_WIDTH_PX = 8192;
-const MAX_LANES_A_REQUEST = 256;
 /** Beyond this many lanes, those off the screen are forgotten. */
 const MAX_KEPT_LANES = 96;
 
@@ -60,6 +66,12 @@ export class LaneCache {
   readonly loading = signal(false);
   private wish: Wish | null = null;
 
+  constructor() {
+    captureNumber.subscribe(() => {
+      this.lanes.value = new Map();
+    });
+  }
+
   want(wish: Wish): void {
     this.wish = wish;
     if (!this.loading.peek() && this.staleLanes(wish).length > 0) this.load();
@@ -93,6 +105,7 @@ export class LaneCache {
 
   private async fetch(ids: string[], { lanes, view, widthPx, generation }: Wish): Promise<void> {
     const window = windowFor(view, widthPx);
+    const capture = captureNumber.peek();
     const reply = decodeTimeline(
       await getBytes("timeline", {
         from: window.fromNs,
@@ -101,6 +114,7 @@ export class LaneCache {
         tracks: ids.join(","),
       }),
     );
+    if (capture !== captureNumber.peek()) return;
     const siteColors = new Map<number, number>();
     for (const { id, path, name } of reply.sites.values()) {
       siteColors.set(id, packColor(zoneColor(path, name)));

@@ -1,6 +1,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { getJson } from "../api/client";
 import { reportFailure } from "../state/capture";
+import type { Extent } from "../state/selection";
 import { generation, layout, visible } from "../state/view";
 
 /** Links are asked for once the view has rested this long. */
@@ -12,9 +13,15 @@ export interface LinkEnd {
   time_ns: number;
 }
 
+export interface Link {
+  name: string;
+  from: LinkEnd;
+  to: LinkEnd;
+}
+
 export interface Links {
   too_many: boolean;
-  links: { name: string; from: LinkEnd; to: LinkEnd }[];
+  links: Link[];
 }
 
 export const links = signal<Links>({ too_many: false, links: [] });
@@ -28,6 +35,12 @@ export const laneOfTrack = computed(() => {
   }
   return lanes;
 });
+
+/** Whether an end lies in an item, or in one nested in it. */
+export function endsIn(end: LinkEnd, item: Extent): boolean {
+  const isDuring = end.time_ns >= item.fromNs && end.time_ns <= item.toNs;
+  return isDuring && end.row >= item.row && laneOfTrack.value.get(end.track_id) === item.lane;
+}
 
 export function trackLinks(): () => void {
   return effect(() => {

@@ -1,6 +1,5 @@
 import { computed, effect } from "@preact/signals";
 import type { Point } from "../canvas/surface";
-import { retries } from "../state/capture";
 import { selectedExtent } from "../state/selection";
 import { chosenBudgetNs, durationNs, generation, range, visible } from "../state/view";
 import { type Hit, hitTest } from "./hit";
@@ -42,7 +41,6 @@ export type Scene = typeof scene.value;
 /** Keeps the lanes on the screen loaded. */
 export function loadShownLanes(): () => void {
   return effect(() => {
-    retries.value;
     cache.want({
       lanes: shown.value.flatMap(({ band }) => band.branch.lane?.id ?? []),
       view: visible.value,

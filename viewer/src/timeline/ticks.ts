@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, formatTime } from "../format";
+import { formatClock, formatCount, formatDuration } from "../format";
 import { lengthOf, type TimeSpan } from "../state/span";
 
 const MIN_SPACING_PX = 110;
@@ -40,7 +40,7 @@ export function ticksFor(view: TimeSpan, widthPx: number, cyclesPerNs: number): 
     } else {
       const label = cyclesPerNs
         ? `${formatCount(timeNs * cyclesPerNs)} cyc`
-        : formatTime(timeNs, decimals > 3 ? Math.ceil(decimals / 3) * 3 : decimals);
+        : formatClock(timeNs, decimals > 3 ? Math.ceil(decimals / 3) * 3 : decimals);
       ticks.push({ timeNs, label, isOffset: false });
     }
   }

@@ -1,6 +1,6 @@
-import type { Signal } from "@preact/signals";
 import type { Ref } from "preact";
 import { zoneColor } from "../../colors";
+import type { Setting } from "../../state/settings";
 import { clipped, formatShare, fullName, type Named } from "./text";
 
 export function Segmented<T extends string>(props: {
@@ -25,10 +25,29 @@ export function Segmented<T extends string>(props: {
   );
 }
 
+/** A `Segmented` that is bound to a setting. */
+export function Choice<T extends string>(props: {
+  label: string;
+  options: Partial<Record<T, string>>;
+  setting: Setting<T>;
+}) {
+  const choose = (value: T) => {
+    props.setting.value = value;
+  };
+  return (
+    <Segmented
+      label={props.label}
+      options={props.options}
+      value={props.setting.value}
+      onChange={choose}
+    />
+  );
+}
+
 export function TextBox(props: {
   label: string;
   placeholder: string;
-  text: Signal<string>;
+  text: Setting<string>;
   invalid?: boolean;
   inputRef?: Ref<HTMLInputElement>;
   onEnter?: (backwards: boolean) => void;

@@ -1,7 +1,4 @@
-export interface Attribute {
-  key: string;
-  value: string | number | boolean;
-}
+import type { Attribute } from "../../api/item";
 
 export interface Message {
   id: number;

@@ -1,11 +1,15 @@
-import { signal } from "@preact/signals";
 import type { Params } from "../../api/client";
 import { formatDuration, formatTime } from "../../format";
+import { setting } from "../../state/settings";
 import { layout, range } from "../../state/view";
 import { Empty } from "./states";
 
 /** The one thread that the lists are about, or null for all. */
-const trackId = signal<number | null>(null);
+export const trackId = setting<number | null>(
+  "panel.track",
+  (text) => layout.value?.lanes.find((lane) => lane.id === `z${text}`)?.track_id ?? null,
+  (id) => (id === null ? null : String(id)),
+);
 
 /** Nothing for the whole capture. */
 export function rangeParams(): { from?: number; to?: number } {

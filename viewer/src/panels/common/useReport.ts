@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { errorText, getJson, type Params } from "../../api/client";
+import { errorText, getText, type Params } from "../../api/client";
+import { retry } from "../../state/capture";
 import { generation } from "../../state/view";
 
 export interface Report<T> {
@@ -15,7 +16,11 @@ export interface Report<T> {
 const MIN_INTERVAL_MS = 150;
 
 /** Asks the server for a report, and again when `params` or the capture change. */
-export function useReport<T>(route: string, params: Params): Report<T> {
+export function useReport<T>(
+  route: string,
+  params: Params,
+  parse: (json: string) => T = JSON.parse,
+): Report<T> {
   const [attempt, setAttempt] = useState(0);
   const question = JSON.stringify([route, params, attempt]);
   const [state, setState] = useState<Pick<Report<T>, "answer" | "error"> & { question: string }>({
@@ -36,10 +41,12 @@ export function useReport<T>(route: string, params: Params): Report<T> {
       do {
         askedGeneration = generation.peek();
         lastAskedMs.current = performance.now();
-        const result = await getJson<T>(route, params, abort.signal).then(
-          (data) => ({ answer: { data, params }, error: null }),
-          (failure) => ({ answer: null, error: errorText(failure) }),
-        );
+        const result = await getText(route, params, abort.signal)
+          .then(parse)
+          .then(
+            (data) => ({ answer: { data, params }, error: null }),
+            (failure) => ({ answer: null, error: errorText(failure) }),
+          );
         if (abort.signal.aborted) return;
         setState({ ...result, question });
       } while (askedGeneration !== generation.peek());
@@ -63,6 +70,9 @@ export function useReport<T>(route: string, params: Params): Report<T> {
     answer: state.answer,
     error: loading ? null : state.error,
     loading,
-    retry: () => setAttempt(attempt + 1),
+    retry: () => {
+      setAttempt(attempt + 1);
+      retry();
+    },
   };
 }

@@ -1,37 +1,19 @@
 import { Fragment } from "preact";
+import type { Attribute, ZoneItem } from "../../api/item";
 import { formatDuration, formatTime } from "../../format";
 import { range, reveal, selected } from "../../state/view";
 import { Badge, ZoneName } from "../common/controls";
-import { type Attribute, kindOf, type Message, type Messages } from "../common/message";
+import { kindOf, type Message, type Messages } from "../common/message";
 import { Empty, Loaded } from "../common/states";
 import { formatShare, shareOf, sourceLocation } from "../common/text";
 import { useReport } from "../common/useReport";
 import { FindAction, ZoneActions } from "../common/ZoneActions";
+import { Flows } from "./Flows";
 import { Histogram, type SiteHistogram } from "./Histogram";
 import "./details.css";
 
-interface Item {
-  lane: string;
-  row: number;
-  thread: string;
-  start_ns: number;
-  duration_ns: number;
-  self_ns: number | null;
-  finished: boolean;
-  label: string | null;
-  site: {
-    name: string;
-    path: string;
-    category: string;
-    file: string;
-    line: number;
-    function: string;
-  };
-  attributes: Attribute[];
-}
-
 interface ItemAnswer {
-  item: Item | null;
+  item: ZoneItem | null;
   histogram?: SiteHistogram | null;
 }
 
@@ -71,7 +53,7 @@ function Attributes({ attributes = [] }: { attributes?: Attribute[] }) {
   );
 }
 
-function ItemDetails({ item, histogram }: ItemAnswer & { item: Item }) {
+function ItemDetails({ item, histogram }: ItemAnswer & { item: ZoneItem }) {
   const { site, lane, row, finished, self_ns, start_ns: startNs, duration_ns: durationNs } = item;
   const isZone = lane.startsWith("z");
   const label = item.label ?? "";
@@ -119,6 +101,7 @@ function ItemDetails({ item, histogram }: ItemAnswer & { item: Item }) {
           }}
         />
         <Attributes attributes={item.attributes} />
+        <Flows item={{ lane, row, fromNs: startNs, toNs: startNs + durationNs }} />
         {isZone && histogram && (
           <Histogram histogram={histogram} markedNs={finished ? durationNs : null} />
         )}

@@ -1,44 +1,18 @@
-import { signal } from "@preact/signals";
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { Warning } from "../../api/layout";
-import { formatDuration, formatTime, parseDuration } from "../../format";
-import { focusSearch, reveal, searchText } from "../../state/view";
-import { Badge, Segmented, Text, TextBox } from "../common/controls";
+import { useEffect, useRef } from "preact/hooks";
+import { formatCount, formatDuration, formatTime, parseDuration } from "../../format";
+import { focusSearch, searchText } from "../../state/view";
+import { Badge, Choice, Text, TextBox } from "../common/controls";
 import { useRowLimit } from "../common/rowLimit";
-import { NothingInScope, scopeParams, ThreadPicker } from "../common/scope";
+import { NothingInScope, ThreadPicker } from "../common/scope";
 import { Empty, Footer, Loaded } from "../common/states";
 import { type Column, Table } from "../common/Table";
 import { clipped, shownOf } from "../common/text";
 import { useReport } from "../common/useReport";
 import { splitAtMatches } from "./matches";
 import { KINDS, kind, minDuration } from "./searchView";
+import { currentVisit, type Hit, type Hits, searchParams, stepToHit, visit } from "./visit";
 
-interface Hit {
-  kind: string;
-  text: string;
-  time_ns: number;
-  duration_ns: number | null;
-  finished: boolean;
-  thread: string;
-  lane: string | null;
-  row: number | null;
-  message_id: number | null;
-}
-
-interface Hits {
-  total: number;
-  hits: Hit[];
-  warnings?: Warning[];
-}
-
-/** The hit that was last gone to, by its place in the answer to one question. */
-const visited = signal({ question: "", index: -1 });
 let handledFocus = focusSearch.peek();
-
-function jumpToHit(hit: Hit) {
-  const { lane, row, message_id: messageId } = hit;
-  reveal({ lane, row, messageId, startNs: hit.time_ns, durationNs: hit.duration_ns ?? 0 });
-}
 
 function durationOf(hit: Hit): string {
   if (hit.lane === null) return "";
@@ -69,55 +43,48 @@ function columnsFor(pattern: string): Column<Hit>[] {
   ];
 }
 
-/** `steps` counts the presses of Enter that wait for the answer; backwards ones are negative. */
-function Results(props: { steps: number; onStepped: () => void }) {
+function Matches(props: { first: Hits; pattern: string; showMore?: () => void }) {
+  const { first } = props;
+  const current = currentVisit();
+  const index = current ? first.total - current.total + current.at : -1;
+  // Past the first rows, the list follows the steps.
+  const listing = current && index >= first.hits.length ? current : first;
+  const { hits, total } = listing;
+  const currentHit = hits[index - (first.total - total)];
+  const isCut = listing === first && hits.length < total;
+  return (
+    <>
+      <Table
+        label="Matches"
+        columns={columnsFor(props.pattern)}
+        rows={hits}
+        isCurrent={(hit) => hit === currentHit}
+        onActivate={(hit) => visit({ hits, total, at: hits.indexOf(hit) })}
+      />
+      <Footer warnings={first.warnings} onMore={isCut ? props.showMore : undefined}>
+        {current
+          ? `Match ${formatCount(index + 1)} of ${formatCount(first.total)}`
+          : shownOf(hits.length, total, "match", "matches")}
+        {current?.wrapped && "; wrapped around"}
+      </Footer>
+    </>
+  );
+}
+
+function Results() {
   const [limit, showMore] = useRowLimit();
-  const params = {
-    ...scopeParams(),
-    pattern: searchText.value,
-    kind: kind.value === "all" ? undefined : kind.value,
-    "min-duration": parseDuration(minDuration.value),
-  };
-  const report = useReport<Hits>("search", { ...params, limit });
-  const question = JSON.stringify(params);
-  const current = visited.value.question === question ? visited.value.index : -1;
-
-  function visit(hits: Hit[], hit: Hit) {
-    visited.value = { question, index: hits.indexOf(hit) };
-    jumpToHit(hit);
-  }
-
-  useEffect(() => {
-    if (props.steps === 0 || report.loading) return;
-    const hits = report.answer?.data.hits ?? [];
-    const from = props.steps < 0 ? Math.max(current, 0) : current;
-    const hit = hits.at((from + props.steps) % hits.length);
-    if (hit) visit(hits, hit);
-    props.onStepped();
-  }, [props.steps, report.loading]);
-
+  const report = useReport<Hits>("search", { ...searchParams(), limit });
   return (
     <Loaded report={report}>
-      {({ hits, total, warnings }, asked) =>
-        hits.length === 0 ? (
+      {(first, asked) =>
+        first.hits.length === 0 ? (
           <NothingInScope
             title={
               asked["min-duration"] ? `No match lasts ${minDuration.value} or more` : "No matches"
             }
           />
         ) : (
-          <>
-            <Table
-              label="Matches"
-              columns={columnsFor(String(asked.pattern))}
-              rows={hits}
-              isCurrent={(hit) => hit === hits[current]}
-              onActivate={(hit) => visit(hits, hit)}
-            />
-            <Footer warnings={warnings} onMore={hits.length < total ? showMore : undefined}>
-              {shownOf(hits.length, total, "match", "matches")}
-            </Footer>
-          </>
+          <Matches first={first} pattern={String(asked.pattern)} showMore={showMore} />
         )
       }
     </Loaded>
@@ -126,7 +93,6 @@ function Results(props: { steps: number; onStepped: () => void }) {
 
 export function SearchPanel() {
   const input = useRef<HTMLInputElement>(null);
-  const [steps, setSteps] = useState(0);
   const focusRequest = focusSearch.value;
   useEffect(() => {
     if (focusRequest === handledFocus) return;
@@ -144,17 +110,10 @@ export function SearchPanel() {
           text={searchText}
           inputRef={input}
           onEnter={(backwards) => {
-            if (searchText.value) setSteps((waiting) => waiting + (backwards ? -1 : 1));
+            if (searchText.value) stepToHit(backwards);
           }}
         />
-        <Segmented
-          label="Kind"
-          options={KINDS}
-          value={kind.value}
-          onChange={(value) => {
-            kind.value = value;
-          }}
-        />
+        <Choice label="Kind" options={KINDS} setting={kind} />
         <TextBox
           label="Shortest duration"
           placeholder="Min duration: 2ms"
@@ -164,7 +123,7 @@ export function SearchPanel() {
         <ThreadPicker />
       </div>
       {searchText.value ? (
-        <Results steps={steps} onStepped={() => setSteps(0)} />
+        <Results />
       ) : (
         <Empty title="Find any text in the capture">
           Case is ignored, and <kbd>*</kbd> stands for anything, as in <code>load*wav</code>.{" "}

@@ -1,4 +1,5 @@
-import { batch, signal } from "@preact/signals";
+import { batch } from "@preact/signals";
+import { choiceSetting, textSetting } from "../../state/settings";
 import { panel, searchText } from "../../state/view";
 
 export const KINDS = {
@@ -10,9 +11,9 @@ export const KINDS = {
   attribute: "Attributes",
 };
 
-export const kind = signal<keyof typeof KINDS>("all");
+export const kind = choiceSetting("search.kind", KINDS);
 /** As typed, such as "2ms". */
-export const minDuration = signal("");
+export const minDuration = textSetting("search.min");
 
 /** With every digit, unlike `formatDuration`: rounding up would lose the zone that is sought. */
 function exactly(ns: number): string {

@@ -1,5 +1,6 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { formatDuration } from "../../format";
+import { setting, textSetting } from "../../state/settings";
 import { reveal } from "../../state/view";
 import { Text } from "../common/controls";
 import { useRowLimit } from "../common/rowLimit";
@@ -9,17 +10,25 @@ import { type Column, Table } from "../common/Table";
 import { shownOf } from "../common/text";
 import { useReport } from "../common/useReport";
 import { EXAMPLES } from "./examples";
+import { parseResult, type Row } from "./result";
 import "./sql.css";
 
-type Row = Record<string, string | number | null>;
-
-const draft = signal("");
-/** `run` rises so that the same query can be run again. */
-const submitted = signal({ query: "", run: 0 });
+const submitted = textSetting("sql.query");
+/** What was typed since the last run. */
+const edited = setting<string | null>(
+  "sql.draft",
+  (text) => text ?? null,
+  (text) => text,
+);
+/** Rises so that the same query can be run again. */
+const runs = signal(0);
 
 function submit(query: string) {
-  draft.value = query;
-  submitted.value = { query: query.trim(), run: submitted.value.run + 1 };
+  batch(() => {
+    submitted.value = query;
+    edited.value = null;
+    runs.value++;
+  });
 }
 
 function cell(name: string, value: Row[string] | undefined) {
@@ -32,8 +41,8 @@ function cell(name: string, value: Row[string] | undefined) {
   return <span title={name.endsWith("_ns") ? formatDuration(value) : undefined}>{value}</span>;
 }
 
-function columnsOf(rows: Row[]): Column<Row>[] {
-  return Object.keys(rows[0] ?? {}).map((name) => {
+function columnsOf(names: string[], rows: Row[]): Column<Row>[] {
+  return names.map((name) => {
     const column = { title: name, cell: (row: Row) => cell(name, row[name]) };
     if (rows.some((row) => typeof row[name] === "string")) return column;
     const longest = Math.max(name.length, ...rows.map((row) => String(row[name]).length));
@@ -57,10 +66,10 @@ function jumpToRow(row: Row) {
 
 function Result({ query }: { query: string }) {
   const [limit, showMore] = useRowLimit();
-  const report = useReport<Row[]>("sql", { query, ...rangeParams() });
+  const report = useReport("sql", { query, ...rangeParams() }, parseResult);
   return (
     <Loaded report={report}>
-      {(rows, asked) => {
+      {({ columns, rows }, asked) => {
         const scope = asked.from === undefined ? "" : " in the selected range";
         if (rows.length === 0) return <Empty title={`No rows${scope}`} />;
         const shown = rows.slice(0, limit);
@@ -69,7 +78,7 @@ function Result({ query }: { query: string }) {
           <>
             <Table
               label="Result"
-              columns={columnsOf(shown)}
+              columns={columnsOf(columns, shown)}
               rows={shown}
               onActivate={hasTimes ? jumpToRow : undefined}
             />
@@ -86,7 +95,8 @@ function Result({ query }: { query: string }) {
 }
 
 export function SqlPanel() {
-  const { query, run } = submitted.value;
+  const query = submitted.value.trim();
+  const draft = edited.value ?? submitted.value;
   return (
     <div class="sql">
       <div class="sql-editor">
@@ -95,8 +105,8 @@ export function SqlPanel() {
             type="button"
             class="panel-button panel-primary"
             title="Ctrl+Enter"
-            disabled={draft.value.trim() === ""}
-            onClick={() => submit(draft.value)}
+            disabled={draft.trim() === ""}
+            onClick={() => submit(draft)}
           >
             Run
           </button>
@@ -123,19 +133,19 @@ export function SqlPanel() {
           aria-label="Query"
           placeholder={EXAMPLES["Longest zones"]}
           spellcheck={false}
-          value={draft.value}
+          value={draft}
           onInput={(event) => {
-            draft.value = event.currentTarget.value;
+            edited.value = event.currentTarget.value;
           }}
           onKeyDown={(event) => {
             if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
             event.preventDefault();
-            submit(draft.value);
+            submit(draft);
           }}
         />
       </div>
       {query ? (
-        <Result key={run} query={query} />
+        <Result key={runs.value} query={query} />
       ) : (
         <Empty title="Ask the capture anything">
           Write a query in SQLite's dialect and press <kbd>Ctrl</kbd> <kbd>Enter</kbd>, or start

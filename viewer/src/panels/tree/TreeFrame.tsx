@@ -1,13 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { formatCount, formatDuration } from "../../format";
-import { Segmented, ZoneName } from "../common/controls";
+import { Choice, ZoneName } from "../common/controls";
+import { EarlierZones } from "../common/EarlierZones";
 import { NothingInScope, scopeParams, ThreadPicker } from "../common/scope";
 import { Footer, Loaded } from "../common/states";
 import { counted } from "../common/text";
 import { useReport } from "../common/useReport";
 import { type Branch, linkBranches, type Tree } from "./callTree";
-import { type Shape, shape, shapeParams, subject } from "./treeView";
+import { shape, shapeParams, subject } from "./treeView";
 import "./tree.css";
 
 const PRUNING = { min: "0.01%", depth: 200, limit: 20_000 };
@@ -29,26 +30,25 @@ export function TreeFrame(props: {
   const report = useReport<Tree>("tree", { ...scopeParams(), ...shapeParams(), ...PRUNING });
   const nodes = report.answer?.data.nodes;
   const branches = useMemo(() => linkBranches(nodes ?? []), [nodes]);
+  const zone = subject();
   const hasSubject = shape.value === "callers" || shape.value === "callees";
   return (
     <>
       <div class="panel-tools">
-        <Segmented<Shape>
+        <Choice
           label="Direction"
           options={{
             "top-down": "Top-down",
             "bottom-up": "Bottom-up",
-            ...(subject.value && { callers: "Callers", callees: "Callees" }),
+            ...(zone && { callers: "Callers", callees: "Callees" }),
           }}
-          value={shape.value}
-          onChange={(value) => {
-            shape.value = value;
-          }}
+          setting={shape}
         />
-        {hasSubject && subject.value && <ZoneName zone={subject.value} />}
+        {hasSubject && zone && <ZoneName zone={zone} />}
         {props.tools}
         <ThreadPicker />
       </div>
+      <EarlierZones />
       <Loaded report={report}>
         {(tree) =>
           branches.length === 0 && tree.hidden_branches === 0 ? (

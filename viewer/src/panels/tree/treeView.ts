@@ -1,18 +1,24 @@
-import { batch, signal } from "@preact/signals";
+import { batch } from "@preact/signals";
 import type { Params } from "../../api/client";
+import { choiceSetting, textSetting } from "../../state/settings";
 import { panel } from "../../state/view";
 import { fullName, type Named } from "../common/text";
 
-export type Shape = "top-down" | "bottom-up" | "callers" | "callees";
-
 /** The call tree and the flame graph are two pictures of the same tree. */
-export const shape = signal<Shape>("top-down");
+export const shape = choiceSetting("tree.shape", ["top-down", "bottom-up", "callers", "callees"]);
+const subjectName = textSetting("tree.name");
+const subjectPath = textSetting("tree.path");
+
 /** Whose callers or callees are shown. */
-export const subject = signal<Named | null>(null);
+export function subject(): Named | null {
+  const zone = { name: subjectName.value, path: subjectPath.value };
+  return zone.name || zone.path ? zone : null;
+}
 
 export function showCalls(direction: "callers" | "callees", zone: Named) {
   batch(() => {
-    subject.value = zone;
+    subjectName.value = zone.name;
+    subjectPath.value = zone.path;
     shape.value = direction;
     panel.value = "tree";
   });
@@ -20,6 +26,6 @@ export function showCalls(direction: "callers" | "callees", zone: Named) {
 
 export function shapeParams(): Params {
   if (shape.value === "bottom-up") return { "bottom-up": 1 };
-  if (shape.value === "top-down" || !subject.value) return {};
-  return { [shape.value]: fullName(subject.value) };
+  const zone = subject();
+  return shape.value === "top-down" || !zone ? {} : { [shape.value]: fullName(zone) };
 }

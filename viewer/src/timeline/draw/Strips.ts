@@ -3,6 +3,9 @@ import type { Pen } from "../../canvas/Pen";
 
 /** The opacity of a pixel that zones barely touch; it rises with their density. */
 const FAINTEST = 0.5;
+/** Merged marks are a few pixels wide, unless they are left over from a wider view. */
+const STRETCHED_PX = 10;
+const STRETCHED_ALPHA = 40;
 
 /** A little further from white. A pastel hairline would vanish on a light ground. */
 function deepened(color: number): number {
@@ -47,11 +50,20 @@ export class Strips {
     const deepenBelowPx = pen.palette.isDark ? 0 : 3 * pen.ratio;
     const [begin, end] = marksIn(marks, row, fromNs, toNs);
     for (let i = begin; i < end; i++) {
-      const x0 = (startNs[i] - fromNs) * scale;
-      const x1 = (endNs[i] - fromNs) * scale;
+      let x0 = (startNs[i] - fromNs) * scale;
+      let x1 = (endNs[i] - fromNs) * scale;
+      let isSingle = items[i] === 1;
+      if (!isSingle && x1 - x0 > STRETCHED_PX * pen.ratio) {
+        // Of such a mark only the peak is known; the rest is a haze.
+        const [from, to] = [x0, x1].map((x) => base + Math.min(Math.max(Math.round(x), 0), width));
+        pixels.fill((STRETCHED_ALPHA << 24) | colorOf(i), from, to);
+        x0 = (marks.peakStartNs[i] - fromNs) * scale;
+        x1 = x0 + marks.peakDurationNs[i] * scale;
+        isSingle = true;
+        if (x1 < 0) continue;
+      }
       const left = Math.max(Math.round(x0), 0);
       let right = Math.max(Math.round(x1), left + linePx);
-      const isSingle = items[i] === 1;
       // A seam tells neighbours of one colour apart.
       if (isSingle && x1 - x0 >= 5 * linePx) right -= linePx;
       right = Math.min(right, width);
