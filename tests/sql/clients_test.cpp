@@ -33,7 +33,13 @@ constexpr std::array kRecipeAnswers{
     "request,200,1,50\n",
     "0,7.5\n",
     "job,20,5\n",
-    "0,0,frame,400\n"};
+    "0,0,frame,400\n",
+    "assets,120,60,loader,40\n",
+    "1,30\n",
+    "inflate,2000,1\nmain,1000,0\n",
+    "heap,think,1,64\n",
+    "1,gc,25\n",
+    "stall,200\nwork,200\n"};
 
 std::vector<std::string> code_blocks(const std::string& language) {
   const std::string page = read_file(source_path("docs/sql.md"));
@@ -62,7 +68,8 @@ class Sql : public testing::Test {
     const TrackId main = writer->add_track({.process = process, .name = "main"});
     const SiteId frame = writer->add_site({"frame"});
     const SiteId think = writer->add_site({"think"});
-    const SiteId load = writer->add_site({"load %s", "assets"});
+    const SiteId load =
+        writer->add_site({.name = "load %s", .path = "assets", .role = SiteRole::kStall});
     const TextId label = writer->add_text("load a,b.wav");
     writer->add_zone_events(
         main, std::array{ZoneEvent::begin(0, frame), ZoneEvent::begin(10, think),
@@ -70,8 +77,8 @@ class Sql : public testing::Test {
                          ZoneEvent::begin(110, load, label), ZoneEvent::end(310),
                          ZoneEvent::end(400), ZoneEvent::begin(400, frame)});
     const FrameSetId render = writer->add_frame_set({process, "render"});
-    writer->add_frame({render, 0, 0, 100});
-    writer->add_frame({render, 1, 100, 300});
+    writer->add_frame({render, 0, 0, 100, main});
+    writer->add_frame({render, 1, 100, 300, main});
     writer->add_message({main, 200, Severity::kWarning, false, "", "late"}, {});
     writer->add_gap({process, main, GapReason::kPaused, 40, 60});
     writer->add_span({main, writer->add_site({"request"}), 50, 100},
@@ -80,7 +87,33 @@ class Sql : public testing::Test {
     const PlotId plot = writer->add_plot({process, "entities"});
     writer->add_plot_sample(plot, 10, std::int64_t{3});
     writer->add_plot_sample(plot, 20, 7.5);
+    add_activity(process, main, think);
     writer->commit();
+  }
+
+  void add_activity(ProcessId process, TrackId main, SiteId think) {
+    const TrackId loader = writer->add_track({.process = process, .name = "loader"});
+    const LockId lock = writer->add_lock({process, "assets"});
+    writer->add_lock_event({main, lock, 8, LockAction::kWait, 120, 180});
+    writer->add_lock_event({loader, lock, 8, LockAction::kHold, 50, 160, false, true, 1});
+    writer->add_lock_event({loader, lock, 16, LockAction::kHold, 60, 170, false, true, 2});
+    writer->add_thread_slice({main, ThreadState::kRunning, 0, 200});
+    writer->add_thread_slice({main, ThreadState::kPreempted, 200, 230});
+    writer->add_thread_slice({loader, ThreadState::kPreempted, 0, 300});
+    const StackId outer = writer->add_stack(kNoStack, writer->add_symbol({"main"}));
+    const StackId inner = writer->add_stack(outer, writer->add_symbol({"inflate"}));
+    for (const StackSample& sample : {StackSample{main, 20, outer, 1000},
+                                      {main, 250, outer, 1000},
+                                      {main, 260, inner, 2000},
+                                      {main, 270, inner, 0, 1}}) {
+      writer->add_stack_sample(sample);
+    }
+    const PlotId pool =
+        writer->add_plot({.process = process, .name = "heap", .kind = PlotKind::kPool});
+    writer->add_allocation({pool, main, 11, think, 64, 0x10});
+    writer->add_allocation({pool, main, 12, think, 32, 0x80});
+    writer->add_allocation({pool, loader, 13, think, -32, 0x80, true});
+    writer->add_pause({main, writer->add_site({"gc"}), 320, 345});
   }
 
   void edit(const std::string& script) const {

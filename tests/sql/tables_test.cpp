@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 
+#include "reports/words.hpp"
 #include "sql/statement.hpp"
 #include "store/random_capture.hpp"
 
@@ -110,10 +111,65 @@ std::map<std::string, Lines> expected_answers(const RandomCapture& capture) {
   return answers;
 }
 
+std::map<std::string, Lines> expected_activity(const RandomCapture& capture) {
+  const MemorySink& twin = capture.twin();
+  std::map<std::string, Lines> answers;
+  const auto interval = [&](const auto& event) {
+    return line(capture.capture_time(event.track, event.start_ns), event.end_ns - event.start_ns);
+  };
+  const auto names = [&](SiteId id) {
+    return line(twin.sites[raw(id)].name, twin.sites[raw(id)].path);
+  };
+  Lines& lock_events = answers["SELECT * FROM lock_events"];
+  for (const LockEvent& event : twin.lock_events) {
+    const Lock& lock = twin.locks[raw(event.lock)];
+    lock_events.push_back(line(raw(event.track)) + interval(event) +
+                          line(lock.name, lock.path, reports::action_name(event.action),
+                               +event.is_shared, +lock.is_condition, +event.finished,
+                               raw(event.lock), static_cast<std::int64_t>(event.address)));
+  }
+  Lines& states = answers["SELECT * FROM thread_states"];
+  for (const ThreadSlice& slice : twin.thread_slices) {
+    states.push_back(line(raw(slice.track)) + interval(slice) +
+                     line(reports::state_name(slice.state), slice.core));
+  }
+  Lines& samples = answers["SELECT * FROM stack_samples"];
+  for (const StackSample& sample : twin.stack_samples) {
+    Lines functions;
+    std::string symbols = line("NULL", "NULL", "NULL");
+    for (const SymbolId id : twin.call_stacks[raw(sample.stack)]) {
+      functions.push_back(twin.symbols[raw(id)].function);
+      symbols = line(functions.back(), twin.symbols[raw(id)].module,
+                     fmt::to_string(fmt::join(functions, ";")));
+    }
+    samples.push_back(line(raw(sample.track), capture.capture_time(sample.track, sample.time_ns),
+                           sample.cpu_ns, sample.page_faults, raw(sample.stack)) +
+                      symbols);
+  }
+  Lines& allocations = answers["SELECT * FROM allocations"];
+  for (const Allocation& event : twin.allocations) {
+    allocations.push_back(
+        line(raw(event.pool), capture.capture_time(event.track, event.time_ns), event.size_bytes,
+             +event.is_free, "pool") +
+        names(event.site) +
+        line(raw(event.site), raw(event.track), static_cast<std::int64_t>(event.address)));
+  }
+  Lines& pauses = answers["SELECT * FROM pauses"];
+  for (const Pause& pause : twin.pauses) {
+    pauses.push_back(line(raw(twin.tracks[raw(pause.track)].process)) + interval(pause) +
+                     names(pause.site) +
+                     line(reports::kind_name(pause.kind), +pause.stops_process, raw(pause.site),
+                          raw(pause.track)));
+  }
+  return answers;
+}
+
 TEST(SqlTables, HoldWhatWasWritten) {
   check_property(40, [](Dice& dice, int size) {
     RandomCapture capture(dice, size);
-    for (const auto& [query, expected] : expected_answers(capture)) {
+    std::map<std::string, Lines> answers = expected_answers(capture);
+    answers.merge(expected_activity(capture));
+    for (const auto& [query, expected] : answers) {
       ASSERT_EQ(sorted(ask(capture.reader(), query)), sorted(expected)) << query;
     }
     const store::CaptureInfo& info = capture.reader().info();
@@ -135,10 +191,17 @@ struct Shape {
   const char* owner;
 };
 
-constexpr std::array kShapes{
-    Shape{"zones", "start_ns", "track_id"},     Shape{"unfinished_zones", "start_ns", "track_id"},
-    Shape{"spans", "start_ns", "track_id"},     Shape{"plot_samples", "time_ns", "plot_id"},
-    Shape{"links", "from_ns", "from_track_id"}, Shape{"attributes", "start_ns", "track_id"}};
+constexpr std::array kShapes{Shape{"zones", "start_ns", "track_id"},
+                             Shape{"unfinished_zones", "start_ns", "track_id"},
+                             Shape{"spans", "start_ns", "track_id"},
+                             Shape{"plot_samples", "time_ns", "plot_id"},
+                             Shape{"links", "from_ns", "from_track_id"},
+                             Shape{"attributes", "start_ns", "track_id"},
+                             Shape{"lock_events", "start_ns", "track_id"},
+                             Shape{"thread_states", "start_ns", "track_id"},
+                             Shape{"stack_samples", "time_ns", "track_id"},
+                             Shape{"allocations", "time_ns", "plot_id"},
+                             Shape{"pauses", "start_ns", "process_id"}};
 
 template <typename Items>
 const auto& pick(Dice& dice, const Items& items) {
@@ -187,7 +250,7 @@ class Conditions {
     constexpr std::array kSpellings{"{}",   "{}",       "{}",     "{}.0",   "{}.5",
                                     "'{}'", "' {}.5 '", "{} + 1", "{} - 1", "CAST({} AS TEXT)"};
     if (dice_.one_in(12)) return pick(dice_, kOdd);
-    const std::int64_t number = of_time ? time_ns() : dice_.between(-1, 5);
+    const std::int64_t number = of_time ? time_ns() : dice_.between(-1, 7);
     return fmt::format(fmt::runtime(pick(dice_, kSpellings)), number);
   }
 

@@ -7,6 +7,8 @@ namespace {
 
 constexpr int kTracks = 5;
 constexpr int kSites = 9;
+constexpr int kLocksPerProcess = 2;
+constexpr int kStacks = 12;
 constexpr std::array kWords{"", "a", "größe", "sound\\vo\\x.wav", "100%", "a much longer text"};
 
 store::Tuning tiny_tuning(Dice& dice) {
@@ -26,29 +28,32 @@ store::Tuning tiny_tuning(Dice& dice) {
           .text_cache_bytes = size(16, 200)};
 }
 
-// Many ties, and now and then a leap.
-Nanos random_step_ns(Dice& dice) {
-  return dice.one_in(3) ? 0
-                        : dice.between(0, Nanos{1} << dice.between(0, dice.one_in(50) ? 40 : 14));
-}
-
 const char* random_word(Dice& dice) {
   return kWords.at(dice.between(0, kWords.size() - 1));
 }
 
 }  // namespace
 
+// Many ties, and now and then a leap.
+Nanos RandomCapture::random_step_ns(Dice& dice) {
+  return dice.one_in(3) ? 0
+                        : dice.between(0, Nanos{1} << dice.between(0, dice.one_in(50) ? 40 : 14));
+}
+
 RandomCapture::RandomCapture(Dice& dice, int size)
     : now_ns_(kTracks, dice.between(-1000000, 1000000)), depths_(kTracks), closed_(kTracks) {
   const std::string path = folder_.file("random.tickline");
   writer_ = store::Writer::create(path, {.tuning = tiny_tuning(dice)});
   define(dice);
+  define_activity(dice);
   for (int step = 0; step < 3 * size; ++step) {
     // Low tracks are busier.
     const auto track = static_cast<TrackId>(dice.between(0, dice.between(0, kTracks - 1)));
     if (closed_[raw(track)]) continue;
     add_zones(dice, track);
     add_other_event(dice, track);
+    add_activity(dice, track);
+    add_slice(dice, track);
     if (dice.one_in(100)) writer_->commit();
     if (!dice.one_in(300)) continue;
     to_both([&](Sink& sink) { sink.close_track(track, now_ns_[raw(track)]); });
@@ -122,6 +127,79 @@ void RandomCapture::add_other_event(Dice& dice, TrackId track) {
     if (kind == 4)
       sink.add_message({track, start_ns, Severity::kError, flag, "p", text}, attributes);
   });
+}
+
+void RandomCapture::define_activity(Dice& dice) {
+  first_pool_ = static_cast<PlotId>(twin_.plots.size());
+  to_both([](Sink& sink) {
+    for (const ProcessId process : {ProcessId{0}, ProcessId{1}}) {
+      sink.add_plot({.process = process, .name = "pool", .kind = PlotKind::kPool});
+      sink.add_lock({process, "mutex", "a"});
+      sink.add_lock({process, "condition", "", true});
+    }
+  });
+  // All differ, so that the writer and its twin give them the same ids.
+  for (std::uint32_t id = 1; id <= kStacks; ++id) {
+    const auto caller = static_cast<StackId>(dice.between(0, id - 1));
+    const Symbol symbol{"f" + std::to_string(id), id % 2 == 0 ? "game" : "libc.so", "f.cpp", id};
+    to_both([&](Sink& sink) { sink.add_stack(caller, sink.add_symbol(symbol)); });
+  }
+}
+
+void RandomCapture::add_activity(Dice& dice, TrackId track) {
+  const std::uint32_t process = raw(twin_.tracks[raw(track)].process);
+  const Nanos start_ns = now_ns_[raw(track)] - random_step_ns(dice);
+  const Nanos end_ns = start_ns + random_step_ns(dice);
+  const auto address = static_cast<std::uint64_t>(dice.between(INT64_MIN, INT64_MAX));
+  const auto site = static_cast<SiteId>(dice.between(0, std::ssize(twin_.sites) - 1));
+  const std::int64_t amount = dice.between(0, 5000);
+  const bool flag = dice.one_in(2);
+  note(track, start_ns);
+  switch (dice.between(0, 3)) {
+    case 0: {
+      const auto action = static_cast<LockAction>(dice.between(0, raw(LockAction::kNotify)));
+      const auto lock = static_cast<LockId>(kLocksPerProcess * process + dice.between(0, 1));
+      const auto row =
+          static_cast<std::uint32_t>(action == LockAction::kHold ? dice.between(1, 3) : 0);
+      const LockEvent event{track,    lock,
+                            address,  action,
+                            start_ns, action == LockAction::kNotify ? start_ns : end_ns,
+                            flag,     !dice.one_in(5),
+                            row};
+      return to_both([&](Sink& sink) { sink.add_lock_event(event); });
+    }
+    case 1: {
+      const StackSample sample{track, start_ns, static_cast<StackId>(dice.between(0, kStacks)),
+                               flag ? amount : 0, flag ? 0 : amount};
+      return to_both([&](Sink& sink) { sink.add_stack_sample(sample); });
+    }
+    case 2: {
+      const Allocation allocation{PlotId{raw(first_pool_) + process},
+                                  track,
+                                  start_ns,
+                                  site,
+                                  flag ? -amount : amount,
+                                  address,
+                                  flag};
+      return to_both([&](Sink& sink) { sink.add_allocation(allocation); });
+    }
+    default: {
+      const auto kind = static_cast<PauseKind>(dice.between(0, raw(PauseKind::kSweep)));
+      return to_both([&](Sink& sink) {
+        sink.add_pause({track, site, start_ns, end_ns, kind, flag});
+      });
+    }
+  }
+}
+
+void RandomCapture::add_slice(Dice& dice, TrackId track) {
+  // The first one starts before the track's events, and perhaps before the capture.
+  Nanos& end_ns = slice_ends_ns_.try_emplace(track, now_ns_[raw(track)] - 100000).first->second;
+  const Nanos start_ns = dice.one_in(10) ? end_ns + random_step_ns(dice) : end_ns;
+  end_ns = std::max(start_ns, now_ns_[raw(track)]);
+  const ThreadSlice slice{track, static_cast<ThreadState>(dice.between(0, 2)), start_ns, end_ns,
+                          static_cast<std::uint32_t>(dice.between(0, 2))};
+  to_both([&](Sink& sink) { sink.add_thread_slice(slice); });
 }
 
 std::vector<Attribute> RandomCapture::random_attributes(Dice& dice) {

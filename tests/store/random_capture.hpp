@@ -34,10 +34,14 @@ class RandomCapture {
     call(*writer_);
     call(twin_);
   }
+  static Nanos random_step_ns(Dice& dice);
   void define(Dice& dice);
   void add_zones(Dice& dice, TrackId track);
   void add_other_event(Dice& dice, TrackId track);
   std::vector<Attribute> random_attributes(Dice& dice);
+  void define_activity(Dice& dice);
+  void add_activity(Dice& dice, TrackId track);
+  void add_slice(Dice& dice, TrackId track);
   void note(TrackId track, Nanos time_ns);
 
   TempFolder folder_;
@@ -47,6 +51,8 @@ class RandomCapture {
   std::vector<Nanos> now_ns_;
   std::vector<int> depths_;
   std::vector<bool> closed_;
+  std::map<TrackId, Nanos> slice_ends_ns_;
+  PlotId first_pool_{};
   Nanos origin_ns_ = 0;
   bool any_event_ = false;
 };

@@ -14,6 +14,7 @@ struct Item {
   std::uint32_t row;
   Nanos start_ns;
   Nanos duration_ns;
+  std::optional<std::int64_t> key = {};
 };
 
 // Row, start, end, busy time, items, and the longest one's duration and start.
@@ -78,6 +79,19 @@ std::vector<Item> items_of(RandomCapture& capture, store::Lane lane) {
       items.push_back({0, message.time_ns, 0});
     }
   }
+  for (const LockEvent& event : twin.lock_events) {
+    if (lane == store::Lane{LaneKind::kLocks, raw(event.track)})
+      items.push_back({event.row, event.start_ns, event.end_ns - event.start_ns, raw(event.lock)});
+  }
+  for (const ThreadSlice& slice : twin.thread_slices) {
+    if (lane == store::Lane{LaneKind::kStates, raw(slice.track)})
+      items.push_back(
+          {raw(slice.state), slice.start_ns, slice.end_ns - slice.start_ns, slice.core});
+  }
+  for (const StackSample& sample : twin.stack_samples) {
+    if (lane == store::Lane{LaneKind::kSamples, raw(sample.track)})
+      items.push_back({sample.page_faults > 0 ? 1U : 0U, sample.time_ns, 0, raw(sample.stack)});
+  }
   return items;
 }
 
@@ -92,10 +106,15 @@ store::Window random_window(Dice& dice, const MemorySink& twin) {
 }
 
 void expect_marks(RandomCapture& capture, store::Lane lane, const store::Window& window) {
+  const std::vector<Item> items = items_of(capture, lane);
   std::vector<Drawn> drawn;
   for (const store::Mark& mark : store::query_marks(capture.reader(), lane, window)) {
     drawn.emplace_back(mark.row, mark.start_ns, mark.end_ns, mark.busy_ns, mark.items,
                        mark.peak_duration_ns, mark.peak_start_ns);
+    EXPECT_TRUE(std::any_of(items.begin(), items.end(), [&](const Item& item) {
+      return item.start_ns == mark.peak_start_ns && item.duration_ns == mark.peak_duration_ns &&
+             item.row == mark.row && item.key.value_or(mark.key) == mark.key;
+    }));
     if (lane.kind != LaneKind::kZones) continue;
     const auto& zones = capture.twin().zones;
     EXPECT_TRUE(std::any_of(zones.begin(), zones.end(), [&](const MemorySink::Zone& zone) {
@@ -105,7 +124,7 @@ void expect_marks(RandomCapture& capture, store::Lane lane, const store::Window&
     }));
   }
   std::sort(drawn.begin(), drawn.end());
-  EXPECT_EQ(drawn, scan(items_of(capture, lane), window)) << raw(lane.kind) << lane.owner;
+  EXPECT_EQ(drawn, scan(items, window)) << raw(lane.kind) << lane.owner;
 }
 
 void expect_plot(RandomCapture& capture, PlotId plot, const store::Window& window) {
@@ -137,7 +156,12 @@ void expect_plot(RandomCapture& capture, PlotId plot, const store::Window& windo
 TEST(Timeline, EveryKindMatchesAScanAtEveryZoom) {
   check_property(60, [](Dice& dice, int size) {
     RandomCapture capture(dice, size + 1);
-    for (const auto& [lane, rows] : store::lane_rows(capture.reader())) {
+    const auto lanes = store::lane_rows(capture.reader());
+    for (const LaneKind kind : {LaneKind::kLocks, LaneKind::kStates, LaneKind::kSamples}) {
+      for (std::uint32_t id = 0; id < capture.twin().tracks.size(); ++id)
+        EXPECT_EQ(lanes.contains({kind, id}), !items_of(capture, {kind, id}).empty());
+    }
+    for (const auto& [lane, rows] : lanes) {
       const store::Window window = random_window(dice, capture.twin());
       if (lane.kind == LaneKind::kPlot) {
         expect_plot(capture, PlotId{lane.owner}, window);

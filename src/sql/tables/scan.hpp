@@ -18,7 +18,7 @@ struct Interval {
 // What a statement's constraints leave of a table.
 struct Bounds {
   Interval times;
-  Interval owners;  // The ids of tracks or of plots.
+  Interval owners;  // The ids of tracks, plots or processes.
 };
 
 // Walks the rows of one kind of block, owner by owner and block by block. A subclass for each

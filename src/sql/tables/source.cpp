@@ -21,15 +21,21 @@ std::size_t memory_bytes(const DecodedBlock& block) {
          block.rows.capacity() * sizeof(store::Row);
 }
 
+bool is_of_plot(BlockKind kind) {
+  return kind == BlockKind::kSamples || kind == BlockKind::kAllocations;
+}
+
 }  // namespace
 
 std::size_t Source::owner_count(BlockKind kind) const {
-  if (kind == BlockKind::kSamples) return catalog().plots.size();
+  if (is_of_plot(kind)) return catalog().plots.size();
+  if (kind == BlockKind::kPauses) return catalog().processes.size();
   return kind == BlockKind::kLinks ? catalog().clocks.size() : catalog().tracks.size();
 }
 
 ClockId Source::clock_of(BlockKind kind, std::uint32_t owner) const {
-  if (kind == BlockKind::kSamples) return catalog().clock_of(catalog().plots[owner].process);
+  if (is_of_plot(kind)) return catalog().clock_of(catalog().plots[owner].process);
+  if (kind == BlockKind::kPauses) return catalog().clock_of(ProcessId{owner});
   return kind == BlockKind::kLinks ? ClockId{owner} : catalog().clock_of(TrackId{owner});
 }
 

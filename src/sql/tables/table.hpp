@@ -29,5 +29,10 @@ Table unfinished_spans_table();  // event_tables.cpp
 Table plot_samples_table();      // event_tables.cpp
 Table links_table();             // event_tables.cpp
 Table attributes_table();        // attribute_table.cpp
+Table lock_events_table();       // activity_tables.cpp
+Table thread_states_table();     // activity_tables.cpp
+Table stack_samples_table();     // activity_tables.cpp
+Table allocations_table();       // activity_tables.cpp
+Table pauses_table();            // activity_tables.cpp
 
 }  // namespace tickline::sql

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "sql/tables/table.hpp"
 
 namespace tickline::sql {
@@ -6,7 +8,7 @@ namespace {
 constexpr const char* kColumns =
     "track_id INTEGER, depth INTEGER, start_ns INTEGER, duration_ns INTEGER, name TEXT, "
     "label TEXT, self_ns INTEGER, path TEXT, group_name TEXT, site_id INTEGER, finished INTEGER, "
-    "zone_index INTEGER, parent_index INTEGER, parent_start_ns INTEGER";
+    "zone_index INTEGER, parent_index INTEGER, parent_start_ns INTEGER, role TEXT";
 
 enum Column : std::uint8_t {
   kTrack,
@@ -23,7 +25,10 @@ enum Column : std::uint8_t {
   kIndex,
   kParentIndex,
   kParentStart,
+  kRole,
 };
+
+constexpr std::array kRoles{"work", "idle", "stall", "pause"};
 
 class ZoneScan final : public Scan {
  public:
@@ -57,6 +62,10 @@ class ZoneScan final : public Scan {
         return std::int64_t{finished_ ? 1 : 0};
       case kIndex:
         return index_at(position());
+      case kRole: {
+        const std::size_t role = raw(source().catalog()[zone.site].role);
+        return std::string_view(kRoles.at(role < kRoles.size() ? role : 0));
+      }
       case kParentIndex:
         return zone.depth == 0 ? Value() : parent().index;
       default:
