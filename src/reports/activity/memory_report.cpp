@@ -49,6 +49,9 @@ std::string pool_title(const Catalog& catalog, PlotId id) {
 
 std::string live_text(const Catalog& catalog, const PoolUsage& usage, MemoryMoment moment,
                       const RowLimit& limit) {
+  const std::string pool = terminal_text(pool_title(catalog, usage.pool));
+  if (usage.live.empty())
+    return fmt::format("Nothing is live in {} at the {}.\n\n", pool, moment_name(moment));
   const std::int64_t all_bytes = moment == MemoryMoment::kPeak ? usage.peak_bytes : usage.end_bytes;
   Table table({{"site", Table::Align::kLeft},
                {"source", Table::Align::kLeft},
@@ -63,10 +66,8 @@ std::string live_text(const Catalog& catalog, const PoolUsage& usage, MemoryMome
                    format_count(live.blocks.count), format_size(live.blocks.size_bytes),
                    format_share(live.blocks.size_bytes, all_bytes)});
   }
-  return limit.section(
-      fmt::format("Live in {} at the {}", terminal_text(pool_title(catalog, usage.pool)),
-                  moment_name(moment)),
-      table, usage.live.size());
+  return limit.section(fmt::format("Live in {} at the {}", pool, moment_name(moment)), table,
+                       usage.live.size());
 }
 
 std::string memory_text(const Catalog& catalog, const std::vector<PoolUsage>& pools,

@@ -1,0 +1,3 @@
+add_executable(activity_deadlock programs/deadlock.cpp)
+target_link_libraries(activity_deadlock PRIVATE tickline::runtime)
+tickline_add_tests(activity LINK tickline_reports DEPENDS tickline activity_deadlock)
