@@ -16,6 +16,16 @@ std::vector<std::string> view_command(const std::string& file, std::vector<std::
   return options;
 }
 
+Response response_to(int port, const std::string& request) {
+  const Connection connection(port);
+  connection.send(request);
+  const std::string bytes = connection.receive_all();
+  const std::size_t end = bytes.find("\r\n\r\n");
+  if (end == std::string::npos) throw std::runtime_error("no response to " + request);
+  return {std::stoi(bytes.substr(bytes.find(' '))), bytes.substr(0, end + 2),
+          bytes.substr(end + 4)};
+}
+
 }  // namespace
 
 Connection::Connection(int port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
@@ -51,13 +61,11 @@ std::string get_request(const std::string& target, const std::vector<std::string
 }
 
 Response get(int port, const std::string& target, const std::vector<std::string>& headers) {
-  const Connection connection(port);
-  connection.send(get_request(target, headers));
-  const std::string bytes = connection.receive_all();
-  const std::size_t end = bytes.find("\r\n\r\n");
-  if (end == std::string::npos) throw std::runtime_error("no response to " + target);
-  return {std::stoi(bytes.substr(bytes.find(' '))), bytes.substr(0, end + 2),
-          bytes.substr(end + 4)};
+  return response_to(port, get_request(target, headers));
+}
+
+Response post(int port, const std::string& target, const std::vector<std::string>& headers) {
+  return response_to(port, get_request(target, headers).replace(0, 3, "POST"));
 }
 
 int port_in(const std::string& text) {

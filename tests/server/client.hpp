@@ -33,6 +33,7 @@ class Connection {
 // Each header is "Name: value". Host is added unless it comes first.
 std::string get_request(const std::string& target, const std::vector<std::string>& headers = {});
 Response get(int port, const std::string& target, const std::vector<std::string>& headers = {});
+Response post(int port, const std::string& target, const std::vector<std::string>& headers = {});
 
 // Of the first URL in the text.
 int port_in(const std::string& text);

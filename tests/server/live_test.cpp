@@ -91,6 +91,58 @@ TEST_F(Live, RecordServesWhileTheProgramRuns) {
   EXPECT_TRUE(eventually([&] { return !Connection(port).is_open(); }));
 }
 
+TEST_F(Live, APostFromTheViewerSwitchesAGroupAndNothingElseDoes) {
+  const ChildProcess recorder({binary_path("bin/tickline"), "record", "--view", "--no-open", "-o",
+                               capture, "--", binary_path("bin/game"), "--frames", "1000000"},
+                              stderr_to(log));
+  ASSERT_TRUE(eventually([&] {
+    return std::filesystem::exists(log) && read_file(log).find("/\n") != std::string::npos;
+  }));
+  const int port = port_in(read_file(log));
+  const auto is = [&](const std::string& group, const std::string& condition) {
+    return api(port, "sql?query=SELECT+1+FROM+groups+WHERE+name='" + group + "'+AND+" + condition)
+               .dump()
+               .find(":1") != std::string::npos;
+  };
+  ASSERT_TRUE(eventually([&] { return is("Physics", "is_enabled") && is("Bodies", "1"); }));
+
+  const std::string disable = "/api/v1/groups?disable=Physics";
+  EXPECT_EQ(get(port, disable).status, 400);
+  EXPECT_EQ(post(port, disable, {"Origin: http://localhost:1"}).status, 403);
+  EXPECT_EQ(post(port, disable, {"Origin: null"}).status, 403);
+  EXPECT_EQ(post(port, disable, {"Sec-Fetch-Site: cross-site"}).status, 403);
+  const Response unknown = post(port, "/api/v1/groups?enable=Nonesuch");
+  EXPECT_EQ(unknown.status, 400);
+  EXPECT_THAT(unknown.body, HasSubstr("Nonesuch"));
+
+  EXPECT_EQ(post(port, "/api/v1/groups?enable=Bodies", {"Origin: http://localhost"}).body,
+            "{\"switched\":1}\n");
+  EXPECT_TRUE(eventually([&] { return is("Bodies", "is_enabled"); }));
+  EXPECT_TRUE(is("Physics", "NOT+was_ever_off"));
+  EXPECT_EQ(post(port, disable + "&reset=Bodies").status, 200);
+  EXPECT_TRUE(eventually(
+      [&] { return is("Bodies", "NOT+is_enabled") && is("Physics", "NOT+is_enabled"); }));
+}
+
+TEST_F(Live, RecordComparesWithABaselineButNeverReplacesIt) {
+  const std::string baseline = source_path("tests/formats/data/cmake.json.gz");
+  std::vector<std::string> command = record_command();
+  command.insert(command.begin() + 2, {"--baseline", baseline});
+  ChildProcess recorder(command, stderr_to(log));
+  recorder.wait_for_output("played");
+  const int port = port_in(read_file(log));
+  EXPECT_EQ(api(port, "status")["baseline"], "cmake.json.gz");
+  EXPECT_EQ(api(port, "diff?limit=1")["current"]["warnings"][0]["code"], "incomplete");
+  end_the_program();
+  EXPECT_EQ(recorder.wait().status, 7);
+
+  const std::string before = read_file(capture);
+  const RunResult same = run_tickline(
+      {"record", "--view", "--no-open", "--baseline", capture, "-o", capture, "--force", "true"});
+  EXPECT_THAT(same.err, HasSubstr("is the baseline"));
+  EXPECT_EQ(read_file(capture), before);
+}
+
 TEST_F(Live, AKilledRecorderTakesItsServerAlongAndLeavesACaptureThatIsNotLive) {
   ChildProcess recorder(record_command(), stderr_to(log));
   recorder.wait_for_output("played");

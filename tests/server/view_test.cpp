@@ -220,6 +220,43 @@ TEST_F(Viewing, ABodyIsNeverTakenForARequest) {
   }
 }
 
+TEST_F(Viewing, DiffComparesWithTheBaselineThatItWasStartedWith) {
+  const std::string earlier = folder.write(
+      "earlier.json", R"([{"ph": "X", "name": "old", "pid": 1, "tid": 1, "ts": 0, "dur": 90}])");
+  const View view(trace, {"--baseline", earlier});
+  EXPECT_THAT(view.get("/api/v1/status").body, HasSubstr(R"("baseline":"earlier.json")"));
+  EXPECT_EQ(view.get("/api/v1/diff?limit=2").body,
+            run_tickline({"diff", "earlier.json", "trace.json", "--json", "--limit", "2"},
+                         {.folder = folder.path()})
+                .out);
+  EXPECT_THAT(view.get("/api/v1/diff").body, HasSubstr(R"("status":"gone")"));
+
+  const View alone(trace);
+  EXPECT_THAT(alone.get("/api/v1/status").body, HasSubstr(R"("baseline":null)"));
+  expect_error(alone.get("/api/v1/diff"), 400, "--baseline");
+}
+
+TEST_F(Viewing, NoRequestNamesAFile) {
+  const View view(trace, {"--baseline", trace});
+  expect_error(view.get("/api/v1/diff?baseline=" + trace), 400, "unknown parameter");
+  expect_error(view.get("/api/v1/diff?file=" + trace), 400, "unknown parameter");
+  expect_error(view.get("/api/v1/check?junit=" + folder.file("out.xml")), 404, "unknown route");
+  EXPECT_FALSE(fs::exists(folder.file("out.xml")));
+}
+
+TEST_F(Viewing, OnlyTheGroupsOfARecordingTakeAPost) {
+  const View view(trace);
+  expect_error(post(view.port, "/api/v1/groups?enable=all"), 400,
+               "trace.json is not being recorded");
+  expect_error(post(view.port, "/api/v1/groups"), 400, "name a group");
+  expect_error(post(view.port, "/api/v1/groups?enable="), 400, "needs the name");
+  expect_error(post(view.port, "/api/v1/groups?toggle=all"), 400, "unknown parameter");
+  expect_error(post(view.port, "/api/v1/stats"), 405, "only groups");
+  expect_error(post(view.port, "/"), 405, "only groups");
+  const View guarded(trace, {"--token", "secret"});
+  expect_error(post(guarded.port, "/api/v1/groups?enable=all"), 401, "token");
+}
+
 TEST_F(Viewing, ATokenIsTradedForACookie) {
   const View view(trace, {"--token", "secret"});
   EXPECT_THAT(view.first_line, testing::EndsWith("/?token=secret\n"));

@@ -3,7 +3,7 @@
 namespace tickline::reports {
 
 std::vector<Report> gate_reports() {
-  return {diff_report()};
+  return {diff_report(), check_report()};
 }
 
 }  // namespace tickline::reports

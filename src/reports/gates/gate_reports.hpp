@@ -4,6 +4,7 @@
 
 namespace tickline::reports {
 
+Report check_report();
 Report diff_report();
 
 }  // namespace tickline::reports

@@ -1,0 +1,43 @@
+#include "analysis/check/missing_data.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/common/caveats.hpp"
+
+namespace tickline::analysis {
+namespace {
+
+// The other warnings are about text, attributes, links or what the program chose not to record.
+constexpr std::string_view kLossCodes[] = {
+    // Of any capture.
+    "incomplete", "dropped_events", "dropped_in_signal", "damaged_events", "too_deep",
+    "too_many_names",
+    // Of a recording.
+    "damaged_buffer", "unknown_record", "process_not_recorded", "left_running", "bad_explicit_time",
+    "too_many_lanes", "gpu_not_calibrated",
+    // Of an import.
+    "broken_json", "huge_event", "bad_phase", "bad_timestamp", "bad_duration", "bad_thread",
+    "too_many_open_zones", "too_many_tracks", "too_many_overlaps"};
+
+}  // namespace
+
+std::string lost_events(store::Reader& reader, const store::Selection& selection) {
+  for (const Warning& warning : caveats(reader, selection)) {
+    if (std::ranges::find(kLossCodes, warning.code) == std::end(kLossCodes)) continue;
+    return fmt::format("it rests on missing events ({}): {}", warning.code, warning.message);
+  }
+  return {};
+}
+
+std::string group_outage(const store::Catalog& catalog, const std::string& group) {
+  const bool was_off = std::ranges::any_of(catalog.groups, [&](const Group& known) {
+    return known.name == group && known.was_ever_off;
+  });
+  if (!was_off) return {};
+  return fmt::format("the group '{}' was off for some or all of the run; record with --enable",
+                     group);
+}
+
+}  // namespace tickline::analysis

@@ -1,0 +1,1 @@
+tickline_add_tests(gates LINK tickline_reports DEPENDS tickline game)
