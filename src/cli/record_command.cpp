@@ -61,6 +61,16 @@ std::uint64_t buffer_bytes(const Arguments& arguments) {
   return bytes;
 }
 
+record::KernelOptions kernel_options(const Arguments& arguments) {
+  const std::int64_t rate_hz =
+      arguments.count("sample-rate").value_or(record::kDefaultSampleRateHz);
+  if (rate_hz < 1 || rate_hz > record::kMaxSampleRateHz) {
+    arguments.reject("sample-rate", "a number of samples a second, from 1 to 10000");
+  }
+  const bool takes_samples = arguments.has("sample") || arguments.has("sample-rate");
+  return {!arguments.has("no-switches"), takes_samples ? rate_hz : 0};
+}
+
 std::string progress_line(const record::RecordProgress& progress) {
   std::string line = fmt::format(
       "recording {}: {}, {} of events", format_duration(progress.elapsed_ns),
@@ -73,7 +83,8 @@ std::string progress_line(const record::RecordProgress& progress) {
   return line;
 }
 
-void print_summary(const std::string& output, const record::RecordResult& result) {
+void print_summary(const std::string& output, const record::RecordResult& result,
+                   bool took_samples) {
   if (result.fatal_signal != 0) {
     print_note(fmt::format("the program was ended by signal {} ({})", result.fatal_signal,
                            strsignal(result.fatal_signal)));
@@ -81,7 +92,11 @@ void print_summary(const std::string& output, const record::RecordResult& result
   store::Reader reader(output);
   const store::CaptureInfo& info = reader.info();
   print_warnings(analysis::caveats(reader, {}));
-  if (result.processes == 0) {
+  if (result.processes == 0 && info.stack_samples == 0) {
+    if (took_samples) {
+      return print_note(
+          fmt::format("the program ran too briefly to be sampled, so {} is empty", output));
+    }
     print_note(fmt::format("nothing was instrumented, so {} is empty", output));
     print_note(
         "include <tickline/tickline.hpp>, add TL_ZONE(\"name\"); to the code, link libtickline.a "
@@ -92,13 +107,16 @@ void print_summary(const std::string& output, const record::RecordResult& result
     print_note(fmt::format("no context switches were recorded: {} (--no-switches hides this)",
                            *result.why_no_switches));
   }
+  const std::string samples =
+      took_samples ? format_count(info.stack_samples, "sample", "samples") + ", " : "";
   std::error_code unknown;
   print_note(fmt::format(
-      "wrote {} ({}): {}, {} and {} from {} in {}", output,
-      format_size(static_cast<std::int64_t>(std::filesystem::file_size(output, unknown))),
+      "wrote {} ({}): {}{}, {} and {} from {} in {}", output,
+      format_size(static_cast<std::int64_t>(std::filesystem::file_size(output, unknown))), samples,
       format_count(info.zones, "zone", "zones"), format_count(info.frames, "frame", "frames"),
       format_count(info.messages, "message", "messages"),
-      format_count(result.processes, "process", "processes"), format_duration(info.duration_ns)));
+      format_count(std::ssize(reader.catalog().processes), "process", "processes"),
+      format_duration(info.duration_ns)));
 }
 
 int record_program(const Arguments& arguments, const std::string& output,
@@ -106,6 +124,7 @@ int record_program(const Arguments& arguments, const std::string& output,
   const std::vector<std::string> command = arguments.texts("command");
   const bool replace = arguments.has("force");
   const bool lossless = arguments.has("lossless");
+  const record::KernelOptions kernel = kernel_options(arguments);
 
   StatusLine status(StatusLine::Place::kBottomRow);
   std::optional<OldOutput> old_output;
@@ -114,7 +133,7 @@ int record_program(const Arguments& arguments, const std::string& output,
       .lossless = lossless,
       .buffer_bytes = buffer_bytes(arguments),
       .group_rules = group_rules(arguments),
-      .kernel = {.context_switches = !arguments.has("no-switches")},
+      .kernel = kernel,
       .capture_path = output,
       .on_progress =
           [&, quiet = arguments.has("quiet")](const record::RecordProgress& progress) {
@@ -149,7 +168,7 @@ int record_program(const Arguments& arguments, const std::string& output,
     return kExitBadInput;
   }
   writer->finish();
-  print_summary(output, result);
+  print_summary(output, result, kernel.sample_rate_hz != 0);
   return result.status;
 }
 
@@ -190,6 +209,10 @@ Command record_command() {
       {Option::Kind::kValue, "buffer", "SIZE", "The buffer of each process (default: 64MiB)"},
       kEnableOption,
       kDisableOption,
+      {Option::Kind::kFlag, "sample", "",
+       "Sample call stacks and page faults, also where there are no zones"},
+      {Option::Kind::kValue, "sample-rate", "HZ",
+       "Sample this often in a second of running (default: 997)"},
       {Option::Kind::kFlag, "no-switches", "", "Do not record context switches"},
       {Option::Kind::kFlag, "quiet", "", "Show no progress line", 'q'},
       {Option::Kind::kFlag, "view", "", "Follow the recording in the viewer"}};
@@ -197,6 +220,7 @@ Command record_command() {
   return {"record",
           "Run an instrumented program, and record it and its child processes",
           "  tickline record -- ./game --level 3\n"
+          "  tickline record --sample -- ./game\n"
           "  tickline record --view -- ./game\n"
           "  tickline record -o tests.tickline --lossless -- ctest -j4\n"
           "  tickline record -o game.tickline --force --buffer 256MiB -- ./game",

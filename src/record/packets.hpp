@@ -16,6 +16,10 @@
 
 namespace tickline::record {
 
+inline Nanos monotonic_ns() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 enum class PacketType : std::uint32_t {
   kClock,
   kStart,
@@ -40,6 +44,7 @@ struct StartPacket {
   std::int64_t pid;
   std::uint64_t main_tid;
   TlClockKind clock;
+  Nanos time_ns = monotonic_ns();  // When it reported.
 };
 
 // The tail is the TlDefinition and its text.
@@ -91,10 +96,6 @@ struct WarningPacket {
   std::size_t code_bytes;
 };
 
-inline Nanos monotonic_ns() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 // Packets, one after another, each padded to a word.
 class Batch {
  public:
@@ -112,7 +113,7 @@ class Batch {
     template <typename Packet>
     Packet as() const {
       Packet packet;
-      std::memcpy(&packet, fixed, sizeof packet);
+      std::memcpy(static_cast<void*>(&packet), fixed, sizeof packet);
       return packet;
     }
     std::span<const std::uint64_t> words() const {

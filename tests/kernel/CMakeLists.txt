@@ -1,2 +1,2 @@
 add_subdirectory(programs)
-tickline_add_tests(kernel LINK tickline_record DEPENDS kernel_test_programs tickline)
+tickline_add_tests(kernel LINK tickline_record tickline_store DEPENDS kernel_test_programs tickline)

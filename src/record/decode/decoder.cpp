@@ -99,15 +99,20 @@ void Decoder::decode(const Batch& batch) {
 void Decoder::start(std::uint32_t stream_id, const StartPacket& packet,
                     std::string_view command_line) {
   uses_counter_ = uses_counter_ || packet.clock == kTlClockCounter;
-  const ProcessId process = sink_.add_process(describe_process(packet.pid, command_line));
-  streams_.try_emplace(stream_id, sink_, clocks_.at(packet.clock), problems_, process, packet);
+  const Process description = describe_process(packet.pid, command_line);
+  const ProcessId process = kernel_ != nullptr
+                                ? kernel_->add_process(packet.pid, packet.time_ns, description)
+                                : sink_.add_process(description);
+  streams_.try_emplace(stream_id, sink_, clocks_.at(packet.clock), problems_,
+                       kernel_ != nullptr ? kernel_->modules() : own_modules_, process, packet);
 }
 
 ThreadDecoder& Decoder::add_thread(Stream& stream, const TlChunkOrigin& origin, Nanos first_ns) {
   const TaskTable::Pointer task =
-      kernel_ == nullptr
-          ? nullptr
-          : kernel_->find_thread({stream.pid, stream.context.main_tid, origin.tid}, first_ns);
+      kernel_ == nullptr ? nullptr
+                         : kernel_->find_thread(
+                               {stream.context.pid, stream.context.main_tid, origin.tid}, first_ns);
+  if (task) kernel_->offer_track(*task, stream.context.process);
   ThreadDecoder& thread =
       stream.threads.try_emplace(origin.thread, stream.records, steps_, origin).first->second;
   if (task) kernel_->open_track(task, stream.context.process, thread.track(), first_ns);

@@ -16,11 +16,10 @@ class Decoder {
 
  private:
   struct Stream {
-    Stream(Sink& sink, const TickConverter& clock, Problems& problems, ProcessId process,
-           const StartPacket& start)
-        : pid(start.pid), context{sink, clock, problems, process, start.main_tid} {}
+    Stream(Sink& sink, const TickConverter& clock, Problems& problems, ModuleCache& modules,
+           ProcessId process, const StartPacket& start)
+        : context{sink, clock, problems, modules, process, start.pid, start.main_tid} {}
 
-    std::int64_t pid;
     ProcessContext context;
     ProcessRecords records{context};
     std::map<std::uint64_t, ThreadDecoder> threads;
@@ -40,6 +39,7 @@ class Decoder {
   std::array<TickConverter, kTlClockKinds> clocks_;
   bool uses_counter_ = false;
   Problems problems_;
+  ModuleCache own_modules_;  // Unless the kernel's decoder has them.
   ThreadDecoder::Steps steps_{};
   std::map<std::uint32_t, Stream> streams_;
   std::map<std::string, Group> groups_;

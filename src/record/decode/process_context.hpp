@@ -9,6 +9,7 @@
 #include "record/decode/definition_table.hpp"
 #include "record/decode/frame_matcher.hpp"
 #include "record/decode/tick_converter.hpp"
+#include "record/symbols/module_cache.hpp"
 #include "wire/records.h"
 
 namespace tickline::record {
@@ -44,11 +45,14 @@ struct ProcessContext {
   Sink& sink;
   const TickConverter& clock;
   Problems& problems;
+  ModuleCache& module_cache;
   ProcessId process;
+  std::int64_t pid;
   std::uint64_t main_tid;
   DefinitionTable definitions{sink, process, problems};
   std::unordered_map<FrameSetId, FrameMatcher> frames;
   std::array<std::uint64_t, kTlDropReasons> told_drops{};
+  std::unordered_map<std::uint32_t, std::shared_ptr<Module>> modules;  // By definition.
   // Space for formatting.
   std::string path;
   std::string text;

@@ -1,8 +1,21 @@
 #include "record/decode/stack_text.hpp"
 
-#include <fmt/core.h>
+#include "record/symbols/module.hpp"
 
 namespace tickline::record {
+namespace {
+
+Module* find_module(ProcessContext& context, std::uint32_t id) {
+  if (const auto known = context.modules.find(id); known != context.modules.end())
+    return known->second.get();
+  const std::optional<std::string_view> path = context.definitions.name(id, kTlDefineModule);
+  if (!path) return nullptr;
+  return (context.modules[id] =
+              context.module_cache.get({.path = std::string(*path), .pid = context.pid}))
+      .get();
+}
+
+}  // namespace
 
 std::optional<std::string> stack_text(ProcessContext& context,
                                       std::span<const std::uint64_t> payload) {
@@ -14,9 +27,9 @@ std::optional<std::string> stack_text(ProcessContext& context,
     const auto frame = read_record<TlStackFrame>(payload);
     if (!frame) return std::nullopt;
     payload = payload.subspan(sizeof(TlStackFrame) / 8);
-    const std::string_view module =
-        context.definitions.name(frame->module, kTlDefineModule).value_or("(unknown)");
-    text += fmt::format("{}{}+{:#x}", index == 0 ? "" : "\n", module, frame->address);
+    if (index != 0) text += '\n';
+    Module* module = find_module(context, frame->module);
+    text += module != nullptr ? module->describe(frame->address) : "(unknown)";
   }
   return text;
 }

@@ -4,6 +4,8 @@
 
 #include "record/kernel/kernel_source.hpp"
 #include "record/kernel/task_table.hpp"
+#include "record/kernel/track_sharing_sink.hpp"
+#include "record/symbols/module_cache.hpp"
 
 namespace tickline::record {
 
@@ -18,13 +20,22 @@ class KernelDecoder {
     std::uint64_t tid;
   };
 
-  KernelDecoder(KernelSource& source, Sink& sink) : source_(source), sink_(sink), tasks_(sink) {}
+  KernelDecoder(KernelSource& source, Sink& sink)
+      : source_(source), sink_(sink), sharing_sink_(sink), tasks_(sink) {}
+
+  // Where the programs' own events should go.
+  Sink& sink_for_programs() { return source_.takes_samples() ? sharing_sink_ : sink_; }
+  ModuleCache& modules() { return modules_; }
 
   // Takes the kernel's events, unless those up to this time have been taken.
   void catch_up(Nanos time_ns);
 
+  // For a process that reported at this time. Its samples may have added it already.
+  ProcessId add_process(std::int64_t pid, Nanos time_ns, const Process& process);
   // The thread that had an event at this time, or null.
   TaskTable::Pointer find_thread(const ThreadIds& ids, Nanos time_ns);
+  // If samples gave it a track, that is the next which sink_for_programs() hands out.
+  void offer_track(const Task& task, ProcessId process);
   void open_track(const TaskTable::Pointer& task, ProcessId process, TrackId track, Nanos first_ns);
   // The track's process has had an event at this time. Slices reach as far as the latest.
   void note_event(TrackId track, Nanos time_ns);
@@ -40,9 +51,12 @@ class KernelDecoder {
   void handle(const KernelEvent& event, const MapEvent& map);
   void handle(const KernelEvent& event, const SampleEvent& sample);
   void handle(const KernelEvent& event, const LossEvent& loss);
+  TrackId add_sampled_track(const TaskTable::Pointer& task, Nanos time_ns);
 
   KernelSource& source_;
   Sink& sink_;
+  TrackSharingSink sharing_sink_;
+  ModuleCache modules_;
   TaskTable tasks_;
   std::unordered_map<TrackId, TaskTable::Pointer> open_tracks_;
   Nanos known_ns_ = -kMaxTime;

@@ -42,9 +42,8 @@ struct MapEvent {
 struct SampleEvent {
   Nanos cpu_ns = 0;
   std::int64_t page_faults = 0;
-  bool is_native = true;  // Not of a 32-bit program.
-  std::vector<std::uint64_t> registers;
-  std::vector<std::uint64_t> stack;  // From the stack pointer up.
+  std::vector<std::uint64_t> registers;  // None for a 32-bit program.
+  std::vector<std::uint64_t> stack;      // From the stack pointer up.
   // What the kernel found by following frame pointers, innermost first.
   std::vector<std::uint64_t> chain;
 };

@@ -51,9 +51,7 @@ SampleEvent parse_sample(Words body, const SampleWeights& weights) {
   for (const std::uint64_t address : take(body, take_word(body))) {
     if (address < PERF_CONTEXT_MAX) sample.chain.push_back(address);
   }
-  const std::uint64_t abi = take_word(body);
-  if (abi == PERF_SAMPLE_REGS_ABI_NONE) return sample;
-  sample.is_native = abi == PERF_SAMPLE_REGS_ABI_64;
+  if (take_word(body) != PERF_SAMPLE_REGS_ABI_64) return sample;
   const Words registers = take(body, kSampledRegisters.size());
   sample.registers.assign(registers.begin(), registers.end());
   Words room = take(body, take_word(body) / 8);

@@ -29,6 +29,7 @@ struct Task {
   Nanos end_ns = kMaxTime;
   StateHistory states;
   std::optional<TrackId> track;  // Once it is in the capture.
+  ProcessId process{};           // Of that track.
   bool is_instrumented = false;
 
   bool has_ended() const { return end_ns != kMaxTime; }
