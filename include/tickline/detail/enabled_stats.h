@@ -96,9 +96,9 @@ struct tl_impl_sum_scope : tl_impl_sum {
 #define TL_IMPL_GROUP_RECORDS(group) \
   (TL_IMPL_IS_ON(group) && tl_is_recording() && tl_impl_register(&tl_impl_group_##group))
 
-#define TL_IMPL_WHEN(condition, statement) \
-  do {                                     \
-    if (condition) statement;              \
+#define TL_IMPL_WHEN(condition, ...) \
+  do {                               \
+    if (condition) __VA_ARGS__;      \
   } while (0)
 #define TL_IMPL_BEGIN_IN(level, group, traits, condition, begin) \
   TL_IMPL_WHEN(TL_IMPL_IS_ON(group) && (condition),              \
