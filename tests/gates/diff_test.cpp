@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -99,7 +100,19 @@ TEST_F(Diff, ABusySpellIsNoiseHoweverManyZonesItSlows) {
   EXPECT_THAT(notable(diff({"--to", "4s"})["zones"]), ElementsAre("step slower"));
 }
 
-// Each zone has a wide spread of its own, on a machine whose speed wanders.
+TEST_F(Diff, AChangeMustStandOutFromTheMachinesWander) {
+  write_runs([](ScriptedRun& run, bool is_later) {
+    run.frames(800, 10 * kMs, [&](int index) {
+      const Nanos wander_ns =
+          is_later ? std::array{0, 8, 60, 12, 65, 9, 20, 14}.at(index / 100) * kUs : 0;
+      run.zone({"wandering"}, 100 * kUs + wander_ns);
+      run.zone({"worse"}, (is_later ? 140 : 100) * kUs + 20 * wander_ns);
+    });
+  });
+  EXPECT_THAT(notable(diff()["zones"]), ElementsAre("worse slower", "wandering unclear"));
+}
+
+// Each zone has a wide spread of its own, on a machine whose speed wanders by about 10%.
 TEST_F(Diff, FindsAPlantedRegressionInCorrelatedNoiseAndLittleElse) {
   constexpr int kZones = 60;
   constexpr int kPlanted = 10;
@@ -119,7 +132,9 @@ TEST_F(Diff, FindsAPlantedRegressionInCorrelatedNoiseAndLittleElse) {
     });
   });
   const std::vector<std::string> rows = notable(diff()["zones"]);
-  EXPECT_EQ(std::ranges::count(rows, "planted slower"), kPlanted);
+  const auto found = std::ranges::count(rows, "planted slower");
+  EXPECT_GE(found, kPlanted * 8 / 10);
+  EXPECT_EQ(found + std::ranges::count(rows, "planted unclear"), kPlanted);
   EXPECT_LE(std::ranges::count(rows, "plain slower") + std::ranges::count(rows, "plain faster"), 1);
 }
 

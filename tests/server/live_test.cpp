@@ -100,7 +100,8 @@ TEST_F(Live, APostFromTheViewerSwitchesAGroupAndNothingElseDoes) {
   }));
   const int port = port_in(read_file(log));
   const auto is = [&](const std::string& group, const std::string& condition) {
-    return api(port, "sql?query=SELECT+1+FROM+groups+WHERE+name='" + group + "'+AND+" + condition)
+    return api(port,
+               "sql?query=SELECT+1+FROM+stat_groups+WHERE+name='" + group + "'+AND+" + condition)
                .dump()
                .find(":1") != std::string::npos;
   };

@@ -1,27 +1,62 @@
 #include "analysis/diff/change.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <vector>
 
 namespace tickline::analysis {
 namespace {
 
 // Some clocks step by 10 ns, at each end of a zone.
 constexpr double kClockSlackNs = 20;
+constexpr double kLeastChangeOverWander = 2.5;
+constexpr double kThresholdsBeyondDoubt = 3;
+
+// Close to the logarithm of the ratio, but defined for zero and for negative values too.
+double relative_difference(double from, double to) {
+  return from == to ? 0 : 2 * (to - from) / (std::abs(from) + std::abs(to));
+}
+
+// How the percentile moved between the matching parts of the two runs, ascending. `direction` is
+// the sign of the whole change, and counts as positive.
+std::vector<double> moves_by_part(const SeriesProfile& before, const SeriesProfile& after,
+                                  std::size_t percentile, double direction) {
+  std::vector<double> moves;
+  for (std::size_t part = 0; part < kRunParts; ++part) {
+    if (!before.is_in_part[part] || !after.is_in_part[part]) continue;
+    moves.push_back(direction * relative_difference(before.percentiles[percentile].by_part[part],
+                                                    after.percentiles[percentile].by_part[part]));
+  }
+  std::sort(moves.begin(), moves.end());
+  return moves;
+}
 
 // Values that follow one another are correlated: one busy second slows thousands of zones, which
 // their number would take for proof. A change in the program shows all through the run.
-bool lasts(const SeriesProfile& before, const SeriesProfile& after, std::size_t percentile,
-           double direction, double least_share) {
-  int shared = 0;
-  int agreeing = 0;
-  for (std::size_t part = 0; part < kRunParts; ++part) {
-    if (!before.is_in_part[part] || !after.is_in_part[part]) continue;
-    const double was = before.percentiles[percentile].by_part[part];
-    const double is = after.percentiles[percentile].by_part[part];
-    ++shared;
-    if ((is - was) * direction > least_share * std::abs(was)) ++agreeing;
-  }
-  return 4 * agreeing >= 3 * shared;
+bool lasts(const std::vector<double>& moves, double threshold) {
+  const double least = relative_difference(1, 1 + threshold / 2);
+  return 4 * std::ranges::count_if(moves, [&](double move) { return move > least; }) >=
+         3 * std::ssize(moves);
+}
+
+double sampling_variance(const Interval& likely) {
+  return std::pow(relative_difference(likely.low, likely.high) / (2 * kDeviationsAt95), 2);
+}
+
+// A machine whose speed wanders within a run also wanders between runs, and that does not average
+// out. The wander is the moves' scatter, less what the parts' small samples explain.
+bool stands_out(const std::vector<double>& moves, const Interval& was, const Interval& is,
+                double threshold) {
+  if (moves.size() < 3) return true;
+  if (moves.front() > relative_difference(1, 1 + kThresholdsBeyondDoubt * threshold)) return true;
+  const auto count = static_cast<double>(moves.size());
+  const double mean = std::accumulate(moves.begin(), moves.end(), 0.0) / count;
+  double variance = 0;
+  for (const double move : moves) variance += std::pow(move - mean, 2) / (count - 1);
+  const double by_chance = count * (sampling_variance(was) + sampling_variance(is));
+  const double median = (moves[(moves.size() - 1) / 2] + moves[moves.size() / 2]) / 2;
+  return median > kLeastChangeOverWander * std::sqrt(std::max(variance - by_chance, 0.0));
 }
 
 }  // namespace
@@ -45,7 +80,9 @@ Change percentile_change(const SeriesProfile& before, const SeriesProfile& after
   const bool is_up = difference > 0;
   const bool is_apart =
       is_up ? is.likely->low > was.likely->high : is.likely->high < was.likely->low;
-  if (!is_apart || !lasts(before, after, percentile, is_up ? 1 : -1, threshold / 2)) {
+  const std::vector<double> moves = moves_by_part(before, after, percentile, is_up ? 1 : -1);
+  if (!is_apart || !lasts(moves, threshold) ||
+      !stands_out(moves, *was.likely, *is.likely, threshold)) {
     return {share, Verdict::kNoise};
   }
   return {share, is_up ? Verdict::kUp : Verdict::kDown};

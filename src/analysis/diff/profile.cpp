@@ -42,7 +42,7 @@ class RunParts {
 std::optional<Interval> likely_interval(const Distribution& all, std::int64_t parts_per_million) {
   const double share = static_cast<double>(parts_per_million) / 1e6;
   const auto count = static_cast<double>(all.count);
-  const double spread = 1.96 * std::sqrt(count * share * (1 - share));
+  const double spread = kDeviationsAt95 * std::sqrt(count * share * (1 - share));
   const double first = std::round(count * share - spread);
   const double last = std::round(count * share + spread) + 1;
   if (first < 1 || last > count) return std::nullopt;

@@ -23,6 +23,8 @@ inline constexpr std::array<ComparedPercentile, 3> kComparedPercentiles{
 // A run is cut into this many equal times, to see whether a change lasts.
 inline constexpr std::size_t kRunParts = 8;
 
+inline constexpr double kDeviationsAt95 = 1.96;
+
 struct Interval {
   double low = 0;
   double high = 0;

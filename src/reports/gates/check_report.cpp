@@ -11,7 +11,6 @@
 #include "reports/gates/check/budgets_file.hpp"
 #include "reports/gates/check/check_output.hpp"
 #include "reports/gates/gate_reports.hpp"
-#include "reports/text/units.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -75,9 +74,7 @@ Query prepare(const Arguments& arguments, const Style& style) {
                   .is_breach = output.count(Outcome::kBreach) > 0};
     const auto error = std::ranges::find(output.findings, Outcome::kError, &Finding::outcome);
     if (error != output.findings.end()) {
-      answer.failure = fmt::format("{} could not be made; {}:{}: {}",
-                                   format_count(output.count(Outcome::kError), "check", "checks"),
-                                   path, error->line, error->message);
+      answer.failure = fmt::format("{}:{}: {}", path, error->line, error->message);
     }
     return answer;
   };
