@@ -192,7 +192,16 @@ test("a list that is cut says so, and gives more", async ({ page, openTrace }) =
 
 test("warnings are counted on their tab, and under the answers", async ({ page, openTrace }) => {
   await openTrace(TRACE);
-  await expect(await openPanel(page, "Warnings")).toContainText("No warnings");
+  await expect(page.getByRole("tab")).toHaveText([
+    "Details",
+    "Why",
+    "Statistics",
+    "Call tree",
+    "Flame graph",
+    "Messages",
+    "Search",
+    "SQL",
+  ]);
 
   await openTrace([zone("done", 0, 10), { ph: "B", pid: 1, tid: 1, name: "stuck", ts: 5 }]);
   await expect(page.getByRole("tab", { name: "Warnings" })).toHaveText(/Warnings\s*1/);

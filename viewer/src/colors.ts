@@ -1,3 +1,5 @@
+import type { Role } from "./api/layout";
+
 /** Text on any `zoneColor`, in both themes. */
 export const ZONE_TEXT = "#161a22";
 
@@ -5,6 +7,8 @@ export const ZONE_TEXT = "#161a22";
 const HUES = [255, 165, 70, 300, 205, 145, 45, 275, 185, 82, 335, 230];
 const LIGHTNESSES = [0.82, 0.785, 0.75];
 const CHROMA = 0.095;
+const IDLE_COLOR = "#aab1bd";
+const PAUSE_COLOR = "#f2a39e";
 
 /** FNV-1a, mixed so that names which differ in their last letter differ in every bit. */
 function hash(text: string): number {
@@ -44,7 +48,9 @@ const PALETTE = HUES.map((hue) =>
 );
 
 /** The same in every capture. Zones of one path share a hue, and differ in shade. */
-export function zoneColor(path: string, name: string): string {
+export function zoneColor(path: string, name: string, role: Role = "work"): string {
+  if (role === "idle") return IDLE_COLOR;
+  if (role === "pause") return PAUSE_COLOR;
   const shades = PALETTE[hash(path || name) % PALETTE.length];
   return shades[(hash(name) >>> 8) % shades.length];
 }

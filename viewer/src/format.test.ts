@@ -41,6 +41,7 @@ test("a budget is read with its unit, or as milliseconds", () => {
 
 test("a plot's value has the plot's unit", () => {
   expect(formatPlotValue(1536, "bytes")).toBe("1.50 KiB");
+  expect(formatPlotValue(3723.25e9, "timecode")).toBe("01:02:03.250");
   expect(formatPlotValue(255, "hex")).toBe("0xff");
   expect(formatPlotValue(12.5, "percent")).toBe("12.5%");
   expect(formatPlotValue(12_345_678)).toBe("12,345,678");

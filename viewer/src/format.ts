@@ -76,11 +76,24 @@ export function parseDuration(text: string): number | null {
   return Math.round(Number(match[1]) * DURATION_UNITS[unit]) || null;
 }
 
-function formatBytes(bytes: number): string {
+export function formatBytes(bytes: number): string {
   if (bytes < 0) return `−${formatBytes(-bytes)}`;
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
   if (power === 0) return `${formatCount(bytes)} B`;
   return `${short(bytes / 1024 ** power)} ${"KMGT"[power - 1]}iB`;
+}
+
+/** As in "01:02:03.250". */
+function formatTimecode(ns: number): string {
+  const ms = Math.round(Math.abs(ns) / 1e6);
+  const digits = (value: number, count: number) => String(Math.floor(value)).padStart(count, "0");
+  const clock = [ms / 3600e3, (ms / 60e3) % 60, (ms / 1e3) % 60].map((part) => digits(part, 2));
+  return `${ns < 0 ? "−" : ""}${clock.join(":")}.${digits(ms % 1e3, 3)}`;
+}
+
+/** A mean of counts, such as 0.25 or 1,204. */
+export function formatMean(count: number): string {
+  return count >= 99.95 ? formatCount(count) : String(Number(count.toPrecision(3)));
 }
 
 export function formatPlotValue(value: number, unit: PlotUnit = "number"): string {
@@ -98,6 +111,8 @@ export function formatPlotValue(value: number, unit: PlotUnit = "number"): strin
       return `${NUMBER.format(value)}%`;
     case "ns":
       return formatDuration(value);
+    case "timecode":
+      return formatTimecode(value);
     default:
       return Number.isSafeInteger(value) ? formatCount(value) : NUMBER.format(value);
   }

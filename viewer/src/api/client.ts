@@ -25,10 +25,15 @@ export function routeUrl(route: string, params: Params): string {
   return `api/v1/${route}${query.size > 0 ? `?${query}` : ""}`;
 }
 
-async function get(route: string, params: Params, signal?: AbortSignal): Promise<Response> {
+async function request(
+  route: string,
+  params: Params,
+  signal?: AbortSignal,
+  method = "GET",
+): Promise<Response> {
   let response: Response;
   try {
-    response = await fetch(routeUrl(route, params), { signal });
+    response = await fetch(routeUrl(route, params), { signal, method });
   } catch (error) {
     if (signal?.aborted) throw error;
     throw new ApiError("The server does not answer. Is tickline view still running?", 0);
@@ -43,15 +48,19 @@ export async function getJson<T>(
   params: Params = {},
   signal?: AbortSignal,
 ): Promise<T> {
-  return (await get(route, params, signal)).json();
+  return (await request(route, params, signal)).json();
 }
 
 export async function getText(route: string, params: Params, signal: AbortSignal): Promise<string> {
-  return (await get(route, params, signal)).text();
+  return (await request(route, params, signal)).text();
 }
 
 export async function getBytes(route: string, params: Params): Promise<ArrayBuffer> {
-  return (await get(route, params)).arrayBuffer();
+  return (await request(route, params)).arrayBuffer();
+}
+
+export async function post(route: string, params: Params): Promise<void> {
+  await request(route, params, undefined, "POST");
 }
 
 export function errorText(error: unknown): string {

@@ -1,5 +1,7 @@
-export type LaneKind = "zones" | "spans" | "messages" | "plot" | "frames";
-export type PlotUnit = "number" | "hex" | "bytes" | "percent" | "ns";
+export type LaneKind =
+  "zones" | "spans" | "messages" | "plot" | "frames" | "states" | "locks" | "samples";
+export type PlotUnit = "number" | "hex" | "bytes" | "percent" | "ns" | "timecode";
+export type Role = "work" | "idle" | "stall" | "pause";
 
 export interface Lane {
   id: string;
@@ -9,11 +11,19 @@ export interface Lane {
   name: string;
   path: string;
   rows: number;
+  /** Lanes of a track only. */
+  track_kind?: string;
   /** Plots only. */
   unit?: PlotUnit;
+  plot_kind?: "plot" | "pool" | "counter" | "accumulator" | "memory" | "time" | "calls";
+  group?: string;
+  starts_at_zero?: boolean;
+  frame_set_id?: number | null;
   /** Frame sets only. */
   count?: number;
   median_ns?: number;
+  /** The program's, or 0. */
+  budget_ns?: number;
 }
 
 export interface Process {
@@ -33,6 +43,7 @@ export interface Layout {
   complete: boolean;
   /** 0 if unknown. */
   counter_hz: number;
+  has_samples?: boolean;
   processes: Process[];
   /** In display order. */
   lanes: Lane[];
@@ -43,4 +54,6 @@ export interface Status {
   name: string;
   live: boolean;
   generation: number;
+  /** The name of the capture to compare with. */
+  baseline: string | null;
 }

@@ -1,4 +1,6 @@
-/** The binary reply of the `timeline` route; docs/http.md gives its layout. */
+/** The binary reply of the `timeline` route; docs/timeline-api.md gives its layout. */
+
+import type { Role } from "./layout";
 
 export const MAX_LANES_A_REQUEST = 256;
 
@@ -9,6 +11,14 @@ export interface Site {
   id: number;
   name: string;
   path: string;
+  role: Role;
+}
+
+export interface Lock {
+  id: number;
+  name: string;
+  path: string;
+  is_condition: boolean;
 }
 
 export interface Gap {
@@ -20,7 +30,7 @@ export interface Gap {
   dropped_events: number;
 }
 
-/** Zones, spans, frames or messages, by row and then start. A mark may merge several items. */
+/** The items of any lane but a plot, by row and then start. A mark may merge several items. */
 export interface Marks {
   type: "marks";
   count: number;
@@ -51,6 +61,7 @@ export interface Samples {
 export interface TimelineReply {
   bucketNs: number;
   sites: Map<number, Site>;
+  locks: Map<number, Lock>;
   labels: string[];
   gaps: Gap[];
   lanes: Map<string, Marks | Samples>;
@@ -59,6 +70,7 @@ export interface TimelineReply {
 interface Header {
   bucket_ns: number;
   sites: Site[];
+  locks?: Lock[];
   labels: string[];
   gaps: Gap[];
   lanes: { id: string; count: number; offset: number; hidden_rows: boolean }[];
@@ -122,6 +134,7 @@ export function decodeTimeline(buffer: ArrayBuffer): TimelineReply {
   return {
     bucketNs: header.bucket_ns,
     sites: new Map(header.sites.map((site) => [site.id, site])),
+    locks: new Map(header.locks?.map((lock) => [lock.id, lock])),
     labels: header.labels,
     gaps: header.gaps,
     lanes: new Map(header.lanes.map((lane) => [lane.id, decodeLane(buffer, dataOffset, lane)])),

@@ -24,7 +24,7 @@ const SECTIONS: Record<string, [keys: string[], effect: string][]> = {
     [["Esc"], "Clear the selection, then the range"],
   ],
   "Frame graph": [
-    [["Click"], "Go to the worst frame there"],
+    [["Click"], "Go to the worst frame there, and see why it was late"],
     [["Drag"], "Show a stretch of frames"],
     [["Wheel"], "Zoom the graph"],
     [["[", "]"], "Previous and next frame"],

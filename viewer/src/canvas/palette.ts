@@ -18,6 +18,10 @@ function readPalette() {
     frames: [read("frame-good"), read("frame-late"), read("frame-very-late")],
     /** By severity. */
     messages: [read("text-dim"), read("accent"), read("frame-late"), read("error")],
+    /** Running, preempted, sleeping. */
+    states: [read("running"), read("preempted"), read("sleeping")],
+    lockWait: read("lock-wait"),
+    lockHold: read("lock-hold"),
     font: `450 11px ${read("font")}`,
   };
 }
@@ -35,4 +39,15 @@ export function currentPalette(): Palette {
 export function packColor(hex: string): number {
   const rgb = Number.parseInt(hex.slice(1), 16);
   return ((rgb & 0xff) << 16) | (rgb & 0xff00) | (rgb >> 16);
+}
+
+const FADED_BIT = 1 << 24;
+
+/** Marks a packed colour as one that is drawn faintly. */
+export function faded(color: number): number {
+  return color | FADED_BIT;
+}
+
+export function isFaded(color: number): boolean {
+  return (color & FADED_BIT) !== 0;
 }

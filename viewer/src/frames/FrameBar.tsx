@@ -6,7 +6,7 @@ import { lengthOf } from "../state/span";
 import { jumpTo, moveTo, visible } from "../state/view";
 import * as bars from "./barScene";
 import { FrameControls } from "./FrameControls";
-import { frameSet, goToFrame } from "./frameSet";
+import { frameSet, openFrame } from "./frameSet";
 import { frameTip } from "./frameTip";
 import { paintBars } from "./paintBars";
 
@@ -15,8 +15,8 @@ const CLICK_SLOP_PX = 4;
 function click(x: number): void {
   const marks = bars.frames.value;
   const index = bars.barAt(x);
-  if (marks && index >= 0) {
-    goToFrame(marks.peakStartNs[index], marks.peakDurationNs[index]);
+  if (frameSet.value && marks && index >= 0) {
+    openFrame(frameSet.value, marks.peakStartNs[index], marks.peakDurationNs[index]);
   } else {
     const halfNs = lengthOf(visible.value) / 2;
     jumpTo({ fromNs: bars.timeAt(x) - halfNs, toNs: bars.timeAt(x) + halfNs });

@@ -1,16 +1,8 @@
-import { batch } from "@preact/signals";
 import type { Lane } from "../api/layout";
 import { IconButton } from "../app/Icon";
 import { formatCount, formatDuration, formatSeconds, parseDuration } from "../format";
-import { chosenBudgetNs, frameSetId } from "../state/view";
-import { budgetOf, frameSets, stepFrame } from "./frameSet";
-
-function chooseSet(id: string): void {
-  batch(() => {
-    frameSetId.value = id;
-    chosenBudgetNs.value = null;
-  });
-}
+import { chosenBudgetNs } from "../state/view";
+import { budgetOf, chooseFrameSet, frameSets, stepFrame } from "./frameSet";
 
 function chooseBudget(input: HTMLInputElement): void {
   const budgetNs = parseDuration(input.value);
@@ -32,7 +24,7 @@ export function FrameControls({ set }: { set: Lane }) {
           aria-label="Frame set"
           value={set.id}
           onChange={({ currentTarget }) => {
-            chooseSet(currentTarget.value);
+            chooseFrameSet(currentTarget.value);
             currentTarget.blur();
           }}
         >
@@ -58,7 +50,7 @@ export function FrameControls({ set }: { set: Lane }) {
         Budget
         <input
           type="text"
-          title="Empty for twice the median"
+          title={set.budget_ns ? "Empty for the program's own" : "Empty for twice the median"}
           placeholder={budget}
           spellcheck={false}
           key={`${set.id} ${chosenBudgetNs.value}`}

@@ -1,9 +1,17 @@
 import { batch, computed } from "@preact/signals";
-import { getJson } from "../api/client";
+import { getJson, type Params } from "../api/client";
 import type { Lane } from "../api/layout";
 import { reportFailure } from "../state/capture";
 import { fitSpan, selectRange } from "../state/selection";
-import { chosenBudgetNs, durationNs, frameSetId, layout, selected, visible } from "../state/view";
+import {
+  chosenBudgetNs,
+  durationNs,
+  frameSetId,
+  layout,
+  panel,
+  selected,
+  visible,
+} from "../state/view";
 
 export const frameSets = computed(
   () => layout.value?.lanes.filter((lane) => lane.kind === "frames") ?? [],
@@ -23,7 +31,12 @@ export const frameSet = computed<Lane | undefined>(
 
 export function budgetOf(set: Lane): number {
   const chosenNs = set.id === frameSet.value?.id ? chosenBudgetNs.value : null;
-  return chosenNs ?? Math.max(2 * (set.median_ns ?? 0), 1);
+  return chosenNs ?? (set.budget_ns || Math.max(2 * (set.median_ns ?? 0), 1));
+}
+
+/** The chosen set, as the reports take it. */
+export function frameSetParams(): Params {
+  return { "set-id": frameSet.value?.id.slice(1) };
 }
 
 /** 0 within the budget, 1 over it, 2 over twice the budget. */
@@ -37,6 +50,24 @@ export function goToFrame(startNs: number, frameNs: number): void {
     selected.value = null;
     selectRange(startNs, startNs + frameNs);
     fitSpan({ fromNs: startNs, toNs: startNs + frameNs });
+  });
+}
+
+/** Goes to a frame that was clicked and, if it was late, tells why. */
+export function openFrame(set: Lane, startNs: number, frameNs: number): void {
+  batch(() => {
+    goToFrame(startNs, frameNs);
+    if (frameNs <= budgetOf(set)) return;
+    chooseFrameSet(set.id);
+    panel.value = "why";
+  });
+}
+
+export function chooseFrameSet(id: string): void {
+  if (id === frameSet.value?.id) return;
+  batch(() => {
+    frameSetId.value = id;
+    chosenBudgetNs.value = null;
   });
 }
 

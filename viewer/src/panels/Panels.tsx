@@ -1,14 +1,23 @@
 import type { FunctionComponent } from "preact";
+import type { Lane } from "../api/layout";
+import { frameSet } from "../frames/frameSet";
+import { status } from "../state/capture";
 import { captureNumber, layout, panel } from "../state/view";
+import { LocksPanel } from "./activity/LocksPanel";
+import { MemoryPanel } from "./activity/MemoryPanel";
+import { ThreadsPanel } from "./activity/ThreadsPanel";
 import { RangeChip } from "./common/scope";
+import { DiffPanel } from "./DiffPanel";
 import { DetailsPanel } from "./details/DetailsPanel";
 import { MessagesPanel } from "./MessagesPanel";
 import { StatsPanel } from "./StatsPanel";
 import { SearchPanel } from "./search/SearchPanel";
 import { SqlPanel } from "./sql/SqlPanel";
+import { TopPanel } from "./top/TopPanel";
 import { FlamePanel } from "./tree/FlamePanel";
 import { TreePanel } from "./tree/TreePanel";
 import { WarningsPanel } from "./WarningsPanel";
+import { WhyPanel } from "./why/WhyPanel";
 import "./panels.css";
 import "./common/controls.css";
 import "./common/table.css";
@@ -17,29 +26,71 @@ interface Tab {
   id: string;
   title: string;
   Content: FunctionComponent;
+  /** Without it, the tab is always there. */
+  hasData?: () => boolean;
 }
 
+const hasLane = (matches: (lane: Lane) => boolean) => () => !!layout.value?.lanes.some(matches);
+
+const WHY: Tab = { id: "why", title: "Why", Content: WhyPanel };
 const STATS: Tab = { id: "stats", title: "Statistics", Content: StatsPanel };
 const TABS: Tab[] = [
   { id: "details", title: "Details", Content: DetailsPanel },
+  WHY,
   STATS,
+  {
+    id: "top",
+    title: "Live table",
+    Content: TopPanel,
+    hasData: hasLane((lane) => lane.kind === "frames" || !!lane.group || !!status.value?.live),
+  },
   { id: "tree", title: "Call tree", Content: TreePanel },
   { id: "flame", title: "Flame graph", Content: FlamePanel },
-  { id: "messages", title: "Messages", Content: MessagesPanel },
+  {
+    id: "locks",
+    title: "Locks",
+    Content: LocksPanel,
+    hasData: hasLane((lane) => lane.kind === "locks"),
+  },
+  {
+    id: "threads",
+    title: "Threads",
+    Content: ThreadsPanel,
+    hasData: hasLane((lane) => lane.kind === "states"),
+  },
+  {
+    id: "memory",
+    title: "Memory",
+    Content: MemoryPanel,
+    hasData: hasLane((lane) => lane.plot_kind === "pool"),
+  },
+  { id: "diff", title: "Diff", Content: DiffPanel, hasData: () => !!status.value?.baseline },
+  {
+    id: "messages",
+    title: "Messages",
+    Content: MessagesPanel,
+    hasData: hasLane((lane) => lane.kind === "messages"),
+  },
   { id: "search", title: "Search", Content: SearchPanel },
   { id: "sql", title: "SQL", Content: SqlPanel },
-  { id: "warnings", title: "Warnings", Content: WarningsPanel },
+  {
+    id: "warnings",
+    title: "Warnings",
+    Content: WarningsPanel,
+    hasData: () => !!layout.value?.warnings.length,
+  },
 ];
 
 export function Panels() {
-  const open = TABS.find((tab) => tab.id === panel.value) ?? STATS;
+  const open = TABS.find((tab) => tab.id === panel.value) ?? (frameSet.value ? WHY : STATS);
+  const tabs = TABS.filter((tab) => tab === open || (tab.hasData?.() ?? true));
   const warnings = layout.value?.warnings.length ?? 0;
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
     event.stopPropagation();
     const step = event.key === "ArrowLeft" ? -1 : 1;
-    const next = TABS.at((TABS.indexOf(open) + step) % TABS.length) ?? open;
+    const next = tabs.at((tabs.indexOf(open) + step) % tabs.length) ?? open;
     panel.value = next.id;
     document.getElementById(`tab-${next.id}`)?.focus();
   }
@@ -48,7 +99,7 @@ export function Panels() {
     <div class="panels">
       <div class="panel-bar">
         <div role="tablist" aria-label="Panels" onKeyDown={onKeyDown}>
-          {TABS.map((tab) => (
+          {tabs.map((tab) => (
             <button
               key={tab.id}
               id={`tab-${tab.id}`}

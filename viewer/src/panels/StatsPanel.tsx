@@ -7,7 +7,7 @@ import { useRowLimit } from "./common/rowLimit";
 import { NothingInScope, scopeParams, ThreadPicker } from "./common/scope";
 import { Footer, Loaded } from "./common/states";
 import { type Column, Table } from "./common/Table";
-import { shareOf, shownOf, sourceLocation } from "./common/text";
+import { shareOf, shortLocation, shownOf, sourceLocation } from "./common/text";
 import { useReport } from "./common/useReport";
 import { ZoneActions } from "./common/ZoneActions";
 import { showMatches } from "./search/searchView";
@@ -82,8 +82,7 @@ function nameCell(row: StatsRow, by: Grouping) {
 }
 
 function sourceCell({ file = "", line = 0 }: StatsRow) {
-  const fileName = file.replace(/^.*[/\\]/s, "");
-  return <bdi title={sourceLocation(file, line)}>{sourceLocation(fileName, line) || "–"}</bdi>;
+  return <bdi title={sourceLocation(file, line)}>{shortLocation(file, line) || "–"}</bdi>;
 }
 
 const GROUPING_COLUMNS: Partial<Record<Grouping, Column<StatsRow>[]>> = {

@@ -21,6 +21,8 @@ interface MessagesReply {
 }
 
 export const selectedExtent = signal<Extent | null>(null);
+/** What the Why panel blames, to be marked on the timeline. */
+export const culprits = signal<readonly (Extent & { note: string })[]>([]);
 
 async function itemExtent(
   { lane, row, timeNs }: { lane: string; row: number; timeNs: number },

@@ -19,8 +19,6 @@ export interface UrlState {
   settings: Settings;
 }
 
-const DEFAULT_PANEL = "stats";
-
 export function encodeUrlState(state: UrlState): string {
   const query = new URLSearchParams();
   const put = (key: string, value: string | number | null) => {
@@ -39,7 +37,7 @@ export function encodeUrlState(state: UrlState): string {
     put("message", String(selected.messageId));
   }
   put("y", Math.round(state.scrollPx));
-  if (state.panel !== DEFAULT_PANEL) put("panel", state.panel);
+  put("panel", state.panel);
   put("search", state.searchText);
   if (state.timeUnit === "cycles") put("unit", "cycles");
   put("frames", state.frameSetId);
@@ -62,7 +60,7 @@ function toSpan(from?: string | null, to?: string | null): TimeSpan | null {
 }
 
 function toSelection(query: URLSearchParams): Selection | null {
-  const item = /^([zs]\d+)_(\d+)_(\d+)$/.exec(query.get("item") ?? "");
+  const item = /^([zstlk]\d+)_(\d+)_(\d+)$/.exec(query.get("item") ?? "");
   if (item) return { lane: item[1], row: Number(item[2]), timeNs: Number(item[3]) };
   const message = query.get("message") ?? "";
   return /^\d+$/.test(message) ? { messageId: Number(message) } : null;
@@ -77,7 +75,7 @@ export function decodeUrlState(hash: string): UrlState {
     range: toSpan(range?.[1], range?.[2]),
     selected: toSelection(query),
     scrollPx: Math.max(toNumber(query.get("y")) ?? 0, 0),
-    panel: query.get("panel") || DEFAULT_PANEL,
+    panel: query.get("panel") ?? "",
     searchText: query.get("search") ?? "",
     timeUnit: query.get("unit") === "cycles" ? "cycles" : "seconds",
     frameSetId: query.get("frames"),

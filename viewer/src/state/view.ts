@@ -19,7 +19,8 @@ export const visible = signal<TimeSpan>({ fromNs: 0, toNs: 1 });
 /** The selected range, in whole nanoseconds within the capture. */
 export const range = signal<TimeSpan | null>(null);
 export const selected = signal<Selection | null>(null);
-export const panel = signal("stats");
+/** Empty until one is chosen. */
+export const panel = signal("");
 export const searchText = signal("");
 export const timeUnit = signal<TimeUnit>("seconds");
 /** Lane id of the chosen frame set; null for the main one. */

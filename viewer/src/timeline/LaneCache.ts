@@ -7,7 +7,7 @@ import {
   type Samples,
   type TimelineReply,
 } from "../api/timeline";
-import { packColor } from "../canvas/palette";
+import { faded, packColor } from "../canvas/palette";
 import { zoneColor } from "../colors";
 import { reportFailure } from "../state/capture";
 import { lengthOf, padded, type TimeSpan } from "../state/span";
@@ -116,8 +116,9 @@ export class LaneCache {
     );
     if (capture !== captureNumber.peek()) return;
     const siteColors = new Map<number, number>();
-    for (const { id, path, name } of reply.sites.values()) {
-      siteColors.set(id, packColor(zoneColor(path, name)));
+    for (const { id, path, name, role } of reply.sites.values()) {
+      const color = packColor(zoneColor(path, name, role));
+      siteColors.set(id, role === "idle" ? faded(color) : color);
     }
     const old = [...this.lanes.peek()];
     const next = new Map(

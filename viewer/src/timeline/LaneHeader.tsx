@@ -26,7 +26,7 @@ export function LaneHeader({ placed: { band, y, clipTop } }: { placed: Placed })
   );
   return (
     <li
-      class={`lane-header ${parent ? (lane?.kind ?? "path") : "process"}`}
+      class={`lane-header ${parent ? (lane?.kind ?? (band.branch.strips ? "zones" : "path")) : "process"}`}
       data-lane={id}
       title={names.reverse().join(" › ")}
       style={{ top: `${clipTop}px`, height: `${height}px` }}

@@ -5,6 +5,8 @@ import type { Lane, Layout } from "../api/layout";
 export const ROW_PX = 18;
 /** Above the first row of a lane, and below the last. */
 export const LANE_PADDING_PX = 3;
+/** Of a thread's states or samples, with the space under it. */
+export const STRIP_PX = 7;
 const GROUP_PX = 24;
 const PLOT_PX = 52;
 
@@ -14,6 +16,8 @@ export interface Branch {
   title: string;
   note: string;
   lane?: Lane;
+  /** A thread's states and samples, which lie above its zones. */
+  strips?: Lane[];
   parent?: Branch;
   children: Branch[];
 }
@@ -40,16 +44,28 @@ export interface Arrangement {
 
 function laneTitle(lane: Lane): Pick<Branch, "title" | "note"> {
   if (lane.kind === "messages") return { title: "Messages", note: "" };
-  const note = lane.kind === "spans" ? "async" : lane.kind === "frames" ? "frames" : "";
+  if (lane.kind === "locks") return { title: "locks", note: "" };
+  const notes = { spans: "async", frames: "frames", gpu: "GPU", pool: "pool", calls: "calls" };
+  const kinds: (string | undefined)[] = [lane.kind, lane.track_kind, lane.plot_kind];
+  const note = Object.entries(notes).find(([kind]) => kinds.includes(kind))?.[1] ?? "";
   return { title: lane.name || "(unnamed)", note };
 }
 
 function pathOf(lane: Lane): string[] {
-  return lane.path.split("/").filter(Boolean);
+  return [lane.group ?? "", ...lane.path.split("/")].filter(Boolean);
 }
 
 function pathId(processId: number, path: string[]): string {
   return [`g${processId}`, ...path].join("/");
+}
+
+export function isStrip({ kind }: Lane): boolean {
+  return kind === "states" || kind === "samples";
+}
+
+/** The id of the branch that shows a lane. */
+export function branchIdOf(laneId: string): string {
+  return laneId.replace(/^[tk]/, "z");
 }
 
 /** Every branch by its id, parents before their children. */
@@ -85,7 +101,12 @@ export function buildBranches(layout: Layout, omittedLane?: string): Map<string,
       const note = messages ? "messages" : "";
       parent = ensure({ id: messages?.id ?? id, title, note, lane: messages, parent });
     }
-    ensure({ id: lane.id, ...laneTitle(lane), lane, parent });
+    if (isStrip(lane) || lane.kind === "locks") {
+      // The thread may have no zones.
+      parent = ensure({ id: `z${lane.track_id}`, title: lane.name, note: "", parent });
+    }
+    if (isStrip(lane)) parent.strips = [...(parent.strips ?? []), lane];
+    else ensure({ id: lane.id, ...laneTitle(lane), lane, parent });
   }
   return branches;
 }
@@ -95,9 +116,14 @@ export function lineage(branch: Branch): Branch[] {
   return branch.parent ? [branch, ...lineage(branch.parent)] : [branch];
 }
 
-function heightOf(lane: Lane | undefined, rows: number, collapsed: boolean): number {
-  if (!lane) return GROUP_PX;
-  return lane.kind === "plot" && !collapsed ? PLOT_PX : rows * ROW_PX + 2 * LANE_PADDING_PX;
+export function stripsPx(branch: Branch): number {
+  return (branch.strips?.length ?? 0) * STRIP_PX;
+}
+
+function heightOf(branch: Branch, rows: number, collapsed: boolean): number {
+  if (!branch.lane) return GROUP_PX;
+  if (branch.lane.kind === "plot" && !collapsed) return PLOT_PX;
+  return stripsPx(branch) + rows * ROW_PX + 2 * LANE_PADDING_PX;
 }
 
 /** Pinned branches come first, whatever the filter. */
@@ -115,7 +141,7 @@ export function arrange(branches: Map<string, Branch>, arrangement: Arrangement)
   };
   const isShown = (branch: Branch, pinned: boolean): boolean => {
     if (pinnedIds.has(branch.id)) return false;
-    if (branch.lane && (pinned || matches(branch))) return true;
+    if ((branch.lane || branch.strips) && (pinned || matches(branch))) return true;
     return branch.children.some((child) => isShown(child, pinned));
   };
 
@@ -123,11 +149,12 @@ export function arrange(branches: Map<string, Branch>, arrangement: Arrangement)
   let top = 0;
   const add = (branch: Branch, depth: number, pinned: boolean) => {
     const { lane } = branch;
-    const collapsible =
-      branch.children.length > 0 || lane?.kind === "plot" || (lane?.rows ?? 0) > 1;
+    // The waits and holds of a thread lie over one another.
+    const allRows = lane?.kind === "locks" ? 1 : Math.max(lane?.rows ?? 1, 1);
+    const collapsible = branch.children.length > 0 || lane?.kind === "plot" || allRows > 1;
     const collapsed = collapsible && collapsedIds.has(branch.id);
-    const rows = collapsed ? 1 : Math.max(lane?.rows ?? 1, 1);
-    const height = heightOf(lane, rows, collapsed);
+    const rows = collapsed ? 1 : allRows;
+    const height = heightOf(branch, rows, collapsed);
     bands.push({ branch, depth, top, height, rows, collapsible, collapsed, pinned });
     top += height;
     if (collapsed) return;

@@ -2,7 +2,7 @@
 
 import { batch } from "@preact/signals";
 import { type Point, pointIn, wheelPx, wheelZoom } from "../canvas/surface";
-import { goToFrame } from "../frames/frameSet";
+import { openFrame } from "../frames/frameSet";
 import { fitSpan, select, selectRange } from "../state/selection";
 import { range, selected } from "../state/view";
 import { hitAt } from "./scene";
@@ -27,14 +27,19 @@ function click(point: Point): void {
   }
   const { lane, marks, index } = hit;
   const startNs = marks.peakStartNs[index];
-  if (lane.kind === "frames") goToFrame(startNs, marks.peakDurationNs[index]);
+  if (lane.kind === "frames") openFrame(lane, startNs, marks.peakDurationNs[index]);
   else if (lane.kind === "messages") select({ messageId: marks.key[index] });
   else select({ lane: lane.id, row: marks.row[index], timeNs: startNs });
 }
 
 function doubleClick(point: Point): void {
   const hit = hitAt(point);
-  if (hit?.type !== "mark" || (hit.lane.kind !== "zones" && hit.lane.kind !== "spans")) return;
+  if (
+    hit?.type !== "mark" ||
+    hit.lane.kind === "frames" ||
+    hit.marks.peakDurationNs[hit.index] === 0
+  )
+    return;
   const fromNs = hit.marks.peakStartNs[hit.index];
   fitSpan({ fromNs, toNs: fromNs + hit.marks.peakDurationNs[hit.index] });
 }

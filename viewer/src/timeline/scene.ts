@@ -1,17 +1,20 @@
 import { computed, effect } from "@preact/signals";
 import type { Point } from "../canvas/surface";
-import { selectedExtent } from "../state/selection";
+import { culprits, selectedExtent } from "../state/selection";
 import { chosenBudgetNs, durationNs, generation, range, visible } from "../state/view";
+import { clearingFrames } from "./counters";
 import { type Hit, hitTest } from "./hit";
 import { LaneCache } from "./LaneCache";
 import { links } from "./links";
-import { fixedPx, frameRuler, placed, pointer, rulerPx, size } from "./viewport";
+import { fixedPx, frameRuler, placed, pointer, rulerPx, size, stripsOf } from "./viewport";
 
 export const cache = new LaneCache();
 
-const shown = computed(() =>
-  frameRuler.value ? [frameRuler.value, ...placed.value] : placed.value,
-);
+/** Back to front. */
+const shown = computed(() => [
+  ...(frameRuler.value ? [frameRuler.value] : []),
+  ...placed.value.flatMap((band) => [band, ...stripsOf(band)]),
+]);
 
 export function hitAt(point: Point): Hit | null {
   return hitTest(point, shown.value, cache.lanes.value);
@@ -32,6 +35,7 @@ export const scene = computed(() => ({
   links: links.value,
   range: range.value,
   selected: selectedExtent.value,
+  culprits: culprits.value,
   pointer: pointer.value,
   hovered: hovered.value,
 }));
@@ -41,8 +45,10 @@ export type Scene = typeof scene.value;
 /** Keeps the lanes on the screen loaded. */
 export function loadShownLanes(): () => void {
   return effect(() => {
+    const lanes = shown.value.flatMap(({ band }) => band.branch.lane ?? []);
+    const frameLanes = lanes.flatMap((lane) => clearingFrames(lane) ?? []);
     cache.want({
-      lanes: shown.value.flatMap(({ band }) => band.branch.lane?.id ?? []),
+      lanes: [...new Set([...lanes.map((lane) => lane.id), ...frameLanes])],
       view: visible.value,
       widthPx: size.value.width,
       generation: generation.value,

@@ -5,10 +5,17 @@ import type { Tip } from "../app/Tooltip";
 import { zoneColor } from "../colors";
 import { formatCount, formatDuration, formatPlotValue, formatTime } from "../format";
 import { frameTip } from "../frames/frameTip";
+import { lockTip, sampleTip, stateTip } from "./activityTip";
 import { gapTitle } from "./draw/gaps";
 import { type Hit, markName } from "./hit";
 
 const SEVERITIES = ["Debug", "Info", "Warning", "Error"];
+
+export const ROLE_NOTES = {
+  idle: "Idle: it has nothing to do",
+  stall: "Stall: it has work, but is blocked",
+  pause: "Pause: the thread is taken from the program",
+};
 
 function zoneTip({ data, lane }: Hit, marks: Marks, index: number): Tip {
   const site = data.reply.sites.get(marks.key[index]);
@@ -18,10 +25,11 @@ function zoneTip({ data, lane }: Hit, marks: Marks, index: number): Tip {
   return {
     title: markName(data, marks, index),
     subtitle: site?.path,
-    color: site && zoneColor(site.path, site.name),
+    color: site && zoneColor(site.path, site.name, site.role),
     facts: [
       ["Duration", marks.flags[index] & UNFINISHED ? `at least ${duration}; unfinished` : duration],
       ["Start", formatTime(marks.peakStartNs[index])],
+      !!site && site.role !== "work" && ["Kind", ROLE_NOTES[site.role]],
       items > 1 && ["Longest of", merged],
     ],
   };
@@ -58,6 +66,9 @@ export function tipFor(hit: Hit): Tip {
     const { samples, index, lane } = hit;
     const value = (column: Float64Array) => formatPlotValue(column[index], lane.unit);
     const merged = samples.samples[index] > 1;
+    if (hit.cleared) {
+      return { title: lane.name, facts: [["Value", formatPlotValue(0, lane.unit)]] };
+    }
     return {
       title: lane.name,
       subtitle: lane.path,
@@ -69,6 +80,9 @@ export function tipFor(hit: Hit): Tip {
       ],
     };
   }
+  if (hit.lane.kind === "states") return stateTip(hit);
+  if (hit.lane.kind === "locks") return lockTip(hit);
+  if (hit.lane.kind === "samples") return sampleTip(hit);
   if (hit.lane.kind === "frames") return frameTip(hit.lane, hit.marks, hit.index);
   return (hit.lane.kind === "messages" ? messageTip : zoneTip)(hit, hit.marks, hit.index);
 }

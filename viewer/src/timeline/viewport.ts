@@ -1,12 +1,24 @@
 /** Which bands are on the screen, and where. */
 
 import { batch, computed, signal } from "@preact/signals";
+import type { Lane } from "../api/layout";
 import { partitionPoint } from "../api/timeline";
 import type { Point, Size } from "../canvas/surface";
 import { frameSet } from "../frames/frameSet";
 import { lengthOf, shifted, zoomed } from "../state/span";
 import * as view from "../state/view";
-import { arrange, type Band, buildBranches, LANE_PADDING_PX, lineage, ROW_PX } from "./bands";
+import {
+  arrange,
+  type Band,
+  branchIdOf,
+  buildBranches,
+  isStrip,
+  LANE_PADDING_PX,
+  lineage,
+  ROW_PX,
+  STRIP_PX,
+  stripsPx,
+} from "./bands";
 
 export const TIME_RULER_PX = 26;
 const FRAME_RULER_PX = ROW_PX + 2 * LANE_PADDING_PX;
@@ -73,25 +85,47 @@ export const placed = computed(() => {
     .filter(({ clipTop, clipBottom }) => clipTop < clipBottom);
 });
 
-/** The chosen frame set, as a band within the ruler. */
-export const frameRuler = computed<Placed | null>(() => {
-  const lane = frameSet.value;
-  if (!lane) return null;
-  const band: Band = {
+/** A lane that has no header of its own. */
+function bareBand(lane: Lane, height: number): Band {
+  return {
     branch: { id: lane.id, title: lane.name, note: "", lane, children: [] },
     depth: 0,
     top: 0,
-    height: FRAME_RULER_PX,
+    height,
     rows: 1,
     collapsible: false,
     collapsed: false,
     pinned: false,
   };
+}
+
+/** The chosen frame set, as a band within the ruler. */
+export const frameRuler = computed<Placed | null>(() => {
+  if (!frameSet.value) return null;
+  const band = bareBand(frameSet.value, FRAME_RULER_PX);
   return { band, y: TIME_RULER_PX, clipTop: TIME_RULER_PX, clipBottom: rulerPx.value };
 });
 
-export function rowTop({ y }: Placed, row: number): number {
-  return y + LANE_PADDING_PX + row * ROW_PX;
+/** The strips of a thread, as bands within its own. */
+export function stripsOf(thread: Placed): Placed[] {
+  return (thread.band.branch.strips ?? []).map((lane, index) => {
+    const y = thread.y + LANE_PADDING_PX - 1 + index * STRIP_PX;
+    const clipTop = Math.max(y, thread.clipTop);
+    const clipBottom = Math.max(Math.min(y + STRIP_PX, thread.clipBottom), clipTop);
+    return { band: bareBand(lane, STRIP_PX), y, clipTop, clipBottom };
+  });
+}
+
+export function rowTop({ y, band }: Placed, row: number): number {
+  return y + LANE_PADDING_PX + stripsPx(band.branch) + row * ROW_PX;
+}
+
+/** Where the marks of a row are drawn, or null if the row is hidden. */
+export function rowBox(placed: Placed, row: number): { y: number; height: number } | null {
+  const { lane } = placed.band.branch;
+  if (lane && isStrip(lane)) return { y: placed.y + 1, height: STRIP_PX - 2 };
+  if (lane?.kind === "locks") return { y: rowTop(placed, 0), height: ROW_PX - 1 };
+  return row < placed.band.rows ? { y: rowTop(placed, row), height: ROW_PX - 1 } : null;
 }
 
 /** The middle of a row, even off the screen; for a hidden row, of what stands for it. */
@@ -123,7 +157,9 @@ export function scrollBy(px: number): void {
 }
 
 /** Opens whatever hides a row, and scrolls it into view. */
-export function scrollToRow(laneId: string, row: number): void {
+export function scrollToRow(lane: string, laneRow: number): void {
+  const laneId = branchIdOf(lane);
+  const row = laneId === lane ? laneRow : 0;
   const branch = branches.value.get(laneId);
   if (!branch) return;
   batch(() => {

@@ -2,7 +2,7 @@ import { showMatches } from "../search/searchView";
 import { showCalls } from "../tree/treeView";
 import type { Named } from "./text";
 
-function Action(props: { title: string; hint: string; run: () => void }) {
+export function Action(props: { title: string; hint: string; run: () => void }) {
   return (
     <button
       type="button"
@@ -23,12 +23,13 @@ export function FindAction({ text }: { text: string }) {
 }
 
 /** The ways from a zone to the other panels. */
-export function ZoneActions({ zone, label }: { zone: Named; label?: string }) {
+export function ZoneActions(props: { zone: Named; label?: string; findable?: boolean }) {
+  const { zone, label, findable = true } = props;
   return (
     <span class="zone-actions">
       <Action title="Callers" hint="Who calls this zone" run={() => showCalls("callers", zone)} />
       <Action title="Callees" hint="What this zone calls" run={() => showCalls("callees", zone)} />
-      <FindAction text={label || zone.name} />
+      {findable && <FindAction text={label || zone.name} />}
     </span>
   );
 }

@@ -84,9 +84,10 @@ export function ZoneName({ zone, label }: { zone: Named; label?: string }) {
   const text = clipped(label || zone.name);
   return (
     <span class="zone-name" title={clipped(fullName({ path: zone.path, name: text }))}>
-      <i style={{ background: zoneColor(zone.path, zone.name) }} />
+      <i style={{ background: zoneColor(zone.path, zone.name, zone.role) }} />
       <bdi>{text || (zone.path ? "" : "(no name)")}</bdi>
       {zone.path && <bdi class={text ? "panel-dim" : ""}>{clipped(zone.path)}</bdi>}
+      {zone.role && zone.role !== "work" && <Badge kind={zone.role} />}
     </span>
   );
 }

@@ -1,8 +1,10 @@
+import type { Role } from "../../api/layout";
 import { formatCount } from "../../format";
 
 export interface Named {
   path: string;
   name: string;
+  role?: Role;
 }
 
 /** As the reports take it: `(path)name`. */
@@ -37,4 +39,9 @@ export function clipped(text: string): string {
 
 export function sourceLocation(file: string, line: number): string {
   return line > 0 ? `${file}:${line}` : file;
+}
+
+/** Without the file's folder. */
+export function shortLocation(file: string, line: number): string {
+  return sourceLocation(file.replace(/^.*[/\\]/s, ""), line);
 }

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { formatDuration } from "../../format";
 import { counted } from "../common/text";
 import { type Bucket, histogramScale } from "./histogramScale";
@@ -23,29 +24,28 @@ function comparison(durationNs: number, { count, p50_ns, max_ns }: SiteHistogram
 
 const percent = (share: number) => `${100 * share}%`;
 
-/** The durations of all zones of a site. `markedNs` is null for one that has no duration. */
-export function Histogram(props: { histogram: SiteHistogram; markedNs: number | null }) {
-  const { histogram, markedNs } = props;
-  const { place, bars, ticks } = histogramScale(histogram.buckets);
+interface HistogramProps {
+  label: string;
+  caption: ComponentChildren;
+  /** What the buckets count, in the singular. */
+  noun: string;
+  buckets: Bucket[];
+  mark: { ns: number; text: string } | null;
+  figures: Record<string, string>;
+}
+
+export function Histogram({ label, caption, noun, buckets, mark, figures }: HistogramProps) {
+  const { place, bars, ticks } = histogramScale(buckets);
   const tallest = Math.max(...bars.map((bar) => bar.count));
-  const figures = {
-    Min: histogram.min_ns,
-    Median: histogram.p50_ns,
-    p99: histogram.p99_ns,
-    Max: histogram.max_ns,
-  };
   return (
-    <figure class="histogram" aria-label="Histogram of the site">
-      <figcaption>
-        <b>{counted(histogram.count, "zone")}</b> of this site in the capture
-        {markedNs !== null && `; ${comparison(markedNs, histogram)}`}
-      </figcaption>
+    <figure class="histogram" aria-label={label}>
+      <figcaption>{caption}</figcaption>
       <div class="histogram-plot">
         {bars.map(({ low_ns, high_ns, count, left, width }) => (
           <div
             key={low_ns}
             class="histogram-bar"
-            title={`${formatDuration(low_ns)} to ${formatDuration(high_ns)}: ${counted(count, "zone")}`}
+            title={`${formatDuration(low_ns)} to ${formatDuration(high_ns)}: ${counted(count, noun)}`}
             style={{ left: percent(left), width: percent(width) }}
           >
             {/* The root keeps rare outliers in sight beside the common case. */}
@@ -57,20 +57,46 @@ export function Histogram(props: { histogram: SiteHistogram; markedNs: number | 
             {formatDuration(ns).replace(/\.0+ /, " ")}
           </span>
         ))}
-        {markedNs !== null && (
-          <div class="histogram-mark" style={{ left: percent(place(markedNs)) }}>
-            <span>{formatDuration(markedNs)}</span>
+        {mark && (
+          <div class="histogram-mark" style={{ left: percent(place(mark.ns)) }}>
+            <span>{mark.text}</span>
           </div>
         )}
       </div>
       <dl class="histogram-figures">
-        {Object.entries(figures).map(([title, ns]) => (
+        {Object.entries(figures).map(([title, text]) => (
           <div key={title}>
             <dt>{title}</dt>
-            <dd>{formatDuration(ns)}</dd>
+            <dd>{text}</dd>
           </div>
         ))}
       </dl>
     </figure>
+  );
+}
+
+/** The durations of all zones of a site. `markedNs` is null for one that has no duration. */
+export function ZoneHistogram(props: { histogram: SiteHistogram; markedNs: number | null }) {
+  const { histogram, markedNs } = props;
+  const caption = (
+    <>
+      <b>{counted(histogram.count, "zone")}</b> of this site in the capture
+      {markedNs !== null && `; ${comparison(markedNs, histogram)}`}
+    </>
+  );
+  return (
+    <Histogram
+      label="Histogram of the site"
+      caption={caption}
+      noun="zone"
+      buckets={histogram.buckets}
+      mark={markedNs === null ? null : { ns: markedNs, text: formatDuration(markedNs) }}
+      figures={{
+        Min: formatDuration(histogram.min_ns),
+        Median: formatDuration(histogram.p50_ns),
+        p99: formatDuration(histogram.p99_ns),
+        Max: formatDuration(histogram.max_ns),
+      }}
+    />
   );
 }

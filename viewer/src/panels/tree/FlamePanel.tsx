@@ -1,32 +1,33 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { ZONE_TEXT, zoneColor } from "../../colors";
-import { formatDuration } from "../../format";
-import { ZoneName } from "../common/controls";
-import { clipped, counted, formatShare, shareOf } from "../common/text";
-import { type Branch, flames } from "./callTree";
+import { ZONE_TEXT } from "../../colors";
+import { formatMean } from "../../format";
+import { clipped, formatShare, shareOf } from "../common/text";
+import { type Branch, flames, type Tree } from "./callTree";
+import { NodeName, nodeColor } from "./NodeName";
 import { TreeFrame } from "./TreeFrame";
-import { shape } from "./treeView";
+import { formatWeight, shape } from "./treeView";
 
 const ROW_PX = 20;
 // About a pixel; narrower boxes appear on zooming in.
 const NARROWEST_BOX = 0.0007;
 const NARROWEST_TEXT = 0.015;
 
-const pointed = signal<{ branch: Branch; wholeNs: number } | null>(null);
+const pointed = signal<{ branch: Branch; tree: Tree } | null>(null);
 
 /** Apart from the graph, so that pointing redraws only this. */
 function Readout() {
   if (!pointed.value) return <span class="panel-dim">Click a box to zoom in on it.</span>;
-  const { branch, wholeNs } = pointed.value;
+  const { branch, tree } = pointed.value;
+  const unit = `${tree.source === "zones" ? "call" : "sample"}${branch.count === 1 ? "" : "s"}`;
   return (
     <span class="flame-readout">
-      <ZoneName zone={branch} />
-      <b>{formatDuration(branch.weight_ns)}</b>
-      <span>{formatShare(shareOf(branch.weight_ns, wholeNs))}</span>
+      <NodeName node={branch} />
+      <b>{formatWeight(tree, branch.weight_ns)}</b>
+      <span>{formatShare(shareOf(branch.weight_ns, tree.weight_ns))}</span>
       <span class="panel-dim">
         {branch.count > 0
-          ? `self ${formatDuration(branch.self_ns)}, ${counted(branch.count, "call")}`
+          ? `self ${formatWeight(tree, branch.self_ns)}, ${formatMean(branch.count)} ${unit}`
           : "never ended, or began before the range"}
       </span>
     </span>
@@ -37,7 +38,8 @@ function clearReadout() {
   pointed.value = null;
 }
 
-function Graph({ branches, wholeNs }: { branches: Branch[]; wholeNs: number }) {
+function Graph({ branches, tree }: { branches: Branch[]; tree: Tree }) {
+  const wholeNs = tree.weight_ns;
   const [focusKey, setFocusKey] = useState<number | null>(null);
   useEffect(() => clearReadout, []);
   const focus = branches.find((branch) => branch.key === focusKey && branch.weight_ns > 0);
@@ -51,11 +53,11 @@ function Graph({ branches, wholeNs }: { branches: Branch[]; wholeNs: number }) {
         onPointerLeave={clearReadout}
       >
         <button type="button" class="flame-all" onClick={() => setFocusKey(null)}>
-          {focus ? "Zoom out to all" : "All"} <small>{formatDuration(wholeNs)}</small>
+          {focus ? "Zoom out to all" : "All"} <small>{formatWeight(tree, wholeNs)}</small>
         </button>
         {boxes.map(({ branch, left, width }) => {
           const point = () => {
-            pointed.value = { branch, wholeNs };
+            pointed.value = { branch, tree };
           };
           return (
             <button
@@ -67,7 +69,7 @@ function Graph({ branches, wholeNs }: { branches: Branch[]; wholeNs: number }) {
                 top: `${(branch.depth + 1) * ROW_PX}px`,
                 left: `${100 * left}%`,
                 width: `${100 * width}%`,
-                background: zoneColor(branch.path, branch.name),
+                background: nodeColor(branch),
               }}
               onClick={() => setFocusKey(branch === focus ? null : branch.key)}
               onPointerEnter={point}
@@ -76,7 +78,7 @@ function Graph({ branches, wholeNs }: { branches: Branch[]; wholeNs: number }) {
               {width >= NARROWEST_TEXT && (
                 <>
                   <bdi>{clipped(branch.name)}</bdi>{" "}
-                  <small>{formatDuration(branch.weight_ns)}</small>
+                  <small>{formatWeight(tree, branch.weight_ns)}</small>
                 </>
               )}
             </button>
@@ -90,7 +92,7 @@ function Graph({ branches, wholeNs }: { branches: Branch[]; wholeNs: number }) {
 export function FlamePanel() {
   return (
     <TreeFrame tools={<Readout />}>
-      {(branches, wholeNs) => <Graph key={shape.value} branches={branches} wholeNs={wholeNs} />}
+      {(branches, tree) => <Graph key={shape.value} branches={branches} tree={tree} />}
     </TreeFrame>
   );
 }

@@ -1,14 +1,29 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { formatCount, formatDuration } from "../../format";
-import { Choice, ZoneName } from "../common/controls";
+import { formatCount } from "../../format";
+import { frameSet } from "../../frames/frameSet";
+import { layout } from "../../state/view";
+import { Choice, Segmented, ZoneName } from "../common/controls";
 import { EarlierZones } from "../common/EarlierZones";
 import { NothingInScope, scopeParams, ThreadPicker } from "../common/scope";
 import { Footer, Loaded } from "../common/states";
 import { counted } from "../common/text";
 import { useReport } from "../common/useReport";
 import { type Branch, linkBranches, type Tree } from "./callTree";
-import { shape, shapeParams, subject } from "./treeView";
+import {
+  AGGREGATES,
+  aggregate,
+  aggregateParams,
+  formatWeight,
+  SOURCES,
+  shape,
+  shapeParams,
+  shownAggregate,
+  showsSamples,
+  source,
+  sourceParams,
+  subject,
+} from "./treeView";
 import "./tree.css";
 
 const PRUNING = { min: "0.01%", depth: 200, limit: 20_000 };
@@ -25,9 +40,15 @@ function cutNote({ hidden_branches, nodes }: Tree): string {
 /** What the call tree and the flame graph share: the choice of tree, its loading and its footer. */
 export function TreeFrame(props: {
   tools?: ComponentChildren;
-  children: (branches: Branch[], wholeNs: number) => ComponentChildren;
+  children: (branches: Branch[], tree: Tree) => ComponentChildren;
 }) {
-  const report = useReport<Tree>("tree", { ...scopeParams(), ...shapeParams(), ...PRUNING });
+  const report = useReport<Tree>("tree", {
+    ...scopeParams(),
+    ...shapeParams(),
+    ...sourceParams(),
+    ...aggregateParams(),
+    ...PRUNING,
+  });
   const nodes = report.answer?.data.nodes;
   const branches = useMemo(() => linkBranches(nodes ?? []), [nodes]);
   const zone = subject();
@@ -45,19 +66,31 @@ export function TreeFrame(props: {
           setting={shape}
         />
         {hasSubject && zone && <ZoneName zone={zone} />}
+        {layout.value?.has_samples && <Choice label="Source" options={SOURCES} setting={source} />}
+        {frameSet.value && (
+          <Segmented
+            label="Frames"
+            options={showsSamples() ? { sum: AGGREGATES.sum, mean: AGGREGATES.mean } : AGGREGATES}
+            value={shownAggregate()}
+            onChange={(value) => {
+              aggregate.value = value;
+            }}
+          />
+        )}
         {props.tools}
         <ThreadPicker />
       </div>
-      <EarlierZones />
+      {!showsSamples() && <EarlierZones />}
       <Loaded report={report}>
         {(tree) =>
           branches.length === 0 && tree.hidden_branches === 0 ? (
-            <NothingInScope title="No finished zones" />
+            <NothingInScope title={tree.source === "zones" ? "No finished zones" : "No samples"} />
           ) : (
             <>
-              {props.children(branches, tree.weight_ns)}
+              {props.children(branches, tree)}
               <Footer warnings={tree.warnings}>
-                {formatDuration(tree.weight_ns)} in {counted(branches.length, "call path")}
+                {formatWeight(tree, tree.weight_ns)} in {counted(branches.length, "call path")}
+                {tree.frames !== undefined && `, over ${counted(tree.frames, "frame")}`}
                 {cutNote(tree)}
               </Footer>
             </>

@@ -1,14 +1,15 @@
 import { signal } from "@preact/signals";
-import { formatCount, formatDuration } from "../../format";
-import { ShareBar, ZoneName } from "../common/controls";
+import { formatMean } from "../../format";
+import { ShareBar } from "../common/controls";
 import { useRowLimit } from "../common/rowLimit";
 import { Footer } from "../common/states";
 import { type Column, Table } from "../common/Table";
 import { shareOf, shownOf } from "../common/text";
 import { ZoneActions } from "../common/ZoneActions";
-import { type Branch, unfolded } from "./callTree";
+import { type Branch, type Tree, unfolded } from "./callTree";
+import { NodeName } from "./NodeName";
 import { TreeFrame } from "./TreeFrame";
-import { shape } from "./treeView";
+import { formatWeight, shape } from "./treeView";
 
 // Branches this heavy begin open, which lays bare the hot paths and little else.
 const OPEN_SHARE = 0.1;
@@ -44,7 +45,8 @@ function figure(title: string, text: (branch: Branch) => string): Column<Branch>
   return { title, widthPx: 104, numeric: true, cell: (row) => (row.count > 0 ? text(row) : none) };
 }
 
-function Rows({ branches, wholeNs }: { branches: Branch[]; wholeNs: number }) {
+function Rows({ branches, tree }: { branches: Branch[]; tree: Tree }) {
+  const wholeNs = tree.weight_ns;
   const [limit, showMore] = useRowLimit();
   const { all, each } = folds.value;
   const isBottomUp = shape.value === "bottom-up";
@@ -65,8 +67,8 @@ function Rows({ branches, wholeNs }: { branches: Branch[]; wholeNs: number }) {
         aria-expanded={isOpen(branch)}
       />
       {branch.depth > DEEPEST_INDENT && <span class="panel-dim">{branch.depth}</span>}
-      <ZoneName zone={branch} />
-      <ZoneActions zone={branch} />
+      <NodeName node={branch} />
+      <ZoneActions zone={branch} findable={branch.module === undefined} />
     </span>
   );
   const columns: Column<Branch>[] = [
@@ -75,9 +77,9 @@ function Rows({ branches, wholeNs }: { branches: Branch[]; wholeNs: number }) {
       widthPx: 132,
       cell: (branch) => <ShareBar share={shareOf(branch.weight_ns, wholeNs)} />,
     },
-    figure("Total", (branch) => formatDuration(branch.total_ns)),
-    figure("Self", (branch) => formatDuration(branch.self_ns)),
-    figure("Count", (branch) => formatCount(branch.count)),
+    figure("Total", (branch) => formatWeight(tree, branch.total_ns)),
+    figure("Self", (branch) => formatWeight(tree, branch.self_ns)),
+    figure(tree.source === "zones" ? "Count" : "Samples", (branch) => formatMean(branch.count)),
     {
       title: isBottomUp || shape.value === "callers" ? "Zone, then its callers" : "Zone",
       cell: nameCell,
@@ -110,7 +112,7 @@ export function TreePanel() {
   );
   return (
     <TreeFrame tools={tools}>
-      {(branches, wholeNs) => <Rows branches={branches} wholeNs={wholeNs} />}
+      {(branches, tree) => <Rows branches={branches} tree={tree} />}
     </TreeFrame>
   );
 }

@@ -1,9 +1,12 @@
-import type { Warning } from "../../api/layout";
+import type { Role, Warning } from "../../api/layout";
 
 export interface TreeNode {
   name: string;
   path: string;
   group: string;
+  role?: Role;
+  /** Only a sampled function has one. */
+  module?: string;
   depth: number;
   parent: number | null;
   count: number;
@@ -17,6 +20,9 @@ export interface Tree {
   nodes: TreeNode[];
   weight_ns: number;
   hidden_branches: number;
+  source: "zones" | "samples" | "page_faults";
+  /** How many frames an average or a maximum is of. */
+  frames?: number;
   warnings: Warning[];
 }
 
@@ -32,7 +38,7 @@ export interface Branch extends TreeNode {
 const keys = new Map<string, number>();
 
 function keyOf(above: Branch | null, node: TreeNode): number {
-  const chain = JSON.stringify([above?.key, node.group, node.path, node.name]);
+  const chain = JSON.stringify([above?.key, node.group, node.path, node.name, node.module]);
   const key = keys.get(chain) ?? keys.size;
   keys.set(chain, key);
   return key;

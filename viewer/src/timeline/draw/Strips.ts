@@ -1,11 +1,24 @@
 import { type Marks, marksIn } from "../../api/timeline";
 import type { Pen } from "../../canvas/Pen";
+import { isFaded } from "../../canvas/palette";
 
-/** The opacity of a pixel that zones barely touch; it rises with their density. */
-const FAINTEST = 0.5;
+/** The opacity of a pixel that marks barely touch; it rises with their density. */
+const FAINTEST = { zones: 0.5, background: 0.1 };
+/** The colour of a mark that is not to be drawn. */
+export const NO_COLOR = -1;
+const FADED_OPACITY = 0.3;
 /** Merged marks are a few pixels wide, unless they are left over from a wider view. */
 const STRETCHED_PX = 10;
 const STRETCHED_ALPHA = 40;
+
+export interface StripContent {
+  strip: number;
+  marks: Marks;
+  row: number;
+  colorOf: (i: number) => number;
+  /** Thread states and locks matter by their share, so slivers of them fade where zones would not. */
+  isBackground: boolean;
+}
 
 /** A little further from white. A pastel hairline would vanish on a light ground. */
 function deepened(color: number): number {
@@ -39,7 +52,8 @@ export class Strips {
   }
 
   /** Writes a row of marks. Where several share a pixel, the densest shows. */
-  write(pen: Pen, strip: number, marks: Marks, row: number, colorOf: (i: number) => number): void {
+  write(pen: Pen, { strip, marks, row, colorOf, isBackground }: StripContent): void {
+    const faintest = isBackground ? FAINTEST.background : FAINTEST.zones;
     const { pixels } = this;
     const { width } = this.image;
     const { startNs, endNs, busy, items } = marks;
@@ -47,16 +61,20 @@ export class Strips {
     const base = strip * width;
     const scale = pen.pxPerNs * pen.ratio;
     const linePx = Math.round(pen.linePx * pen.ratio);
-    const deepenBelowPx = pen.palette.isDark ? 0 : 3 * pen.ratio;
+    const deepenBelowPx = pen.palette.isDark || isBackground ? 0 : 3 * pen.ratio;
     const [begin, end] = marksIn(marks, row, fromNs, toNs);
     for (let i = begin; i < end; i++) {
+      const packed = colorOf(i);
+      if (packed === NO_COLOR) continue;
+      const rgb = packed & 0xffffff;
+      const opaque = isFaded(packed) ? 255 * FADED_OPACITY : 255;
       let x0 = (startNs[i] - fromNs) * scale;
       let x1 = (endNs[i] - fromNs) * scale;
       let isSingle = items[i] === 1;
       if (!isSingle && x1 - x0 > STRETCHED_PX * pen.ratio) {
         // Of such a mark only the peak is known; the rest is a haze.
         const [from, to] = [x0, x1].map((x) => base + Math.min(Math.max(Math.round(x), 0), width));
-        pixels.fill((STRETCHED_ALPHA << 24) | colorOf(i), from, to);
+        pixels.fill((STRETCHED_ALPHA << 24) | rgb, from, to);
         x0 = (marks.peakStartNs[i] - fromNs) * scale;
         x1 = x0 + marks.peakDurationNs[i] * scale;
         isSingle = true;
@@ -68,8 +86,8 @@ export class Strips {
       if (isSingle && x1 - x0 >= 5 * linePx) right -= linePx;
       right = Math.min(right, width);
       const density = (isSingle ? 1 : busy[i]) * Math.min((x1 - x0) / linePx, 1);
-      const alpha = (255 * (FAINTEST + (1 - FAINTEST) * Math.min(density, 1))) | 0;
-      const color = x1 - x0 < deepenBelowPx ? deepened(colorOf(i)) : colorOf(i);
+      const alpha = (opaque * (faintest + (1 - faintest) * Math.min(density, 1))) | 0;
+      const color = x1 - x0 < deepenBelowPx ? deepened(rgb) : rgb;
       const pixel = (alpha << 24) | color;
       if (right - left > 16) {
         pixels.fill(pixel, base + left, base + right);

@@ -5,11 +5,11 @@ import type { Pen } from "../../canvas/Pen";
 import { cyclesPerNs, formatDuration, formatTime } from "../../format";
 import type { Extent } from "../../state/selection";
 import { lengthOf } from "../../state/span";
-import { ROW_PX } from "../bands";
+import { isStrip } from "../bands";
 import { gapsOf } from "../hit";
 import type { Scene } from "../scene";
 import { type Tick, ticksFor } from "../ticks";
-import { type Placed, rowTop, TIME_RULER_PX } from "../viewport";
+import { type Placed, rowBox, TIME_RULER_PX } from "../viewport";
 import { drawArrows } from "./arrows";
 import { drawGaps } from "./gaps";
 import { drawMessages } from "./messages";
@@ -18,6 +18,8 @@ import { drawRows, prepareRows, type VisibleRow } from "./rows";
 
 /** Frame lines that are closer than this on average would be a wash of grey. */
 const MIN_FRAME_SPACING_PX = 24;
+/** What a note within a zone leaves to the zone's name. */
+const NAME_ROOM_PX = 160;
 
 function frameStarts(pen: Pen, { frameRuler, lanes }: Scene): number[] {
   const marks = frameRuler && lanes.get(frameRuler.band.branch.id)?.columns;
@@ -52,12 +54,13 @@ function drawRuler(pen: Pen, ticks: Tick[]): void {
 }
 
 function drawOutline(pen: Pen, placed: Placed, extent: Extent, thickness: number): void {
-  if (extent.lane !== placed.band.branch.id || extent.row >= placed.band.rows) return;
+  const box = extent.lane === placed.band.branch.id && rowBox(placed, extent.row);
+  if (!box) return;
   const leastPx = placed.band.branch.lane?.kind === "messages" ? 14 : 3;
   const [left, right] = [pen.x(extent.fromNs), pen.x(extent.toNs)];
   const width = Math.max(right - left, leastPx);
   const x = (left + right - width) / 2;
-  pen.outline(x - 1, rowTop(placed, extent.row) - 1, width + 1, ROW_PX + 1, thickness);
+  pen.outline(x - 1, box.y - 1, width + 1, box.height + 2, thickness);
 }
 
 function drawBand(pen: Pen, scene: Scene, placed: Placed, rows: VisibleRow[]): void {
@@ -65,17 +68,17 @@ function drawBand(pen: Pen, scene: Scene, placed: Placed, rows: VisibleRow[]): v
   const { band, y } = placed;
   const { lane, parent } = band.branch;
   if (!lane && !parent) pen.ink(palette.raised).rect(0, y, pen.width, band.height);
-  pen
-    .ink(lane || parent ? palette.grid : palette.border)
-    .rect(0, y + band.height - 1, pen.width, 1);
+  const isWithin = lane && isStrip(lane);
+  pen.ink(lane || parent ? palette.grid : palette.border);
+  if (!isWithin) pen.rect(0, y + band.height - 1, pen.width, 1);
   const data = lane && scene.lanes.get(lane.id);
   if (!lane || !data) return;
 
   const { columns } = data;
-  if (columns.type === "samples") drawPlot(pen, scene, placed, columns);
+  if (columns.type === "samples") drawPlot(pen, scene, placed, lane, columns);
   else if (lane.kind === "messages") drawMessages(pen, placed, data, columns);
   else drawRows(pen, rows);
-  drawGaps(pen, placed, gapsOf(lane, data));
+  if (!isWithin) drawGaps(pen, placed, gapsOf(lane, data));
   if (columns.type === "marks" && columns.hiddenRows) {
     const note = "Deeper rows are not shown";
     pen.badge(note, 4, placed.clipBottom - 12, palette.error, palette.raised);
@@ -88,7 +91,20 @@ function drawBand(pen: Pen, scene: Scene, placed: Placed, rows: VisibleRow[]): v
     pen.ink(palette.text, 0.6);
     drawOutline(pen, placed, { lane: lane.id, row: marks.row[index], fromNs, toNs }, 1);
   }
-  if (selected) drawOutline(pen.ink(palette.text), placed, selected, 2);
+  if (selected) drawOutline(pen.ink(palette.text), placed, selected, isWithin ? 1 : 2);
+}
+
+function drawCulprits(pen: Pen, { culprits, view }: Scene, placed: Placed): void {
+  const { error, bg } = pen.palette;
+  for (const culprit of culprits) {
+    const box = culprit.lane === placed.band.branch.id && rowBox(placed, culprit.row);
+    if (!box || culprit.toNs < view.fromNs || culprit.fromNs > view.toNs) continue;
+    drawOutline(pen.ink(error), placed, culprit, 2);
+    const [left, right] = [pen.x(culprit.fromNs), Math.min(pen.x(culprit.toNs), pen.width)];
+    const fitsWithin = right - left > pen.textWidth(culprit.note) + NAME_ROOM_PX;
+    const x = fitsWithin ? right - 1 : right + 4;
+    pen.badge(culprit.note, x, box.y + box.height / 2, bg, error, fitsWithin ? 1 : 0);
+  }
 }
 
 function drawRange(pen: Pen, { range, view }: Scene): void {
@@ -126,5 +142,8 @@ export function paintTimeline(pen: Pen, scene: Scene): void {
   pen.ink(pen.palette.border).rect(0, scene.rulerPx - 1, pen.width, 1);
   if (scene.fixedPx > 0) pen.rect(0, scene.rulerPx + scene.fixedPx - 1, pen.width, 1);
   drawRange(pen, scene);
+  for (const placed of scene.culprits.length > 0 ? scene.bands : []) {
+    pen.clipped(placed.clipTop, placed.clipBottom, () => drawCulprits(pen, scene, placed));
+  }
   drawCursor(pen, scene);
 }

@@ -1,39 +1,69 @@
-/** Draws zones, spans and frames. */
+/** Draws the lanes whose marks are bars: all but plots and messages. */
 
 import type { Lane } from "../../api/layout";
 import { type Marks, marksIn, UNFINISHED } from "../../api/timeline";
 import type { Pen } from "../../canvas/Pen";
-import { packColor } from "../../canvas/palette";
+import { faded, isFaded, packColor } from "../../canvas/palette";
 import { ZONE_TEXT } from "../../colors";
 import { formatCount, formatDuration } from "../../format";
 import { budgetOf, lateness } from "../../frames/frameSet";
 import { ROW_PX } from "../bands";
-import { markName } from "../hit";
+import { isIdleWait, markName, stackedRows } from "../hit";
 import type { LaneData } from "../LaneCache";
 import type { Scene } from "../scene";
-import { type Placed, rowTop } from "../viewport";
-import { Strips } from "./Strips";
+import { type Placed, rowBox, rowTop } from "../viewport";
+import { inkHatch } from "./hatch";
+import { NO_COLOR, type StripContent, Strips } from "./Strips";
 
 const MIN_LABELLED_PX = 30;
+const MIN_HATCHED_PX = 10;
 const TEXT_INSET_PX = 4;
-const BAR_PX = ROW_PX - 1;
+/** A hold lets this much of the one around it show. */
+const NESTED_HOLD_PX = 2;
+/** The threads of a pool wait for work most of the time, which is worth only a line. */
+const IDLE_WAIT_PX = 2;
 
-export interface VisibleRow {
+export interface VisibleRow extends StripContent {
   placed: Placed;
   lane: Lane;
   data: LaneData;
-  marks: Marks;
-  row: number;
-  strip: number;
+  y: number;
+  height: number;
 }
 
 let strips: Strips | undefined;
 
-function colorsOf(pen: Pen, { lane, data, marks }: VisibleRow): (i: number) => number {
-  if (lane.kind !== "frames") return (i) => data.colors[i];
-  const colors = pen.palette.frames.map(packColor);
-  const budgetNs = budgetOf(lane);
-  return (i) => colors[lateness(marks.peakDurationNs[i], budgetNs)];
+function colorsOf({ palette }: Pen, lane: Lane, data: LaneData, marks: Marks, row: number) {
+  const plain = (color: number) => () => color;
+  switch (lane.kind) {
+    case "frames": {
+      const colors = palette.frames.map(packColor);
+      const budgetNs = budgetOf(lane);
+      return (i: number) => colors[lateness(marks.peakDurationNs[i], budgetNs)];
+    }
+    case "states":
+      return plain(
+        row === 2 ? faded(packColor(palette.states[row])) : packColor(palette.states[row]),
+      );
+    case "samples":
+      return plain(packColor(row === 0 ? palette.accent : palette.error));
+    case "locks": {
+      const color = packColor(row === 0 ? palette.lockWait : palette.lockHold);
+      return (i: number) => (isIdleWait(lane, data, marks, i) ? NO_COLOR : color);
+    }
+    default:
+      return (i: number) => data.colors[i];
+  }
+}
+
+/** Back to front. */
+function rowsOnScreen(placed: Placed, lane: Lane): number[] {
+  const stacked = stackedRows(lane);
+  if (stacked) return stacked.reverse();
+  const rowAt = (y: number) => (y - rowTop(placed, 0)) / ROW_PX;
+  const first = Math.max(Math.floor(rowAt(placed.clipTop)), 0);
+  const end = Math.min(Math.ceil(rowAt(placed.clipBottom)), placed.band.rows);
+  return Array.from({ length: Math.max(end - first, 0) }, (_, i) => first + i);
 }
 
 /** Finds the rows on the screen and makes their pixels, for `drawRows`. */
@@ -43,47 +73,85 @@ export function prepareRows(pen: Pen, scene: Scene): VisibleRow[] {
     const { lane } = placed.band.branch;
     const data = lane && scene.lanes.get(lane.id);
     if (!lane || lane.kind === "messages" || data?.columns.type !== "marks") continue;
-    const first = Math.max(Math.floor((placed.clipTop - rowTop(placed, 0)) / ROW_PX), 0);
-    for (
-      let row = first;
-      row < placed.band.rows && rowTop(placed, row) < placed.clipBottom;
-      row++
-    ) {
-      rows.push({ placed, lane, data, marks: data.columns, row, strip: rows.length });
+    const marks = data.columns;
+    const isBackground = lane.kind === "locks" || lane.kind === "states";
+    const add = (row: number, y: number, height: number, colorOf: (i: number) => number) =>
+      rows.push({
+        placed,
+        lane,
+        data,
+        marks,
+        row,
+        strip: rows.length,
+        y,
+        height,
+        colorOf,
+        isBackground,
+      });
+    if (lane.kind === "locks") {
+      const grey = packColor(pen.palette.states[2]);
+      const y = rowTop(placed, 0) + (ROW_PX - IDLE_WAIT_PX) / 2;
+      add(0, y, IDLE_WAIT_PX, (i) => (isIdleWait(lane, data, marks, i) ? grey : NO_COLOR));
+    }
+    for (const row of rowsOnScreen(placed, lane)) {
+      const box = rowBox(placed, row);
+      if (!box) continue;
+      const inset = lane.kind === "locks" && row > 1 ? NESTED_HOLD_PX : 0;
+      add(row, box.y + inset, box.height - 2 * inset, colorsOf(pen, lane, data, marks, row));
     }
   }
   strips ??= new Strips();
   strips.reset(pen, rows.length);
-  for (const row of rows) strips.write(pen, row.strip, row.marks, row.row, colorsOf(pen, row));
+  for (const row of rows) strips.write(pen, row);
   strips.upload();
   return rows;
 }
 
-function frameName(pen: Pen, index: number, room: number): string {
-  const name = `Frame ${formatCount(index)}`;
-  if (room > 120) return name;
-  return pen.textWidth(formatCount(index)) <= room ? formatCount(index) : "";
+function nameOf(pen: Pen, { lane, data, marks, row }: VisibleRow, i: number, room: number): string {
+  if (lane.kind === "locks") {
+    return `${row === 0 ? "waits for" : "holds"} ${data.reply.locks.get(marks.key[i])?.name ?? ""}`;
+  }
+  if (lane.kind !== "frames") return markName(data, marks, i);
+  const index = formatCount(marks.key[i]);
+  if (room > 120) return `Frame ${index}`;
+  return pen.textWidth(index) <= room ? index : "";
 }
 
-function drawLabels(pen: Pen, { placed, lane, data, marks, row }: VisibleRow): void {
-  const isFrames = lane.kind === "frames";
-  const middleY = rowTop(placed, row) + BAR_PX / 2;
-  const leastNs = MIN_LABELLED_PX / pen.pxPerNs;
-  const [begin, end] = marksIn(marks, row, pen.view.fromNs, pen.view.toNs);
-  pen.ink(isFrames ? pen.palette.text : ZONE_TEXT);
+function isHeldUp({ lane, data, marks, row }: VisibleRow, i: number): boolean {
+  if (lane.kind === "locks") return row === 0;
+  const role = lane.kind === "zones" && data.reply.sites.get(marks.key[i])?.role;
+  return role === "stall" || role === "pause";
+}
+
+function drawLabel(pen: Pen, visible: VisibleRow, i: number): void {
+  const { lane, marks, y, height } = visible;
+  const middleY = y + height / 2;
+  const x = Math.max(pen.x(marks.startNs[i]), 0) + TEXT_INSET_PX;
+  const room = Math.min(pen.x(marks.endNs[i]), pen.width) - x - TEXT_INSET_PX;
+  const onFaded = isFaded(visible.colorOf(i));
+  pen.ink(lane.kind === "frames" ? pen.palette.text : onFaded ? pen.palette.dim : ZONE_TEXT);
+  const taken = pen.text(nameOf(pen, visible, i, room), x, middleY, room) + 6;
+  if (room - taken < 36) return;
+  const note = marks.flags[i] & UNFINISHED ? "unfinished" : formatDuration(marks.peakDurationNs[i]);
+  if (pen.textWidth(note) > room - taken) return;
+  pen.context.globalAlpha = 0.62;
+  pen.text(note, x + taken, middleY);
+}
+
+function drawOverBars(pen: Pen, visible: VisibleRow): void {
+  const { startNs, endNs, items } = visible.marks;
+  const leastNs = MIN_HATCHED_PX / pen.pxPerNs;
+  const [begin, end] = marksIn(visible.marks, visible.row, pen.view.fromNs, pen.view.toNs);
   for (let i = begin; i < end; i++) {
-    if (marks.endNs[i] - marks.startNs[i] < leastNs || marks.items[i] > 1) continue;
-    const x = Math.max(pen.x(marks.startNs[i]), 0) + TEXT_INSET_PX;
-    const room = Math.min(pen.x(marks.endNs[i]), pen.width) - x - TEXT_INSET_PX;
-    const name = isFrames ? frameName(pen, marks.key[i], room) : markName(data, marks, i);
-    const taken = pen.text(name, x, middleY, room) + 6;
-    if (room - taken < 36) continue;
-    const note =
-      marks.flags[i] & UNFINISHED ? "unfinished" : formatDuration(marks.peakDurationNs[i]);
-    if (pen.textWidth(note) > room - taken) continue;
-    pen.context.globalAlpha = 0.62;
-    pen.text(note, x + taken, middleY);
-    pen.context.globalAlpha = 1;
+    if (endNs[i] - startNs[i] < leastNs || items[i] > 1 || visible.colorOf(i) === NO_COLOR)
+      continue;
+    const x = pen.x(startNs[i]);
+    const width = pen.x(endNs[i]) - x;
+    if (isHeldUp(visible, i)) {
+      inkHatch(pen);
+      pen.rect(x, visible.y, width - 1, visible.height);
+    }
+    if (width >= MIN_LABELLED_PX) drawLabel(pen, visible, i);
   }
 }
 
@@ -91,7 +159,7 @@ export function drawRows(pen: Pen, rows: readonly VisibleRow[]): void {
   const opacity = pen.palette.isDark ? { frames: 0.6, zones: 0.92 } : { frames: 0.5, zones: 1 };
   for (const row of rows) {
     pen.context.globalAlpha = row.lane.kind === "frames" ? opacity.frames : opacity.zones;
-    strips?.draw(pen, row.strip, rowTop(row.placed, row.row), BAR_PX);
+    strips?.draw(pen, row.strip, row.y, row.height);
+    if (row.height >= ROW_PX / 2) drawOverBars(pen, row);
   }
-  for (const row of rows) drawLabels(pen, row);
 }
