@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
-import { gamePath, type Server, serve, tickline } from "./tickline";
+import { buildProgram, gamePath, type Server, serve, tickline } from "./tickline";
 
 export { expect };
 
@@ -27,6 +27,22 @@ interface TestFixtures {
 interface WorkerFixtures {
   /** A served recording of the example game, made once for all tests. */
   game: Server & { file: string };
+  /** The same of program.c, with samples. */
+  program: Server & { file: string };
+}
+
+/** Records what `command` gives the words for, and serves that while `use` runs. */
+async function withRecording(
+  command: (folder: string) => Promise<string[]>,
+  use: (recording: Server & { file: string }) => Promise<void>,
+): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), "tickline-e2e-"));
+  const file = join(folder, "recording.tickline");
+  await tickline("record", "--lossless", "-o", file, ...(await command(folder)));
+  const server = await serve(file);
+  await use({ ...server, file });
+  await server.stop();
+  await rm(folder, { recursive: true });
 }
 
 export const test = base.extend<TestFixtures, WorkerFixtures>({
@@ -63,16 +79,15 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
 
   game: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
-    async ({}, use) => {
-      const folder = await mkdtemp(join(tmpdir(), "tickline-e2e-"));
-      const file = join(folder, "game.tickline");
-      const game = [gamePath(), "--frames", String(GAME_FRAMES)];
-      await tickline("record", "--lossless", "-o", file, "--", ...game);
-      const server = await serve(file);
-      await use({ ...server, file });
-      await server.stop();
-      await rm(folder, { recursive: true });
-    },
+    ({}, use) =>
+      withRecording(async () => ["--", gamePath(), "--frames", String(GAME_FRAMES)], use),
+    { scope: "worker", timeout: 120_000 },
+  ],
+
+  program: [
+    // biome-ignore lint/correctness/noEmptyPattern: as above
+    ({}, use) =>
+      withRecording(async (folder) => ["--sample", "--", await buildProgram(folder)], use),
     { scope: "worker", timeout: 120_000 },
   ],
 });

@@ -1,6 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 function ticklinePath(): string {
@@ -11,6 +12,18 @@ function ticklinePath(): string {
 
 export function gamePath(): string {
   return join(dirname(ticklinePath()), "game");
+}
+
+/** Builds program.c against the runtime that was built with the command. */
+export async function buildProgram(folder: string): Promise<string> {
+  const [source, include] = ["program.c", "../../include"].map((path) =>
+    fileURLToPath(new URL(path, import.meta.url)),
+  );
+  const runtime = join(dirname(ticklinePath()), "../src/runtime/libtickline.a");
+  const program = join(folder, "program");
+  const options = ["-g", "-pthread", "-I", include, "-o", program];
+  await promisify(execFile)(process.env.CC ?? "cc", [...options, source, runtime]);
+  return program;
 }
 
 /** Runs a command to its end, and gives its stdout. */
@@ -51,8 +64,8 @@ async function startServer(command: string, rest: string[]): Promise<Server> {
   };
 }
 
-export function serve(file: string): Promise<Server> {
-  return startServer("view", [file]);
+export function serve(file: string, ...options: string[]): Promise<Server> {
+  return startServer("view", [...options, file]);
 }
 
 /** Records the example game into `file` until it is stopped, and serves that as it grows. */

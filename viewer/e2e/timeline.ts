@@ -11,7 +11,9 @@ export function shownLength(page: Page) {
   return page.getByTestId("visible-length");
 }
 
+/** `title` is a part of its text, or its lane's id. */
 export function header(page: Page, title: string) {
+  if (/^[a-z]\d+$/.test(title)) return page.locator(`.lane-header[data-lane=${title}]`);
   return page.getByRole("list", { name: "Lanes" }).getByRole("listitem").filter({ hasText: title });
 }
 
@@ -47,4 +49,20 @@ export function pixelAt(page: Page, point: { x: number; y: number }): Promise<st
     const box = canvas.getBoundingClientRect();
     return String(canvas.getContext("2d")?.getImageData(x - box.x, y - box.y, 1, 1).data);
   }, point);
+}
+
+/** The colour of the theme's variable, as `pixelAt` gives it. */
+export function themeColor(page: Page, name: string): Promise<string> {
+  return page.evaluate((variable) => {
+    const hex = getComputedStyle(document.documentElement).getPropertyValue(variable).trim();
+    return `${[1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16))},255`;
+  }, name);
+}
+
+/** Whether a lane has a pixel of that colour, `share` of the way across the timeline. */
+export async function laneHasColor(page: Page, lane: string, share: number, color: string) {
+  const { x } = await spot(page, lane, 0, share);
+  const { y = 0, height = 0 } = (await header(page, lane).boundingBox()) ?? {};
+  const rows = Array.from({ length: height }, (_, by) => pixelAt(page, { x, y: y + by }));
+  return (await Promise.all(rows)).includes(color);
 }

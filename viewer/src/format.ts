@@ -93,7 +93,7 @@ function formatTimecode(ns: number): string {
 
 /** A mean of counts, such as 0.25 or 1,204. */
 export function formatMean(count: number): string {
-  return count >= 99.95 ? formatCount(count) : String(Number(count.toPrecision(3)));
+  return Math.abs(count) >= 99.95 ? formatCount(count) : String(Number(count.toPrecision(3)));
 }
 
 export function formatPlotValue(value: number, unit: PlotUnit = "number"): string {

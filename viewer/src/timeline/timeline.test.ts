@@ -80,6 +80,25 @@ describe("lanes", () => {
     ]);
   });
 
+  test("of a thread stay together, even if it has no zones", () => {
+    const ofThread = (id: string, kind: LaneKind) => ({
+      ...lane(id, kind, "io", "", 3),
+      track_id: 4,
+    });
+    const lanes = [ofThread("t4", "states"), ofThread("l4", "locks"), ofThread("k4", "samples")];
+    const tree = buildBranches({
+      duration_ns: 1,
+      complete: true,
+      counter_hz: 0,
+      warnings: [],
+      processes: [],
+      lanes,
+    });
+    const [, thread, locks] = arrange(tree, { filter: "io", pinned: [], collapsed: [] });
+    expect(thread.branch.strips?.map(({ id }) => id)).toEqual(["t4", "k4"]);
+    expect([thread.branch.title, locks.branch.id, locks.rows]).toEqual(["io", "l4", 1]);
+  });
+
   test("collapse to one row, and a group to its title", () => {
     expect(bands({ collapsed: ["z0"] })[1].rows).toBe(1);
     expect(outline({ collapsed: ["g0/world"] })).toEqual(["game", "-main", "-worker", "-world"]);

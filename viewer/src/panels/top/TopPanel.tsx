@@ -103,13 +103,17 @@ function counterName({ capacity_bytes, pool_share, ...counter }: Counter): strin
   return `${fullName(counter)}: ${formatShare(pool_share)} of ${formatBytes(capacity_bytes)}`;
 }
 
+function counterValue(value: number, unit: PlotUnit): string {
+  const isMeanCount = unit === "number" && Math.abs(value) < 1e15 && !Number.isInteger(value);
+  return isMeanCount ? formatMean(value) : formatPlotValue(value, unit);
+}
+
 const COUNTERS: Column<Counter>[] = [
   textColumn("Counter", counterName),
   ...(["Mean", "Min", "Max"] as const).map((title) =>
     figureColumn(
       title,
-      (row: Counter) =>
-        formatPlotValue(row[title.toLowerCase() as Lowercase<typeof title>], row.unit),
+      (row: Counter) => counterValue(row[title.toLowerCase() as Lowercase<typeof title>], row.unit),
       { widthPx: 78 },
     ),
   ),
