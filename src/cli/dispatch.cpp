@@ -18,6 +18,7 @@ constexpr std::string_view kSummary = "Tickline: a profiler for software with de
 constexpr std::string_view kExamples =
     "  tickline record -o game.tickline -- ./game --level 3\n"
     "  tickline view game.tickline\n"
+    "  tickline top game.tickline\n"
     "  tickline stats game.tickline\n"
     "  tickline tree compile.json.gz --hot-path\n"
     "  tickline stats --help";

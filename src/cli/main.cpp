@@ -3,6 +3,7 @@
 #include <new>
 
 #include "cli/command.hpp"
+#include "cli/table_commands.hpp"
 #include "cli/terminal.hpp"
 
 int main(int argc, char** argv) {
@@ -17,7 +18,10 @@ int main(int argc, char** argv) {
     std::vector<cli::Command> commands{cli::record_command(), cli::import_command(),
                                        cli::view_command()};
     for (const reports::Report& report : reports::all_reports()) {
-      if (report.on_command_line) commands.push_back(cli::report_command(report));
+      if (!report.on_command_line) continue;
+      commands.push_back(report.name == "top"      ? cli::top_command(report)
+                         : report.name == "groups" ? cli::groups_command(report)
+                                                   : cli::report_command(report));
     }
     return cli::dispatch(commands, {argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {

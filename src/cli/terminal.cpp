@@ -35,11 +35,6 @@ unsigned free_bottom_row() {
   return is_free ? size.ws_row : 0;
 }
 
-bool can_redraw() {
-  const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
 }  // namespace
 
 void print_result(std::string_view text) {
@@ -65,8 +60,13 @@ std::size_t terminal_width(int fd) {
   return size.ws_col == 0 ? kUsualWidth : size.ws_col;
 }
 
+bool can_redraw(int fd) {
+  const char* kind = std::getenv("TERM");
+  return isatty(fd) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
 StatusLine::StatusLine(Place place)
-    : place_(place), enabled_(can_redraw()), next_draw_(Clock::now() + 500ms) {}
+    : place_(place), enabled_(can_redraw(STDERR_FILENO)), next_draw_(Clock::now() + 500ms) {}
 
 bool StatusLine::is_due() const {
   return enabled_ && Clock::now() >= next_draw_;

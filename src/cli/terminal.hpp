@@ -18,6 +18,8 @@ void print_warnings(const std::vector<Warning>& warnings);
 
 // 0 if the descriptor is not a terminal.
 std::size_t terminal_width(int fd);
+// Whether it is a terminal whose cursor can be moved.
+bool can_redraw(int fd);
 
 // One line on stderr that is redrawn in place, and erased at the end. It shows only on a terminal,
 // and only once the work has taken half a second.

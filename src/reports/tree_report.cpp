@@ -8,7 +8,6 @@
 #include "reports/report.hpp"
 #include "reports/table/tree_output.hpp"
 #include "reports/table/window_request.hpp"
-#include "reports/text/units.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -37,30 +36,23 @@ std::optional<TreeSource> source_of(const Arguments& arguments) {
   return std::nullopt;
 }
 
-// A bare number is a percentage.
-std::optional<Nanos> min_time_ns(const Arguments& arguments) {
-  const std::string text = arguments.text("min").value_or("");
-  if (text.find_first_not_of("0123456789.%") == std::string::npos) return std::nullopt;
-  const std::optional<Nanos> min_ns = parse_duration(text);
-  if (!min_ns) arguments.reject("min", "a percentage such as 0.5% or a time such as 2ms");
-  if (arguments.has("page-faults")) arguments.reject("min", "a percentage, as page faults need");
-  return min_ns;
-}
-
 TreeQuery query_of(const Arguments& arguments, const Style& style) {
   const std::int64_t depth = arguments.count("depth").value_or(style.json ? 0 : kDefaultTextDepth);
   const std::int64_t limit = arguments.count("limit").value_or(0);
   const bool hot_path = arguments.has("hot-path");
-  const std::optional<Nanos> min_ns = min_time_ns(arguments);
+  const MinimumSize minimum = minimum_size(arguments);
+  if (minimum.time_ns && arguments.has("page-faults")) {
+    arguments.reject("min", "a percentage, as page faults need");
+  }
   const double default_share = style.json || hot_path ? 0 : kDefaultTextShare;
   return {.shape = shape_of(arguments),
           .zone = arguments.text("callers").value_or(arguments.text("callees").value_or("")),
           .hot_path = hot_path,
           .max_depth = depth == 0 ? SIZE_MAX : static_cast<std::size_t>(depth),
-          .min_share = min_ns ? 0 : arguments.share("min").value_or(default_share),
+          .min_share = minimum.time_ns ? 0 : minimum.share.value_or(default_share),
           .always_shown_tops = arguments.has("min") ? 0 : kDefaultTextTops,
           .max_nodes = limit == 0 ? SIZE_MAX : static_cast<std::size_t>(limit),
-          .min_ns = min_ns.value_or(0),
+          .min_ns = minimum.time_ns.value_or(0),
           .root = arguments.text("root"),
           .under_zones = !arguments.has("no-zones")};
 }
@@ -144,8 +136,7 @@ Query prepare(const Arguments& arguments, const Style& style) {
     query.source = source.value_or(has_only_samples ? TreeSource::kSamples : TreeSource::kZones);
     if (window) {
       query.frames = window->resolve(reader);
-      if (!query.frames->set)
-        throw RequestError("the capture has no frames; mark them with TL_FRAME");
+      if (!query.frames->set) throw RequestError(std::string(kNoFramesMarked));
     }
     const std::int64_t divisor = divisor_of(query, aggregate);
     query.min_ns = std::min(query.min_ns, INT64_MAX / divisor) * divisor;

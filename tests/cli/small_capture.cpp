@@ -60,16 +60,22 @@ std::vector<std::string> SmallCapture::rows(const std::string& command,
                                             const std::string& list,
                                             const std::vector<std::string>& keys) const {
   options.emplace_back("--json");
-  const nlohmann::json answer = nlohmann::json::parse(tickline(command, options).out);
-  std::vector<std::string> found;
-  for (const nlohmann::json& row : answer.at(list)) found.push_back(joined(row, keys));
-  return found;
+  return json_rows(tickline(command, options).out, list, keys);
 }
 
 std::string SmallCapture::values(const std::string& command, std::vector<std::string> options,
                                  const std::vector<std::string>& keys) const {
   options.emplace_back("--json");
   return joined(nlohmann::json::parse(tickline(command, options).out), keys);
+}
+
+std::vector<std::string> json_rows(const std::string& json, const std::string& list,
+                                   const std::vector<std::string>& keys) {
+  const nlohmann::json answer = nlohmann::json::parse(json);
+  if (list.empty()) return {joined(answer, keys)};
+  std::vector<std::string> found;
+  for (const nlohmann::json& row : answer.at(list)) found.push_back(joined(row, keys));
+  return found;
 }
 
 void expect_refusal(const RunResult& result, const std::vector<std::string>& parts) {

@@ -33,6 +33,11 @@ class SmallCapture : public testing::Test {
   std::string path = folder.file("small.tickline");
 };
 
+// Each object of a list in the JSON, as these of its values joined by spaces. With no list, the
+// whole.
+std::vector<std::string> json_rows(const std::string& json, const std::string& list,
+                                   const std::vector<std::string>& keys);
+
 // Status 2, nothing on stdout, and one line on stderr that holds each of the parts.
 void expect_refusal(const RunResult& result, const std::vector<std::string>& parts);
 

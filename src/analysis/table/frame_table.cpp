@@ -92,10 +92,8 @@ class TableBuilder {
   }
 
   void add_stats() {
-    const std::optional<ProcessId> process =
-        window_.set ? catalog_[*window_.set].process : query_.process;
     const auto is_shown = [&](const Plot& plot) {
-      return plot.process == process.value_or(plot.process) && is_wanted(plot);
+      return (!window_.set || plot.process == catalog_[*window_.set].process) && is_wanted(plot);
     };
     TimeRange range = window_.range();
     range.to_ns = std::max(range.to_ns, saturating_add(window_.frames.back().start_ns, 1));

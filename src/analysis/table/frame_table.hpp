@@ -17,7 +17,6 @@ enum class TableOrder { kInclusive, kExclusive, kMaximum, kCalls, kName, kGroup 
 
 struct TableQuery {
   std::optional<std::vector<TrackId>> tracks;  // Ascending. None: all of the set's process.
-  std::optional<ProcessId> process;            // Whose stats, if the window has no set.
   // In a tree, a zone hangs under the nearest one around it that passes these too.
   GroupFilter groups;
   NameFilter names;

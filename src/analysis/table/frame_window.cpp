@@ -4,6 +4,7 @@
 
 #include "model/error.hpp"
 #include "store/read/events.hpp"
+#include "store/read/lookups.hpp"
 
 namespace tickline::analysis {
 namespace {
@@ -82,6 +83,22 @@ std::vector<TrackId> FrameWindow::tracks(const store::Catalog& catalog,
     found.push_back(TrackId{id});
   }
   return found;
+}
+
+std::optional<FrameSetId> first_set(store::Reader& reader, std::optional<ProcessId> process) {
+  const store::Catalog& catalog = reader.catalog();
+  for (std::uint32_t id = 0; id < catalog.frame_sets.size(); ++id) {
+    const ProcessId owner = catalog.frame_sets[id].process;
+    if (owner != process.value_or(owner) || !store::frame_from(reader, FrameSetId{id}, INT64_MIN)) {
+      continue;
+    }
+    // Threads are decoded in turns, so the set that was marked first need not have the lowest id.
+    for (const Plot& plot : catalog.plots) {
+      if (plot.process == owner && plot.frame_set) return plot.frame_set;
+    }
+    return FrameSetId{id};
+  }
+  return std::nullopt;
 }
 
 FrameWindow frame_window(store::Reader& reader, std::optional<FrameSetId> set,

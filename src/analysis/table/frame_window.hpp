@@ -39,6 +39,10 @@ struct FrameWindow {
                               const std::optional<std::vector<TrackId>>& among) const;
 };
 
+// The set that a process's stats follow, or else its first that has a frame. With no process, that
+// of the first process which has one.
+std::optional<FrameSetId> first_set(store::Reader& reader, std::optional<ProcessId> process = {});
+
 FrameWindow frame_window(store::Reader& reader, std::optional<FrameSetId> set,
                          const FrameFilter& filter);
 

@@ -92,11 +92,12 @@ void warn_of_groups_off(const store::Catalog& catalog, const std::set<std::strin
     names.resize(kNamesInAWarning);
     names.emplace_back("...");
   }
-  warnings.push_back({"group_off",
-                      fmt::format("Figures may be too low for groups that were off for some or all "
-                                  "of the recording: {}",
-                                  fmt::join(names, ", ")),
-                      count});
+  warnings.push_back(
+      {"group_off",
+       fmt::format("{} {} {} off for some or all of the recording, so figures may be too low",
+                   count == 1 ? "Group" : "Groups", fmt::join(names, ", "),
+                   count == 1 ? "was" : "were"),
+       count});
 }
 
 }  // namespace tickline::analysis

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/common/names.hpp"
 #include "reports/table/counter_output.hpp"
 #include "reports/table/top_report.hpp"
@@ -44,12 +46,21 @@ void write_name(JsonWriter& json, const TreeOutput& output, const TreeNode& node
 
 }  // namespace
 
+MinimumSize minimum_size(const Arguments& arguments) {
+  const std::string text = arguments.text("min").value_or("");
+  // A bare number is a percentage.
+  if (text.find_first_not_of("0123456789.%") == std::string::npos) return {arguments.share("min")};
+  const std::optional<Nanos> time_ns = parse_duration(text);
+  if (!time_ns) arguments.reject("min", "a percentage such as 0.5% or a time such as 2ms");
+  return {.time_ns = time_ns};
+}
+
 std::int64_t divisor_of(const analysis::TreeQuery& query, Aggregate aggregate) {
   if (aggregate != Aggregate::kMean || !query.frames) return 1;
   return std::max<std::int64_t>(std::ssize(query.frames->frames), 1);
 }
 
-std::string TreeOutput::text(std::size_t width) const {
+std::string TreeOutput::table(std::size_t width) const {
   const bool is_inverted = analysis::is_inverted(query.shape);
   const bool has_zones = query.source == TreeSource::kZones;
   const bool has_faults = query.source == TreeSource::kPageFaults;
@@ -68,10 +79,8 @@ std::string TreeOutput::text(std::size_t width) const {
   };
 
   Table table(columns);
-  bool any_uncounted = false;
   for (const TreeNode& node : tree.nodes) {
     const bool counted = node.count > 0;
-    any_uncounted = any_uncounted || !counted;
     std::vector<std::string> cells{
         format_share(node.weight_ns, tree.weight_ns), counted ? amount(node.total_ns) : "-",
         counted ? amount(node.self_ns) : "-",
@@ -80,8 +89,14 @@ std::string TreeOutput::text(std::size_t width) const {
     if (query.takes_maximum) cells.erase(cells.begin());
     table.add_row(std::move(cells));
   }
-  std::string text = table.render(width);
-  if (any_uncounted) text += "A zone without figures never ended, or began before the range.\n";
+  return table.render(width);
+}
+
+std::string TreeOutput::text(std::size_t width) const {
+  std::string text = table(width);
+  if (std::ranges::any_of(tree.nodes, [](const TreeNode& node) { return node.count == 0; })) {
+    text += "A zone without figures never ended, or began before the range.\n";
+  }
   if (tree.hidden_branches > 0) {
     text += fmt::format("... and {} left out; see --min, --depth and --limit\n",
                         format_count(tree.hidden_branches, "branch", "branches"));

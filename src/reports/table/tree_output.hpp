@@ -4,9 +4,18 @@
 #include <vector>
 
 #include "analysis/tree/tree.hpp"
+#include "reports/arguments.hpp"
 #include "reports/json_writer.hpp"
 
 namespace tickline::reports {
+
+// What --min says: a share or a time, or neither.
+struct MinimumSize {
+  std::optional<double> share;
+  std::optional<Nanos> time_ns;
+};
+
+MinimumSize minimum_size(const Arguments& arguments);
 
 // What the figures of a tree over frames are.
 enum class Aggregate { kMean, kMaximum, kSum };
@@ -22,6 +31,7 @@ struct TreeOutput {
   Aggregate aggregate = Aggregate::kSum;
 
   std::int64_t divisor() const { return divisor_of(query, aggregate); }
+  std::string table(std::size_t width) const;
   // The table, and a line for what it leaves out.
   std::string text(std::size_t width) const;
   // `nodes`, `weight_ns` and `hidden_branches`.

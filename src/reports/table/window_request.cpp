@@ -68,7 +68,7 @@ bool WindowRequest::is_given(const Arguments& arguments) {
 
 std::optional<FrameSetId> WindowRequest::resolve_set(store::Reader& reader) const {
   if (set && raw(*set) < reader.catalog().frame_sets.size()) return set;
-  if (!source.chooses_source() && reader.info().frames == 0) return std::nullopt;
+  if (!source.chooses_source()) return analysis::first_set(reader);
   const std::vector<analysis::FrameSource> sets = source.resolve(reader.catalog());
   for (const analysis::FrameSource& candidate : sets) {
     if (candidate.set && store::frame_from(reader, *candidate.set, INT64_MIN)) return candidate.set;
@@ -79,7 +79,7 @@ std::optional<FrameSetId> WindowRequest::resolve_set(store::Reader& reader) cons
 FrameWindow WindowRequest::resolve(store::Reader& reader) const {
   FrameWindow window = analysis::frame_window(reader, resolve_set(reader), filter);
   if (filter.first_index != filter.last_index) return window;
-  if (!window.set) throw RequestError("the capture has no frames; mark them with TL_FRAME");
+  if (!window.set) throw RequestError(std::string(kNoFramesMarked));
   if (!window.frames.empty()) return window;
   const std::optional<Frame> last = store::frame_before(reader, *window.set, INT64_MAX);
   throw RequestError(fmt::format("'{}' has no frame {}{}", set_title(reader.catalog(), *window.set),

@@ -17,6 +17,9 @@ inline constexpr Option kFramesOption{Option::Kind::kValue, "frames", "A..B",
 inline constexpr Option kLastOption{Option::Kind::kValue, "last", "N",
                                     "Only the last N frames; 0 is all"};
 
+inline constexpr std::string_view kNoFramesMarked =
+    "the capture has no frames; mark them with TL_FRAME";
+
 // What --set, --set-id, --frame, --frames, --last, --from and --to choose.
 struct WindowRequest {
   explicit WindowRequest(const Arguments& arguments);
