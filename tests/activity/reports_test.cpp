@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "activity/scene.hpp"
@@ -151,6 +152,20 @@ TEST_F(Activity, InfoShowsCountsAndGroups) {
   EXPECT_THAT(text({"info"}), ContainsRegex("Game +Core +part of the time"));
   EXPECT_EQ(get({"info"})["groups"][0]["was_ever_off"], true);
   EXPECT_EQ(get({"info", "--from", "500"})["lock_events"], 2);
+}
+
+TEST_F(Activity, InfoNoticesMissingEventsAndBrokenStacks) {
+  for (const auto& [script, cause] :
+       {std::pair("DELETE FROM symbols", "a call stack is broken"),
+        {"DELETE FROM blocks WHERE kind = 9", "events are missing"}}) {
+    const TempFolder folder;
+    const std::string copy = folder.file("copy.tickline");
+    std::filesystem::copy_file(scene.path(), copy);
+    store::Database(copy, "", store::Database::Access::kWrite, copy).execute(script);
+    const RunResult result = run_tickline({"info", copy});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, HasSubstr(cause));
+  }
 }
 
 TEST_F(Activity, LayoutKeepsAThreadsLanesTogetherAndCallsBehindTheirTime) {

@@ -29,6 +29,22 @@ void verify_zone_accounts(Reader& reader) {
                 "zones are missing");
 }
 
+void verify_activity_accounts(Reader& reader) {
+  const CaptureInfo& info = reader.info();
+  for (const auto& [kind, count] : {std::pair(BlockKind::kLockEvents, info.lock_events),
+                                    {BlockKind::kThreadSlices, info.thread_slices},
+                                    {BlockKind::kStackSamples, info.stack_samples},
+                                    {BlockKind::kAllocations, info.allocations},
+                                    {BlockKind::kPauses, info.pauses}}) {
+    Rows stored = reader.database().query("SELECT total(count) FROM blocks WHERE kind = ?", kind);
+    expect_intact(stored.next() && stored.integer(0) == count, "events are missing");
+  }
+  Rows broken = reader.database().query(
+      "SELECT 1 FROM stacks WHERE caller_id >= id OR symbol_id NOT IN (SELECT id FROM symbols) "
+      "OR (caller_id != 0 AND caller_id NOT IN (SELECT id FROM stacks))");
+  expect_intact(!broken.next(), "a call stack is broken");
+}
+
 }  // namespace
 
 std::int64_t capture_bytes(Reader& reader) {
@@ -57,6 +73,7 @@ void verify(Reader& reader) {
       "UNION ALL SELECT texts FROM block_terms WHERE texts IS NOT NULL");
   while (blobs.next()) verify_blob(blobs.blob(0));
   verify_zone_accounts(reader);
+  verify_activity_accounts(reader);
 }
 
 }  // namespace tickline::store
