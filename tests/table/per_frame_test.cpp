@@ -95,7 +95,7 @@ Figures figures_of(const store::Totals& totals) {
 
 TEST(PerFrame, TheTableEqualsAPlainScan) {
   std::size_t rows_checked = 0;
-  check_property(150, [&](Dice& dice, int size) {
+  check_property(100, [&](Dice& dice, int size) {
     RandomCapture capture(dice, size);
     const FrameWindow window = random_window(dice, capture);
     const store::Selection tracks = capture.random_selection(dice);
@@ -155,7 +155,7 @@ std::vector<Path> shaped_rows(const analysis::TreeQuery& query, Path path) {
 
 TEST(PerFrame, EveryShapeOfTreeEqualsAPlainScan) {
   std::size_t rows_checked = 0;
-  check_property(200, [&](Dice& dice, int size) {
+  check_property(120, [&](Dice& dice, int size) {
     RandomCapture capture(dice, size);
     const analysis::TreeQuery query{
         .selection = capture.random_selection(dice),

@@ -12,6 +12,8 @@
 namespace tickline::analysis {
 namespace {
 
+constexpr Number kZero{std::int64_t{0}};
+
 // It holds every 64-bit integer exactly, on x86-64 and on ARM64.
 long double wide(Number number) {
   return std::visit([](auto value) { return static_cast<long double>(value); }, number);
@@ -26,21 +28,32 @@ class Figures {
  public:
   void add(Number value, std::int64_t frames) {
     if (frames <= 0) return;
-    if (row_.frames == 0 || wide(value) < wide(row_.min)) row_.min = value;
-    if (row_.frames == 0 || wide(value) > wide(row_.max)) row_.max = value;
-    row_.last = value;
+    const long double exact = wide(value);
+    if (row_.frames == 0 || exact < min_) {
+      min_ = exact;
+      row_.min = value;
+    }
+    if (row_.frames == 0 || exact > max_) {
+      max_ = exact;
+      row_.max = value;
+    }
     row_.frames += frames;
-    sum_ += wide(value) * frames;
+    sum_ += exact * frames;
   }
 
-  CounterRow row(PlotId plot) {
+  std::int64_t frames() const { return row_.frames; }
+
+  CounterRow row(PlotId plot, Number last) {
     row_.plot = plot;
+    row_.last = last;
     if (row_.frames > 0) row_.mean = static_cast<double>(sum_ / row_.frames);
     return row_;
   }
 
  private:
   CounterRow row_;
+  long double min_ = 0;
+  long double max_ = 0;
   long double sum_ = 0;
 };
 
@@ -50,24 +63,36 @@ class CounterReader {
 
   CounterRow read(PlotId id) {
     const Plot& plot = reader_.catalog()[id];
-    const std::vector<Sample> samples = samples_in(id, range_);
     Figures figures;
-    const std::int64_t frames = plot.frame_set ? frame_count(*plot.frame_set) : 0;
-    if (!plot.frame_set || std::ssize(samples) >= frames) {
-      for (const Sample& sample : samples) figures.add(sample.value, 1);
-      if (!plot.frame_set && samples.empty() && is_kept(plot.kind)) {
-        if (const std::optional<Number> before = value_before(id)) figures.add(*before, 1);
-      }
-    } else if (is_kept(plot.kind)) {
-      add_kept(id, *plot.frame_set, samples, figures);
-    } else {
-      const bool ends_untouched =
-          !samples.empty() && has_frame_after(*plot.frame_set, samples.back());
-      if (!ends_untouched) figures.add(std::int64_t{0}, frames - std::ssize(samples));
-      for (const Sample& sample : samples) figures.add(sample.value, 1);
-      if (ends_untouched) figures.add(std::int64_t{0}, frames - std::ssize(samples));
+    Nanos first_ns = range_.to_ns;
+    Sample last{INT64_MIN, kZero};
+    store::for_each_sample(reader_, id, range_, [&](Nanos time_ns, Number value) {
+      figures.add(value, 1);
+      first_ns = std::min(first_ns, time_ns);
+      if (time_ns >= last.time_ns) last = {time_ns, value};
+    });
+    const bool has_samples = figures.frames() > 0;
+    if (!plot.frame_set) {
+      const auto before = !has_samples && is_kept(plot.kind) ? value_before(id) : std::nullopt;
+      if (before) figures.add(*before, 1);
+      return figures.row(id, before.value_or(last.value));
     }
-    return figures.row(id);
+
+    const FrameSetId set = *plot.frame_set;
+    const std::int64_t untouched = frames_in_range(set) - figures.frames();
+    if (untouched <= 0) return figures.row(id, last.value);
+    const std::int64_t trailing =
+        has_samples ? count_frames(set, {saturating_add(last.time_ns, 1), range_.to_ns}) : 0;
+    if (!is_kept(plot.kind)) {
+      figures.add(kZero, untouched);
+      return figures.row(id, trailing > 0 ? kZero : last.value);
+    }
+    const std::int64_t leading = count_frames(set, {range_.from_ns, first_ns});
+    if (leading + trailing != untouched) return read_frame_by_frame(id, set);
+    const Number before = value_before(id).value_or(kZero);
+    figures.add(before, leading);
+    figures.add(last.value, trailing);
+    return figures.row(id, has_samples ? last.value : before);
   }
 
  private:
@@ -96,32 +121,35 @@ class CounterReader {
     return samples.empty() ? std::nullopt : std::optional(samples.back().value);
   }
 
-  // Only this needs to know where each frame is.
-  void add_kept(PlotId plot, FrameSetId set, const std::vector<Sample>& samples, Figures& figures) {
+  // For a kept stat that skips frames, as when its group was off for a time.
+  CounterRow read_frame_by_frame(PlotId plot, FrameSetId set) {
     const auto [window, is_new] = windows_.try_emplace(set);
     if (is_new) window->second = frame_window(reader_, set, {range_});
-    Number value = value_before(plot).value_or(std::int64_t{0});
+    const std::vector<Sample> samples = samples_in(plot, range_);
+    Figures figures;
+    Number value = value_before(plot).value_or(kZero);
     auto next = samples.begin();
     for (const FrameWindow::Slot& frame : window->second.frames) {
       for (; next != samples.end() && next->time_ns <= frame.start_ns; ++next) value = next->value;
       figures.add(value, 1);
     }
+    return figures.row(plot, value);
   }
 
-  bool has_frame_after(FrameSetId set, const Sample& sample) {
-    const TimeRange after{saturating_add(sample.time_ns, 1), range_.to_ns};
-    return !frame_window(reader_, set, {.range = after, .newest = 1}).frames.empty();
-  }
-
-  std::int64_t frame_count(FrameSetId set) {
+  std::int64_t frames_in_range(FrameSetId set) {
     const auto [count, is_new] = frame_counts_.try_emplace(set);
-    if (!is_new) return count->second;
+    if (is_new) count->second = count_frames(set, range_);
+    return count->second;
+  }
+
+  std::int64_t count_frames(FrameSetId set, TimeRange capture_range) {
     const store::Catalog& catalog = reader_.catalog();
-    const TimeRange range = reader_.to_clock_range(catalog.clock_of(catalog[set].process), range_);
+    const TimeRange range =
+        reader_.to_clock_range(catalog.clock_of(catalog[set].process), capture_range);
     store::Rows row = reader_.database().query(
         "SELECT count(*) FROM stored_frames WHERE set_id = ? AND start_ns >= ? AND start_ns < ?",
         set, range.from_ns, range.to_ns);
-    return count->second = row.next() ? row.integer(0) : 0;
+    return row.next() ? row.integer(0) : 0;
   }
 
   store::Reader& reader_;
