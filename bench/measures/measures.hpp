@@ -21,6 +21,7 @@ MeasureFunction measure_stats;                                   // stats.cpp
 MeasureFunction measure_import;                                  // import.cpp
 MeasureFunction measure_search;                                  // search.cpp
 MeasureFunction measure_timeline;                                // timeline.cpp
+MeasureFunction measure_why;                                     // why.cpp
 
 struct Measure {
   std::string_view name;
@@ -35,7 +36,7 @@ inline constexpr std::array kMeasures{
     Measure{"game", measure_game, true},          Measure{"memory", measure_memory, true},
     Measure{"stats", measure_stats, false},       Measure{"import", measure_import, false},
     Measure{"sql", measure_sql, false},           Measure{"search", measure_search, false},
-    Measure{"timeline", measure_timeline, false},
+    Measure{"timeline", measure_timeline, false}, Measure{"why", measure_why, false},
 };
 
 }  // namespace tickline::bench

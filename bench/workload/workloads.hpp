@@ -28,4 +28,7 @@ void run_empty_zones(const WorkloadArguments& arguments);
 void run_short_life(const WorkloadArguments& arguments);
 void run_game(const WorkloadArguments& arguments);
 
+// Its count is of planted hitches.
+void run_hitches(const WorkloadArguments& arguments);
+
 }  // namespace tickline::bench

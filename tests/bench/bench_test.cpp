@@ -27,6 +27,8 @@ TEST(Bench, RunsEveryMeasure) {
   EXPECT_THAT(result.out, HasSubstr("unrecorded: zone"));
   EXPECT_THAT(result.out, ContainsRegex("memory: recorder, [^\n]* zones +[1-9][0-9.]* MB"));
   EXPECT_THAT(result.out, ContainsRegex("timeline: server memory +[1-9][0-9.]* MB"));
+  EXPECT_THAT(result.out, HasSubstr("why: first cause right, of 11 hitches"));
+  EXPECT_THAT(result.out, ContainsRegex("why: [^\n]* zones, one frame +[0-9.]+ ms"));
   EXPECT_THAT(folder.names(), testing::IsEmpty());
 }
 

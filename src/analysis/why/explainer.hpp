@@ -27,6 +27,7 @@ class Explainer {
   // Throws if there is none.
   std::pair<FrameSource, SeriesFrame> zone_at(TrackId track, std::uint32_t depth, Nanos time_ns);
 
+  const store::Catalog& catalog() const { return evidence_.catalog; }
   // Grows with the time spent, but is the same in every run.
   std::int64_t work() const { return evidence_.events.work() + profiles_.work(); }
 

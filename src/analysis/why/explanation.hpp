@@ -77,6 +77,7 @@ struct Cause {
   std::size_t origin_steps = 0;
   std::size_t paths = 1;           // The call paths under which the zone grew.
   std::size_t grown_children = 0;  // If its growth is spread over its children.
+  std::optional<SiteId> most_grown_child;
   std::string stack;
   std::vector<Holder> holders;    // Each but the last waited for the next.
   std::vector<Cause> waited_for;  // What grew on the threads that worked during a wait.

@@ -64,6 +64,7 @@ class ZoneGrowth {
     std::size_t blamed = kRoot;  // The node that answers for this one's growth.
     double blame_ns = 0;
     std::size_t spread_over = 0;
+    std::optional<SiteId> most_grown_child;
 
     Change change() const { return change_of(count, total_ns); }
   };
@@ -174,7 +175,8 @@ class ZoneGrowth {
       net_ns -= child_ns;
     }
     if (node.late != nullptr) node.blame_ns += own_ns + std::max(net_ns, 0.0);
-    if (net_ns > own_ns) {
+    if (net_ns > own_ns && standing_out < node.children.size()) {
+      node.most_grown_child = nodes_[node.children[standing_out]].site;
       node.spread_over =
           std::count_if(node.children.begin() + static_cast<std::ptrdiff_t>(standing_out),
                         node.children.end(), [&](std::size_t one) { return growth_of(one) > 0; });
@@ -196,6 +198,7 @@ class ZoneGrowth {
     cause.place = worst->late->longest;
     cause.paths = culprits.size();
     cause.grown_children = worst->spread_over;
+    cause.most_grown_child = worst->most_grown_child;
     if (cause.change == Change::kLonger || cause.paths > 1) return cause;
     for (const Node* node = worst; node->parent != kRoot; node = &nodes_[node->parent]) {
       if (nodes_[node->parent].change() != cause.change) break;

@@ -9,19 +9,22 @@ constexpr std::size_t kExaminedAtMost = 2000;
 constexpr std::int64_t kExaminedAtLeast = 5;
 constexpr std::int64_t kWorkAllowed = 10'000'000;
 
-using CauseKey = std::tuple<CauseKind, std::optional<SiteId>, std::optional<LockId>>;
+using CauseKey = std::tuple<CauseKind, std::optional<SiteId>, std::optional<LockId>, std::string>;
 // With what it waited for, since one wait may stand for all of a program's jobs.
 using GroupKey = std::pair<std::optional<CauseKey>, std::optional<CauseKey>>;
 
-CauseKey key_of(const Cause& cause) {
+CauseKey key_of(const store::Catalog& catalog, const Cause& cause) {
+  // Which of several workers is the last to finish does not matter.
+  const bool has_holder = !cause.holders.empty() && cause.waited_for.empty();
   // Where a thread happens to be preempted is chance.
-  return {cause.kind, cause.kind == CauseKind::kPreempted ? std::nullopt : cause.site, cause.lock};
+  return {cause.kind, cause.kind == CauseKind::kPreempted ? std::nullopt : cause.site, cause.lock,
+          has_holder ? catalog.display_name(cause.holders.front().place.track) : ""};
 }
 
-GroupKey group_key_of(const std::optional<Cause>& cause) {
+GroupKey group_key_of(const store::Catalog& catalog, const std::optional<Cause>& cause) {
   if (!cause) return {};
-  if (cause->waited_for.empty()) return {key_of(*cause), std::nullopt};
-  return {key_of(*cause), key_of(cause->waited_for.front())};
+  if (cause->waited_for.empty()) return {key_of(catalog, *cause), std::nullopt};
+  return {key_of(catalog, *cause), key_of(catalog, cause->waited_for.front())};
 }
 
 std::vector<Hitch> worst_hitches(const std::deque<Subject>& subjects, const HitchQuery& query,
@@ -56,7 +59,8 @@ HitchSurvey survey_hitches(Explainer& explainer, const std::deque<Subject>& subj
     if (is_tired && !query.examine) break;
     ++survey.examined;
     const std::optional<Cause> cause = explainer.first_cause(*hitch.subject, hitch.frame);
-    const auto [position, is_new] = positions.try_emplace(group_key_of(cause), positions.size());
+    const auto [position, is_new] =
+        positions.try_emplace(group_key_of(explainer.catalog(), cause), positions.size());
     if (is_new) survey.groups.push_back({cause});
     HitchGroup& group = survey.groups[position->second];
     if (cause) group.excess_ns = saturating_add(group.excess_ns, cause->excess_ns);

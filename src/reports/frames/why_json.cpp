@@ -77,7 +77,12 @@ void write_cause(JsonWriter& json, const Catalog& catalog, const Cause& cause,
 void write_group(JsonWriter& json, const Catalog& catalog, const analysis::HitchGroup& group) {
   Cause cause = group.cause.value_or(Cause());
   if (cause.kind == analysis::CauseKind::kPreempted) cause.site.reset();
-  write_identity(json, catalog, cause);
+  if (group.cause) {
+    write_identity(json, catalog, cause);
+  } else {
+    json.field("kind", kind_name(cause.kind)).field("name", "").field("path", "");
+    json.field("title", kNoCauseTitle);
+  }
   json.key("waited_for");
   if (cause.waited_for.empty()) {
     json.value(nullptr);

@@ -20,18 +20,18 @@ constexpr std::size_t kStackLinesInText = 8;
 constexpr std::size_t kWidestProse = 100;
 constexpr std::size_t kCauseIndent = 13;
 
-std::string no_hitch_sentence(const Catalog& catalog, const WhyFindings& findings) {
+std::string no_hitch_sentence(const WhyFindings& findings) {
   if (findings.subjects.empty()) return std::string(kNoFramesText);
-  if (findings.survey->frames == 0) return "No hitches: there are no frames here.";
-  const analysis::FrameSource& first = findings.subjects.front().series.source();
+  const std::int64_t count = findings.survey->frames;
+  if (count == 0) return "No hitches: there are no frames here.";
   return fmt::format("No hitches: {} within budget.",
-                     first.set ? format_count(findings.survey->frames, "frame is", "frames are")
-                               : format_count(findings.survey->frames, "instance", "instances") +
-                                     " of " + source_title(catalog, first) + " stayed");
+                     findings.subjects.front().series.source().set
+                         ? format_count(count, "frame is", "frames are")
+                         : format_count(count, "instance is", "instances are"));
 }
 
 std::string headline(const Catalog& catalog, const WhyFindings& findings) {
-  if (findings.subject == nullptr) return no_hitch_sentence(catalog, findings);
+  if (findings.subject == nullptr) return no_hitch_sentence(findings);
   const analysis::Explanation& explanation = findings.explanation;
   const analysis::FrameSource& source = findings.subject->series.source();
   std::string text = source_title(catalog, source);
@@ -57,6 +57,15 @@ std::string headline(const Catalog& catalog, const WhyFindings& findings) {
                      budget_text(findings.budget));
 }
 
+std::vector<std::string> notes_of(const Catalog& catalog, const WhyFindings& findings) {
+  std::vector<std::string> notes = surrounding_sentences(catalog, findings.explanation);
+  if (findings.explanation.typical_ns > findings.budget.limit_ns) {
+    notes.emplace_back(
+        "Typical ones are over the budget too; `tickline tree` shows where their time goes.");
+  }
+  return notes;
+}
+
 std::string why_json(const Catalog& catalog, const WhyFindings& findings,
                      const std::vector<Warning>& warnings) {
   const analysis::Explanation& explanation = findings.explanation;
@@ -72,7 +81,7 @@ std::string why_json(const Catalog& catalog, const WhyFindings& findings,
     json.key("causes").begin_array().end_array();
   }
   const std::string summary = headline(catalog, findings);
-  const std::vector<std::string> notes = surrounding_sentences(catalog, explanation);
+  const std::vector<std::string> notes = notes_of(catalog, findings);
   json.field("summary", summary).key("notes").begin_array();
   for (const std::string& note : notes) json.value(note);
   json.end_array().key("sentences").begin_array().value(summary);
@@ -126,7 +135,7 @@ std::string groups_text(const Catalog& catalog, const analysis::HitchSurvey& sur
     const analysis::HitchGroup& group = survey.groups[at];
     const analysis::Hitch& worst = group.hitches.front();
     table.add_row({format_count(std::ssize(group.hitches)), format_duration(group.excess_ns),
-                   group.cause ? cause_title(catalog, *group.cause) : "no longer than typical",
+                   group.cause ? cause_title(catalog, *group.cause) : kNoCauseTitle,
                    fmt::format("{} {}: {}", source_title(catalog, worst.subject->series.source()),
                                worst.frame.index, format_duration(worst.frame.duration_ns))});
   }
@@ -158,7 +167,7 @@ std::string why_text(const Catalog& catalog, const WhyFindings& findings, const 
     text += fmt::format("{:{}}... and {} smaller; --json lists all\n", "", kCauseIndent,
                         explanation.causes.size() - kCausesInText);
   }
-  const std::vector<std::string> notes = surrounding_sentences(catalog, explanation);
+  const std::vector<std::string> notes = notes_of(catalog, findings);
   if (!notes.empty()) text += '\n';
   for (const std::string& note : notes) text += paragraph("  ", note, style);
   if (findings.survey && findings.survey->hitches > 1) {

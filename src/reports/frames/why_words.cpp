@@ -87,7 +87,11 @@ std::string zone_text(const Catalog& catalog, const Cause& cause) {
                         cause.change == Change::kNew ? "is new" : "ran more often");
   }
   if (cause.grown_children > 1) {
-    text += fmt::format(" The growth is spread over {} zones inside it.", cause.grown_children);
+    text += fmt::format(" The growth is spread over {} zones inside it, led by {}.",
+                        cause.grown_children, zone_name(catalog, *cause.most_grown_child));
+  } else if (cause.most_grown_child) {
+    text +=
+        fmt::format(" Most of the growth is in {}.", zone_name(catalog, *cause.most_grown_child));
   }
   return text;
 }
