@@ -110,14 +110,15 @@ TEST_F(ZoneCauses, SamplesNameTheFunctionsWhereThereAreNoZones) {
   play([&](bool is_late) {
     main.zone({"draw"}, [&] { main.run_in({"start", "main", "draw"}, 1000); });
     if (!is_late) return;
-    main.run_in({"start", "main", "rehash", "copy"}, 3000, 2);
-    main.run_in({"start", "main", "rehash"}, 1000);
+    main.run_in({"start", "main", "rehash(void (*)(int)) const", "copy"}, 3000, 2);
+    main.run_in({"start", "main", "rehash(void (*)(int)) const"}, 1000);
   });
   const Json cause = ask("why")["causes"].at(0);
   EXPECT_EQ(cause["kind"], "unknown");
   EXPECT_THAT(pick(cause["functions"], {"name", "excess_ns", "self_excess_ns"}),
-              ElementsAre("rehash 4000000 1000000", "copy 3000000 3000000"));
-  EXPECT_THAT(cause["text"].get<std::string>(), HasSubstr("60 page faults instead of 0"));
+              ElementsAre("rehash(void (*)(int)) const 4000000 1000000", "copy 3000000 3000000"));
+  EXPECT_THAT(cause["text"].get<std::string>(),
+              HasSubstr("rehash (+4.00 ms), copy (+3.00 ms). It had 60 page faults instead of 0"));
 }
 
 TEST_F(ZoneCauses, AFrameWithoutAThreadIsTheBusiestOnes) {

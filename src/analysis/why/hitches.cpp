@@ -6,8 +6,9 @@ namespace tickline::analysis {
 namespace {
 
 constexpr std::size_t kExaminedAtMost = 2000;
-constexpr std::int64_t kExaminedAtLeast = 5;
-constexpr std::int64_t kWorkAllowed = 10'000'000;
+// Work enough for a quick answer, and for a slower one that is worth it because it is complete.
+constexpr double kWorkForSome = 5e6;
+constexpr double kWorkForAll = 30e6;
 
 using CauseKey = std::tuple<CauseKind, std::optional<SiteId>, std::optional<LockId>, std::string>;
 // With what it waited for, since one wait may stand for all of a program's jobs.
@@ -47,6 +48,12 @@ std::vector<Hitch> worst_hitches(const std::deque<Subject>& subjects, const Hitc
   return worst;
 }
 
+bool is_worth_going_on(const Explainer& explainer, const HitchSurvey& survey) {
+  const auto work = static_cast<double>(explainer.work());
+  return work < kWorkForSome || work * static_cast<double>(survey.hitches) <
+                                    kWorkForAll * static_cast<double>(survey.examined);
+}
+
 }  // namespace
 
 HitchSurvey survey_hitches(Explainer& explainer, const std::deque<Subject>& subjects,
@@ -55,8 +62,7 @@ HitchSurvey survey_hitches(Explainer& explainer, const std::deque<Subject>& subj
   std::map<GroupKey, std::size_t> positions;
   for (const Hitch& hitch : worst_hitches(subjects, query, survey)) {
     if (!survey.worst) survey.worst = hitch;
-    const bool is_tired = explainer.work() > kWorkAllowed && survey.examined >= kExaminedAtLeast;
-    if (is_tired && !query.examine) break;
+    if (!query.examine && !is_worth_going_on(explainer, survey)) break;
     ++survey.examined;
     const std::optional<Cause> cause = explainer.first_cause(*hitch.subject, hitch.frame);
     const auto [position, is_new] =

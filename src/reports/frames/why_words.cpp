@@ -18,7 +18,6 @@ using store::Catalog;
 
 constexpr std::size_t kPathStepsShown = 4;
 constexpr std::size_t kFunctionsShown = 3;
-constexpr std::size_t kWorkerCausesShown = 2;
 constexpr double kFewestFaultsShown = 10;
 
 std::string time_text(double time_ns) {
@@ -158,11 +157,24 @@ std::string what_happened(const Catalog& catalog, const Cause& cause, bool is_ow
                          : "");
 }
 
+// A demangled name without its parameters, which can fill lines.
+std::string_view short_name(std::string_view function) {
+  int depth = 0;
+  for (std::size_t at = function.rfind(')'); at != std::string_view::npos && at > 0; --at) {
+    depth += function[at] == ')' ? 1 : function[at] == '(' ? -1 : 0;
+    if (depth > 0) continue;
+    return function.find("::", function.rfind(')')) == std::string_view::npos
+               ? function.substr(0, at)
+               : function;
+  }
+  return function;
+}
+
 std::string samples_text(const Cause& cause) {
   std::string text;
   for (std::size_t at = 0; at < std::min(cause.functions.size(), kFunctionsShown); ++at) {
     text += fmt::format("{}{} (+{})", at == 0 ? " Functions that grew: " : ", ",
-                        cause.functions[at].symbol.function,
+                        short_name(cause.functions[at].symbol.function),
                         format_duration(cause.functions[at].excess_ns));
   }
   if (!text.empty()) text += '.';
@@ -225,10 +237,13 @@ std::string cause_title(const Catalog& catalog, const Cause& cause) {
 std::string cause_text(const Catalog& catalog, const Cause& cause, std::optional<TrackId> thread) {
   std::string text = what_happened(catalog, cause, cause.place.track == thread);
   text += samples_text(cause);
-  for (std::size_t at = 0; at < std::min(cause.waited_for.size(), kWorkerCausesShown); ++at) {
-    const Cause& work = cause.waited_for[at];
-    if (at > 0 && work.grew_ns < cause.waited_for.front().grew_ns / 4) break;
-    if (at == 0) text += " Other threads worked meanwhile:";
+  if (!cause.waited_for.empty()) text += " Other threads worked meanwhile.";
+  bool has_named_a_zone = false;
+  for (const Cause& work : cause.waited_for) {
+    // On a busy machine preemption dwarfs the zone that brought it about.
+    const bool is_first_zone = work.kind == CauseKind::kZone && !has_named_a_zone;
+    if (!is_first_zone && work.grew_ns < cause.waited_for.front().grew_ns / 4) continue;
+    has_named_a_zone = has_named_a_zone || is_first_zone;
     text += " " + cause_text(catalog, work, std::nullopt);
   }
   return text;
