@@ -14,6 +14,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <shared_mutex>
+#include <type_traits>
 #include <utility>
 
 #include "tickline.h"
@@ -75,7 +76,8 @@ template <typename Inner>
 class BasicMutex {
  public:
   constexpr BasicMutex() : recorder_("mutex", 0) {}
-  template <typename Text>
+  template <typename Text,
+            typename = std::enable_if_t<!std::is_same_v<std::decay_t<Text>, BasicMutex>>>
   constexpr explicit BasicMutex(Text&& name) : recorder_(name, 0) {}
 
   void lock() {
@@ -136,7 +138,8 @@ using SharedMutex = BasicMutex<std::shared_mutex>;
 class ConditionVariable {
  public:
   ConditionVariable() : recorder_("condition", 1) {}
-  template <typename Text>
+  template <typename Text,
+            typename = std::enable_if_t<!std::is_same_v<std::decay_t<Text>, ConditionVariable>>>
   explicit ConditionVariable(Text&& name) : recorder_(name, 1) {}
 
   void notify_one() noexcept {

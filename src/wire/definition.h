@@ -9,6 +9,8 @@
 
 #include <stdint.h>
 
+#include "tickline/tickline.h"  // Its units, traits, kinds and steps go on the wire as they are.
+
 enum {
   kTlDefinitionUnitBytes = 16,
   kTlNoRoomDefinition = 1,  // Stands for every name that came after the arena was full.

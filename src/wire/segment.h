@@ -27,7 +27,6 @@
 
 #include <stdint.h>
 
-#include "tickline/tickline.h"
 #include "wire/records.h"
 
 static const uint64_t kTlSegmentGuard = 0x656e696c6b636954;  // "Tickline"

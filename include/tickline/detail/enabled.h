@@ -70,6 +70,8 @@ TL_IMPL_INLINE tl_impl_number tl_impl_number_of(const Number& value) {
        : TL_IMPL_NAMED_AT_RUN_TIME)
 #define TL_IMPL_NAMING(...) TL_IMPL_EXPAND(TL_IMPL_NAMING_OF_FIRST(__VA_ARGS__, 0))
 
+// NOLINTBEGIN(bugprone-lambda-function-name): a site in a lambda has its file and line too.
+
 // The site has a block of its own and a fixed name: a counted name would differ between the files
 // that include one inline function, and the linker would then merge different sites.
 #define TL_IMPL_WITH_SITE_IN(group, traits, action)                                      \
@@ -138,5 +140,7 @@ TL_IMPL_INLINE tl_impl_number tl_impl_number_of(const Number& value) {
 #define TL_IMPL_GPU_ZONE(queue, name, start_ticks, end_ticks)                                    \
   TL_IMPL_WITH_SITE(tl_impl_gpu_zone(&tl_impl_here, TL_IMPL_NAMING(name), tl_impl_name_of(name), \
                                      tl_impl_name_of(queue), start_ticks, end_ticks))
+
+// NOLINTEND(bugprone-lambda-function-name)
 
 #endif

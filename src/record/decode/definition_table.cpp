@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "tickline/tickline.h"
-
 namespace tickline::record {
 namespace {
 

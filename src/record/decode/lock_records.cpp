@@ -1,7 +1,5 @@
 #include "record/decode/lock_records.hpp"
 
-#include "tickline/tickline.h"
-
 namespace tickline::record {
 namespace {
 

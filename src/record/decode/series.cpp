@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "tickline/tickline.h"
-
 namespace tickline::record {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "record/decode/zone_stream.hpp"
 
-#include "tickline/tickline.h"
-
 namespace tickline::record {
 namespace {
 
