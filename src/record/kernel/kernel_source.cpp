@@ -177,7 +177,12 @@ void KernelSource::drain(Ring& ring, Nanos until_ns) {
     if (!event) return true;
     if (event->time_ns > until_ns) return false;
     last_ns = event->time_ns;
-    waiting_bytes_ += sizeof(KernelEvent) + record.size_bytes();
+    // A sample's record has room for the largest stack, however little of it is used.
+    const auto* sample = std::get_if<SampleEvent>(&event->what);
+    waiting_bytes_ += sizeof(KernelEvent) +
+                      8 * (sample != nullptr ? sample->registers.size() + sample->stack.size() +
+                                                   sample->chain.size()
+                                             : record.size());
     waiting_.events.push_back(std::move(*event));
     return true;
   });

@@ -21,6 +21,7 @@ class StateHistory {
 
   void add(Change change, Sink& sink);
   Change latest() const { return changes_.empty() ? Change{} : changes_.back(); }
+  std::size_t size() const { return changes_.size(); }
   bool may_have_run_at(Nanos time_ns) const;
 
   // Slices go to this track, from this time on.

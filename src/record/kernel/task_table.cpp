@@ -9,6 +9,7 @@ namespace {
 
 constexpr Nanos kKeepEndedNs = 30'000'000'000;
 constexpr std::size_t kMaxEndedTasks = 16'384;
+constexpr std::size_t kMaxEndedChanges = 1 << 20;
 
 // Nothing if the thread is gone.
 std::optional<std::uint64_t> innermost_id(const Task& task) {
@@ -50,7 +51,8 @@ void TaskTable::end(Task& task, Nanos time_ns) {
   if (task.has_ended()) return;
   task.end_ns = time_ns;
   task.states.add({.time_ns = time_ns}, sink_);
-  ended_.emplace_back(time_ns, Key{task.tid, task.start_ns});
+  ended_.push_back({time_ns, {task.tid, task.start_ns}, task.states.size()});
+  ended_changes_ += ended_.back().changes;
 }
 
 TaskTable::Pointer TaskTable::current(const KernelEvent& event) {
@@ -96,9 +98,10 @@ TaskTable::Pointer TaskTable::find_by_inner_id(std::uint32_t pid, std::uint64_t 
 }
 
 void TaskTable::forget_ended(Nanos now_ns) {
-  while (!ended_.empty() &&
-         (ended_.size() > kMaxEndedTasks || now_ns - ended_.front().first > kKeepEndedNs)) {
-    tasks_.erase(ended_.front().second);
+  while (!ended_.empty() && (ended_.size() > kMaxEndedTasks || ended_changes_ > kMaxEndedChanges ||
+                             now_ns - ended_.front().time_ns > kKeepEndedNs)) {
+    tasks_.erase(ended_.front().key);
+    ended_changes_ -= ended_.front().changes;
     ended_.pop_front();
   }
 }

@@ -63,11 +63,18 @@ class TaskTable {
  private:
   using Key = std::pair<std::uint32_t, Nanos>;  // The id and the start.
 
+  struct Ended {
+    Nanos time_ns;
+    Key key;
+    std::size_t changes;
+  };
+
   Pointer add(const KernelEvent& event, std::shared_ptr<Image> image, std::string name);
 
   Sink& sink_;
   std::map<Key, Pointer> tasks_;
-  std::deque<std::pair<Nanos, Key>> ended_;  // In the order of their ends.
+  std::deque<Ended> ended_;  // In the order of their ends.
+  std::size_t ended_changes_ = 0;
 };
 
 }  // namespace tickline::record
