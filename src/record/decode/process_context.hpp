@@ -23,7 +23,7 @@ inline bool is_in_range(std::int64_t time_ns) {
 
 // The nearest time within the range; 0 for what is not a number.
 inline Nanos round_to_ns(double time_ns) {
-  constexpr auto kLimit = static_cast<double>(kMaxTime / 2);
+  constexpr auto kLimit = static_cast<double>(kMaxTime) / 2;
   return std::isnan(time_ns) ? 0 : std::llround(std::clamp(time_ns, -kLimit, kLimit));
 }
 
