@@ -40,6 +40,7 @@ class ZoneGrowth {
       grew_ns[site] += node.blame_ns;
     }
     std::vector<Suspect> found;
+    found.reserve(culprits.size());
     for (const auto& [site, paths] : culprits) {
       found.push_back({cause_of(paths, grew_ns[site]), std::move(by_site[site].uses)});
     }
