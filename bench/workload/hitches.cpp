@@ -55,6 +55,9 @@ class Helper {
  private:
   void work() {
     TL_THREAD("helper");
+    // Else waking it may preempt the main thread, which would be a cause that nobody planted.
+    const sched_param priority{};
+    sched_setscheduler(0, SCHED_BATCH, &priority);
     for (; has_job_.acquire(), job_; is_free_.release()) job_();
   }
 
