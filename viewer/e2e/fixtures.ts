@@ -53,10 +53,12 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     page.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
+    // A request may be told of after its page has been left.
+    const visited = new Set<string>();
     page.on("request", (request) => {
       const { origin, protocol } = new URL(request.url());
-      if (request.isNavigationRequest() || protocol === "data:") return;
-      if (origin !== new URL(page.url()).origin) faults.push(`request to ${request.url()}`);
+      if (request.isNavigationRequest()) visited.add(origin);
+      if (!visited.has(origin) && protocol !== "data:") faults.push(`request to ${request.url()}`);
     });
     await use(page);
     expect(faults).toEqual([]);

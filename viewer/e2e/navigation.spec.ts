@@ -132,6 +132,8 @@ test("cycles apply to moments too, and a narrow window cuts no figure", async ({
   const graph = await page.getByTestId("frame-bar").boundingBox();
   expect(median && graph && median.x + median.width <= graph.x).toBe(true);
 
+  await expect(page.getByRole("tab", { name: "SQL" })).toBeInViewport({ ratio: 1 });
+
   const cycles = page.getByRole("button", { name: "Cycles" });
   test.skip(await cycles.isDisabled(), "This machine's clock gives no rate.");
   await cycles.click();

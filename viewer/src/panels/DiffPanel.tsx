@@ -112,7 +112,7 @@ function Comparison({ diff, showMore }: { diff: Diff; showMore?: () => void }) {
     ...diff.frame_sets.map((row): Row => ({ ...row, of: "frames" })),
     ...diff.zones.map((row): Row => ({ ...row, of: "zone" })),
     ...diff.counters.map((row): Row => ({ ...row, of: "counter" })),
-  ];
+  ].sort((a, b) => Number(b.changed) - Number(a.changed));
   const rows = shown.value === "all" ? all : all.filter((row) => row.status !== "same");
   const common = diff.common_change ?? 0;
   return (

@@ -40,8 +40,10 @@ export function follow(): void {
 /** A capture only grows, and only while it is live. */
 function isAnotherCapture(before: Layout, after: Layout): boolean {
   if (!status.peek()?.live) return JSON.stringify(before) !== JSON.stringify(after);
-  const [was, is] = [before.processes[0], after.processes[0]];
-  return after.duration_ns < before.duration_ns || (!!was && was.pid !== is?.pid);
+  const pids = new Set(after.processes.map(({ pid }) => pid));
+  return (
+    after.duration_ns < before.duration_ns || before.processes.some(({ pid }) => !pids.has(pid))
+  );
 }
 
 /** Times and ids of the old capture mean nothing in the new one. */
