@@ -60,7 +60,7 @@ test("samples show on the timeline, in the tree and in the flame graph", async (
   await button(tree, "Samples").click();
   await button(tree, "Bottom-up").click();
   await expect(zoneNames(tree).first()).toContainText("burn_cpu");
-  await expect(button(await openPanel(page, "Flame graph"), "burn_cpu")).toBeVisible();
+  await expect(button(await openPanel(page, "Flame graph"), "burn_cpu").first()).toBeVisible();
 
   await goTo(
     page,
