@@ -8,6 +8,7 @@
 #include "analysis/common/caveats.hpp"
 #include "cli/command.hpp"
 #include "cli/group_options.hpp"
+#include "cli/stat_table.hpp"
 #include "cli/stop_signals.hpp"
 #include "cli/terminal.hpp"
 #include "cli/view_options.hpp"
@@ -135,6 +136,7 @@ int record_program(const Arguments& arguments, const std::string& output,
       .group_rules = group_rules(arguments),
       .kernel = kernel,
       .capture_path = output,
+      .stat_table = [&output](pid_t pid) { return stat_table(output, pid); },
       .on_progress =
           [&, quiet = arguments.has("quiet")](const record::RecordProgress& progress) {
             old_output.reset();  // The program has started.

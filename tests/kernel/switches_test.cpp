@@ -44,6 +44,11 @@ TEST_F(Switches, ASleepIsSleeping) {
   expect_naps(Recording({program("scheduled"), "naps"}), 10);
 }
 
+TEST_F(Switches, CoverAZoneThatNeverEnds) {
+  const Recording recording({program("scheduled"), "dies_in_a_zone"});
+  EXPECT_GE(count_of(slices_in(recording, recording.zones.at(0)), ThreadState::kSleeping), 1U);
+}
+
 TEST_F(Switches, CanBeTurnedOff) {
   const Recording recording({program("scheduled"), "naps"},
                             {.kernel = {.context_switches = false}});

@@ -1,2 +1,2 @@
 add_subdirectory(programs)
-tickline_add_tests(runtime LINK tickline_record DEPENDS runtime_test_programs)
+tickline_add_tests(runtime LINK tickline_record DEPENDS runtime_test_programs tickline)

@@ -232,6 +232,13 @@ TEST(Stats, AProgramWithoutFramesGetsItsTotals) {
               ElementsAre(Pair("contacts", "5 ")));
 }
 
+TEST(Stats, TheProgramReadsItsOwnTable) {
+  const TempFolder folder;
+  const RunResult result = run_tickline(
+      {"record", "-o", folder.file("a.tickline"), "--", program("threaded_stats"), "overlay"});
+  EXPECT_EQ(result.out, "solve 0 1; contacts 1 7\n") << result.err;
+}
+
 TEST(Locks, RecordWaitsHoldsAndWhatIsHeldAtTheEnd) {
   const Recording recording({program("threaded_stats"), "contention"});
   EXPECT_EQ(recording.result.status, 0);

@@ -112,9 +112,11 @@ ThreadDecoder& Decoder::add_thread(Stream& stream, const TlChunkOrigin& origin, 
       kernel_ == nullptr ? nullptr
                          : kernel_->find_thread(
                                {stream.context.pid, stream.context.main_tid, origin.tid}, first_ns);
-  if (task) kernel_->offer_track(*task, stream.context.process);
+  const std::optional<TrackId> track =
+      task ? KernelDecoder::sampled_track(*task, stream.context.process) : std::nullopt;
   ThreadDecoder& thread =
-      stream.threads.try_emplace(origin.thread, stream.records, steps_, origin).first->second;
+      stream.threads.try_emplace(origin.thread, stream.records, steps_, origin, track)
+          .first->second;
   if (task) kernel_->open_track(task, stream.context.process, thread.track(), first_ns);
   return thread;
 }
@@ -181,14 +183,19 @@ void Decoder::end(Stream& stream, const EndPacket& packet) {
     ends_may_be_missing = add_untold_gaps(stream.context, packet.totals, packet.time_ns) ||
                           packet.totals.paused_ticks != 0;
   }
+  bool was_busy_at_the_end = false;
   for (auto& [serial, thread] : stream.threads) {
+    was_busy_at_the_end = was_busy_at_the_end || thread.has_open_zones();
     thread.close(ends_may_be_missing ? -kMaxTime : packet.time_ns);
     stream.last_event_ns = std::max(stream.last_event_ns, thread.last_event_ns());
   }
   const Nanos last_ns = stream.last_event_ns == -kMaxTime ? packet.time_ns : stream.last_event_ns;
   if (kernel_ != nullptr) {
+    // The states of a hang are as long as its zone.
+    const Nanos states_end_ns =
+        was_busy_at_the_end && !ends_may_be_missing ? packet.time_ns : last_ns;
     for (const auto& [serial, thread] : stream.threads)
-      kernel_->close_track(thread.track(), last_ns);
+      kernel_->close_track(thread.track(), states_end_ns);
   }
   stream.records.cross_thread.finish(last_ns);
   stream.records.series.finish(last_ns);

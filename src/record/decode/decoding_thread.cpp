@@ -28,7 +28,7 @@ std::optional<std::string> DecodingThread::failure() const {
 void DecodingThread::run(KernelSource& source, Sink& sink) {
   try {
     KernelDecoder kernel(source, sink);
-    Decoder decoder(kernel.sink_for_programs(), source.is_on() ? &kernel : nullptr);
+    Decoder decoder(sink, source.is_on() ? &kernel : nullptr);
     Batch batch;
     bool has_news = false;
     SteadyClock::time_point next_commit = SteadyClock::now() + kCommitPeriod;

@@ -17,16 +17,19 @@ std::string default_name(const ProcessContext& context, const TlChunkOrigin& ori
 
 }  // namespace
 
-ThreadDecoder::ThreadDecoder(ProcessRecords& process, Steps& steps, const TlChunkOrigin& origin)
+ThreadDecoder::ThreadDecoder(ProcessRecords& process, Steps& steps, const TlChunkOrigin& origin,
+                             std::optional<TrackId> track)
     : context_(process.context),
       steps_(steps),
       track_{.process = context_.process,
              .tid = std::to_string(origin.tid),
              .name = default_name(context_, origin)},
-      track_id_(context_.sink.add_track(track_)),
+      track_id_(track ? *track : context_.sink.add_track(track_)),
       timed_records_(process, track_id_, track_.tid),
       zones_(context_, process.series, track_id_),
-      next_sequence_(origin.sequence) {}
+      next_sequence_(origin.sequence) {
+  if (track) context_.sink.update_track(track_id_, track_);
+}
 
 void ThreadDecoder::decode(const PiecePacket& piece, Words words) {
   const bool is_sound = !piece.is_damaged && (!piece.starts_chunk || start_chunk(piece.origin)) &&

@@ -15,13 +15,16 @@ class ThreadDecoder {
   // A piece's steps gather here on their way to the sink.
   using Steps = std::array<ZoneEvent, 512>;
 
-  ThreadDecoder(ProcessRecords& process, Steps& steps, const TlChunkOrigin& origin);
+  // It adds a track unless the thread has one.
+  ThreadDecoder(ProcessRecords& process, Steps& steps, const TlChunkOrigin& origin,
+                std::optional<TrackId> track);
 
   void decode(const PiecePacket& piece, std::span<const std::uint64_t> words);
   // Zones that are still open are cut at this time, or at the last event if that is later.
   void close(Nanos time_ns = -kMaxTime);
 
   TrackId track() const { return track_id_; }
+  bool has_open_zones() const { return depth_ != 0; }
   // -kMaxTime before the first event.
   Nanos last_event_ns() const { return std::max(last_step_ns_, last_record_ns_); }
 

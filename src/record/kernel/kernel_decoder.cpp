@@ -53,8 +53,8 @@ TaskTable::Pointer KernelDecoder::find_thread(const ThreadIds& ids, Nanos time_n
   return task && task->image->pid == pid && time_ns <= task->end_ns ? task : nullptr;
 }
 
-void KernelDecoder::offer_track(const Task& task, ProcessId process) {
-  if (!task.is_instrumented && task.process == process) sharing_sink_.offer(task.track);
+std::optional<TrackId> KernelDecoder::sampled_track(const Task& task, ProcessId process) {
+  return !task.is_instrumented && task.process == process ? task.track : std::nullopt;
 }
 
 void KernelDecoder::open_track(const TaskTable::Pointer& task, ProcessId process, TrackId track,

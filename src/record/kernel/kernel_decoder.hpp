@@ -4,7 +4,6 @@
 
 #include "record/kernel/kernel_source.hpp"
 #include "record/kernel/task_table.hpp"
-#include "record/kernel/track_sharing_sink.hpp"
 #include "record/symbols/module_cache.hpp"
 
 namespace tickline::record {
@@ -20,11 +19,8 @@ class KernelDecoder {
     std::uint64_t tid;
   };
 
-  KernelDecoder(KernelSource& source, Sink& sink)
-      : source_(source), sink_(sink), sharing_sink_(sink), tasks_(sink) {}
+  KernelDecoder(KernelSource& source, Sink& sink) : source_(source), sink_(sink), tasks_(sink) {}
 
-  // Where the programs' own events should go.
-  Sink& sink_for_programs() { return source_.takes_samples() ? sharing_sink_ : sink_; }
   ModuleCache& modules() { return modules_; }
 
   // Takes the kernel's events, unless those up to this time have been taken.
@@ -34,8 +30,8 @@ class KernelDecoder {
   ProcessId add_process(std::int64_t pid, Nanos time_ns, const Process& process);
   // The thread that had an event at this time, or null.
   TaskTable::Pointer find_thread(const ThreadIds& ids, Nanos time_ns);
-  // If samples gave it a track, that is the next which sink_for_programs() hands out.
-  void offer_track(const Task& task, ProcessId process);
+  // The track that samples gave the thread before its first event.
+  static std::optional<TrackId> sampled_track(const Task& task, ProcessId process);
   void open_track(const TaskTable::Pointer& task, ProcessId process, TrackId track, Nanos first_ns);
   // The track's process has had an event at this time. Slices reach as far as the latest.
   void note_event(TrackId track, Nanos time_ns);
@@ -55,7 +51,6 @@ class KernelDecoder {
 
   KernelSource& source_;
   Sink& sink_;
-  TrackSharingSink sharing_sink_;
   ModuleCache modules_;
   TaskTable tasks_;
   std::unordered_map<TrackId, TaskTable::Pointer> open_tracks_;

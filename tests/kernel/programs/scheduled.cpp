@@ -93,6 +93,13 @@ void execs() {
   }).join();
 }
 
+void dies_in_a_zone() {
+  TL_ZONE("hang");
+  const long before = own_usage().ru_nvcsw;
+  while (own_usage().ru_nvcsw == before) std::this_thread::sleep_for(2ms);
+  _exit(0);
+}
+
 void leaves_a_sleeper() {
   static std::atomic<bool> has_begun = false;
   std::thread([] {
@@ -127,6 +134,7 @@ void overflows() {
 int main(int argc, char** argv) {
   return run_scenario(argc, argv,
                       {{"naps", naps},
+                       {"dies_in_a_zone", dies_in_a_zone},
                        {"competes", competes},
                        {"migrates", migrates},
                        {"many_threads", many_threads},
