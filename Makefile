@@ -27,6 +27,8 @@ demo: all
 	build/release/bin/tickline tree $(demo_capture)
 	@echo
 	build/release/bin/tickline stats $(demo_capture) --by label --sort max --limit 12
+	@echo
+	build/release/bin/tickline why $(demo_capture)
 	@if [ -t 0 ] && [ -t 1 ]; then echo; build/release/bin/tickline view $(demo_capture); fi
 
 # ONLY=REGEX picks tests by name.

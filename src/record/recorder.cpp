@@ -63,7 +63,9 @@ RecordResult Recorder::run(Sink& sink) {
     check_sink();
     now = Ending::Clock::now();
     if (!tree.status()) command_last_ran = now;
-    if (now - command_last_ran > 2 * Ending::kGrace && !std::exchange(told_of_waiting, true)) {
+    const bool has_leftovers = collector.live_processes() != 0 || !tree.is_empty();
+    if (has_leftovers && now - command_last_ran > 2 * Ending::kGrace &&
+        !std::exchange(told_of_waiting, true)) {
       options_.on_notice("the command has ended; recording what it left running (Ctrl-C stops)");
     }
     if (now >= next_progress && !result.failure) {

@@ -5,12 +5,12 @@
 #include "analysis/common/caveats.hpp"
 #include "analysis/common/names.hpp"
 #include "analysis/overview/overview.hpp"
+#include "model/words.hpp"
 #include "reports/common_options.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/report.hpp"
 #include "reports/text/table.hpp"
 #include "reports/text/units.hpp"
-#include "reports/words.hpp"
 #include "store/read/verify.hpp"
 
 namespace tickline::reports {

@@ -5,6 +5,7 @@
 #include "analysis/common/caveats.hpp"
 #include "analysis/common/names.hpp"
 #include "analysis/stats/stats.hpp"
+#include "model/words.hpp"
 #include "reports/common_options.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/report.hpp"
@@ -12,7 +13,6 @@
 #include "reports/table/top_report.hpp"
 #include "reports/text/table.hpp"
 #include "reports/text/units.hpp"
-#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {

@@ -66,6 +66,7 @@ TEST(Pattern, IgnoresCaseInAnyScriptAndKnowsOnlyTheStar) {
   EXPECT_TRUE(Pattern("overtime*wav").matches("sound\\vo\\announcer_OVERTIME4.wav"));
   EXPECT_FALSE(Pattern("wav*overtime").matches("announcer_overtime4.wav"));
   EXPECT_TRUE(Pattern("STRASSE").matches("Hauptstraße"));
+  EXPECT_TRUE(Pattern("istanbul").matches("İstanbul"));
   EXPECT_TRUE(Pattern("загрузка").matches("ЗАГРУЗКА уровня"));
   EXPECT_FALSE(Pattern("a%c").matches("abc"));
   EXPECT_FALSE(Pattern("a?c").matches("abc"));

@@ -70,6 +70,7 @@ TEST_F(Viewing, ABadParameterIs400WithItsCause) {
   expect_error(view.get("/api/v1/tree?callers=nobody"), 400, "no zone is named 'nobody'");
   expect_error(view.get("/api/v1/tree?bottom-up=maybe"), 400, "'maybe' is not 1 or 0");
   expect_error(view.get("/api/v1/sql"), 400, "'query' is missing");
+  expect_error(view.get("/api/v1/links?from=5&to=1"), 400, "later than");
   expect_error(view.get("/api/v1/sql?query=SELECT+*+FROM+nothing_here"), 400, "nothing_here");
   expect_error(view.get("/api/v1/timeline?tracks=z99"), 400, "'z99' is not a lane");
   expect_error(view.get("/api/v1/status?x"), 400, "unknown parameter 'x'");

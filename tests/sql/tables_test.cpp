@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reports/words.hpp"
+#include "model/words.hpp"
 #include "sql/statement.hpp"
 #include "store/random_capture.hpp"
 
@@ -124,14 +124,14 @@ std::map<std::string, Lines> expected_activity(const RandomCapture& capture) {
   for (const LockEvent& event : twin.lock_events) {
     const Lock& lock = twin.locks[raw(event.lock)];
     lock_events.push_back(line(raw(event.track)) + interval(event) +
-                          line(lock.name, lock.path, reports::action_name(event.action),
-                               +event.is_shared, +lock.is_condition, +event.finished,
-                               raw(event.lock), static_cast<std::int64_t>(event.address)));
+                          line(lock.name, lock.path, action_name(event.action), +event.is_shared,
+                               +lock.is_condition, +event.finished, raw(event.lock),
+                               static_cast<std::int64_t>(event.address)));
   }
   Lines& states = answers["SELECT * FROM thread_states"];
   for (const ThreadSlice& slice : twin.thread_slices) {
     states.push_back(line(raw(slice.track)) + interval(slice) +
-                     line(reports::state_name(slice.state), slice.core));
+                     line(state_name(slice.state), slice.core));
   }
   Lines& samples = answers["SELECT * FROM stack_samples"];
   for (const StackSample& sample : twin.stack_samples) {
@@ -156,10 +156,9 @@ std::map<std::string, Lines> expected_activity(const RandomCapture& capture) {
   }
   Lines& pauses = answers["SELECT * FROM pauses"];
   for (const Pause& pause : twin.pauses) {
-    pauses.push_back(line(raw(twin.tracks[raw(pause.track)].process)) + interval(pause) +
-                     names(pause.site) +
-                     line(reports::kind_name(pause.kind), +pause.stops_process, raw(pause.site),
-                          raw(pause.track)));
+    pauses.push_back(
+        line(raw(twin.tracks[raw(pause.track)].process)) + interval(pause) + names(pause.site) +
+        line(kind_name(pause.kind), +pause.stops_process, raw(pause.site), raw(pause.track)));
   }
   return answers;
 }

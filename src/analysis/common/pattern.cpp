@@ -21,6 +21,9 @@ struct Folding {
 };
 
 Folding folding_of(utf8proc_int32_t code) {
+  // Unicode folds it to an i and a second dot, which nobody types.
+  constexpr utf8proc_int32_t kDottedCapitalI = 0x130;
+  if (code == kDottedCapitalI) code = 'i';
   std::array<utf8proc_int32_t, 3> codes{};
   const utf8proc_ssize_t count =
       utf8proc_decompose_char(code, codes.data(), std::ssize(codes), UTF8PROC_CASEFOLD, nullptr);

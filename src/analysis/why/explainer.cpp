@@ -34,7 +34,7 @@ Place window_of(const FrameSource& source, const SeriesFrame& frame, TrackId usu
 }  // namespace
 
 Explanation Explainer::explain(const Subject& subject, const SeriesFrame& frame) {
-  Explanation explanation = find_causes(subject, frame, Depth::kEverything);
+  Explanation explanation = find_causes(subject, frame, frame, Depth::kEverything);
   const std::optional<FrameSetId> set = subject.series.source().set;
   const store::Catalog& catalog = evidence_.catalog;
   add_surroundings(evidence_.reader, set ? catalog[*set].process : catalog[*frame.track].process,
@@ -42,18 +42,20 @@ Explanation Explainer::explain(const Subject& subject, const SeriesFrame& frame)
   return explanation;
 }
 
-std::optional<Cause> Explainer::first_cause(const Subject& subject, const SeriesFrame& frame) {
-  Explanation explanation = find_causes(subject, frame, Depth::kFirstCause);
+std::optional<Cause> Explainer::first_cause(const Subject& subject, const SeriesFrame& frame,
+                                            const SeriesFrame& anchor) {
+  Explanation explanation = find_causes(subject, frame, anchor, Depth::kFirstCause);
   if (explanation.causes.empty()) return std::nullopt;
   return std::move(explanation.causes.front());
 }
 
-Explanation Explainer::find_causes(const Subject& subject, const SeriesFrame& frame, Depth depth) {
+Explanation Explainer::find_causes(const Subject& subject, const SeriesFrame& frame,
+                                   const SeriesFrame& anchor, Depth depth) {
   const FrameSource& source = subject.series.source();
   Explanation explanation{frame, thread_of(source, frame), subject.series.median_ns()};
   if (!explanation.track) return explanation;
   Case frames{window_of(source, frame, *explanation.track)};
-  for (const SeriesFrame& typical : subject.typical.around(frame)) {
+  for (const SeriesFrame& typical : subject.typical.around(anchor)) {
     frames.typical.push_back(window_of(source, typical, *explanation.track));
   }
   const Comparison own = frames.compare(profiles_);

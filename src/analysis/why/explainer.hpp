@@ -20,8 +20,10 @@ class Explainer {
   explicit Explainer(store::Reader& reader) : evidence_(reader), profiles_(evidence_) {}
 
   Explanation explain(const Subject& subject, const SeriesFrame& frame);
-  // The first cause of explain(), without its stack and samples.
-  std::optional<Cause> first_cause(const Subject& subject, const SeriesFrame& frame);
+  // Without its stack and samples, against the typical frames around `anchor`. If that is the frame
+  // itself, it is the first cause of explain().
+  std::optional<Cause> first_cause(const Subject& subject, const SeriesFrame& frame,
+                                   const SeriesFrame& anchor);
 
   // The zone at this depth and time, as a frame with no index, and the zones of its name near it.
   // Throws if there is none.
@@ -34,7 +36,8 @@ class Explainer {
  private:
   enum class Depth { kFirstCause, kEverything };
 
-  Explanation find_causes(const Subject& subject, const SeriesFrame& frame, Depth depth);
+  Explanation find_causes(const Subject& subject, const SeriesFrame& frame,
+                          const SeriesFrame& anchor, Depth depth);
   std::optional<TrackId> thread_of(const FrameSource& source, const SeriesFrame& frame);
   void describe(const Comparison& comparison, Suspect& suspect, Depth depth);
   void move_to_its_pause(Cause& cause);

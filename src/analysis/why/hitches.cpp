@@ -48,10 +48,15 @@ std::vector<Hitch> worst_hitches(const std::deque<Subject>& subjects, const Hitc
   return worst;
 }
 
+bool can_afford_all(const Explainer& explainer, const HitchSurvey& survey, double work) {
+  return survey.examined == 0 ||
+         static_cast<double>(explainer.work()) * static_cast<double>(survey.hitches) <
+             work * static_cast<double>(survey.examined);
+}
+
 bool is_worth_going_on(const Explainer& explainer, const HitchSurvey& survey) {
-  const auto work = static_cast<double>(explainer.work());
-  return work < kWorkForSome || work * static_cast<double>(survey.hitches) <
-                                    kWorkForAll * static_cast<double>(survey.examined);
+  return static_cast<double>(explainer.work()) < kWorkForSome ||
+         can_afford_all(explainer, survey, kWorkForAll);
 }
 
 }  // namespace
@@ -60,11 +65,17 @@ HitchSurvey survey_hitches(Explainer& explainer, const std::deque<Subject>& subj
                            const HitchQuery& query) {
   HitchSurvey survey;
   std::map<GroupKey, std::size_t> positions;
+  std::map<const Subject*, SeriesFrame> worst_frames;
+  bool is_hurried = false;
   for (const Hitch& hitch : worst_hitches(subjects, query, survey)) {
     if (!survey.worst) survey.worst = hitch;
     if (!query.examine && !is_worth_going_on(explainer, survey)) break;
+    // Reading typical frames is most of the work, so many hitches share those of their worst.
+    const SeriesFrame& worst = worst_frames.try_emplace(hitch.subject, hitch.frame).first->second;
+    is_hurried = is_hurried || (!query.examine && !can_afford_all(explainer, survey, kWorkForSome));
     ++survey.examined;
-    const std::optional<Cause> cause = explainer.first_cause(*hitch.subject, hitch.frame);
+    const std::optional<Cause> cause =
+        explainer.first_cause(*hitch.subject, hitch.frame, is_hurried ? worst : hitch.frame);
     const auto [position, is_new] =
         positions.try_emplace(group_key_of(explainer.catalog(), cause), positions.size());
     if (is_new) survey.groups.push_back({cause});

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/locks/holder.hpp"
-#include "reports/words.hpp"
+#include "model/words.hpp"
 
 namespace tickline::reports {
 namespace {

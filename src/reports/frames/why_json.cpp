@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "model/words.hpp"
 #include "reports/frames/why_words.hpp"
-#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {

@@ -2,10 +2,10 @@
 #include <array>
 #include <span>
 
+#include "model/words.hpp"
 #include "reports/gates/diff_output.hpp"
 #include "reports/gates/quantity_text.hpp"
 #include "reports/json_writer.hpp"
-#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "analysis/common/names.hpp"
+#include "model/words.hpp"
 #include "reports/text/table.hpp"
 #include "reports/text/units.hpp"
-#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {

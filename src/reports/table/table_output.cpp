@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "analysis/common/names.hpp"
+#include "model/words.hpp"
 #include "reports/table/counter_output.hpp"
 #include "reports/table/top_report.hpp"
 #include "reports/text/table.hpp"
 #include "reports/text/units.hpp"
-#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {

@@ -1,10 +1,10 @@
 // What lies behind one thing on the timeline: a message, a frame, the arrows of a range.
 
 #include "analysis/timeline/item.hpp"
+#include "model/words.hpp"
 #include "reports/common_options.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/viewer/viewer_reports.hpp"
-#include "reports/words.hpp"
 #include "store/read/lookups.hpp"
 
 namespace tickline::reports {
@@ -50,6 +50,7 @@ Query prepare_messages(const Arguments& arguments, const Style&) {
 Query prepare_links(const Arguments& arguments, const Style&) {
   const TimeRange range{signed_time(arguments, "from").value_or(INT64_MIN),
                         signed_time(arguments, "to").value_or(INT64_MAX)};
+  if (range.from_ns > range.to_ns) throw UsageError("--from is later than --to");
   return [range](store::Reader& reader) -> Answer {
     // A link that crosses the range starts in a block that touches it.
     TimeRange starts = range;

@@ -3,9 +3,9 @@
 #include "analysis/locks/holder.hpp"
 #include "analysis/threads/threads.hpp"
 #include "analysis/timeline/item.hpp"
+#include "model/words.hpp"
 #include "reports/activity/activity_json.hpp"
 #include "reports/viewer/viewer_reports.hpp"
-#include "reports/words.hpp"
 #include "store/read/stacks.hpp"
 #include "store/read/zone_summaries.hpp"
 

@@ -1,8 +1,8 @@
 #include "analysis/common/caveats.hpp"
 #include "analysis/timeline/timeline.hpp"
+#include "model/words.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/viewer/viewer_reports.hpp"
-#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "analysis/timeline/timeline.hpp"
 #include "model/utf8.hpp"
+#include "model/words.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/viewer/viewer_reports.hpp"
-#include "reports/words.hpp"
 #include "store/read/events.hpp"
 #include "store/read/lookups.hpp"
 #include "store/read/stacks.hpp"

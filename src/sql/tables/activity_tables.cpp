@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "model/words.hpp"
 #include "sql/tables/table.hpp"
 #include "store/codec/activity_rows.hpp"
 #include "store/codec/columns.hpp"
@@ -11,11 +12,6 @@ namespace tickline::sql {
 namespace {
 
 using store::BlockKind;
-
-// As JSON spells them. Decoding has checked the enumerators.
-constexpr std::array kActions{"wait", "failed_wait", "timed_out_wait", "hold", "notify"};
-constexpr std::array kStates{"running", "preempted", "sleeping"};
-constexpr std::array kPauseKinds{"stw", "background", "assist", "sweep"};
 
 Value integer(auto number) {
   return static_cast<std::int64_t>(number);
@@ -47,7 +43,7 @@ class LockEventScan final : public Scan {
                       integer(row()[store::lock_column::kDuration]),
                       text(lock.name),
                       text(lock.path),
-                      text(kActions.at(raw(event.action))),
+                      text(action_name(event.action)),
                       integer(event.is_shared),
                       integer(lock.is_condition),
                       integer(event.finished),
@@ -67,8 +63,8 @@ class ThreadStateScan final : public Scan {
   Value column(int number) override {
     const ThreadSlice slice = store::thread_slice_from(TrackId{owner()}, row()[0], row());
     return std::array{integer(slice.track), integer(slice.start_ns),
-                      integer(row()[store::slice_column::kDuration]),
-                      text(kStates.at(raw(slice.state))), integer(slice.core)}
+                      integer(row()[store::slice_column::kDuration]), text(state_name(slice.state)),
+                      integer(slice.core)}
         .at(number);
   }
 };
@@ -154,7 +150,7 @@ class PauseScan final : public Scan {
                       integer(row()[store::pause_column::kDuration]),
                       text(site.name),
                       text(site.path),
-                      text(kPauseKinds.at(raw(pause.kind))),
+                      text(kind_name(pause.kind)),
                       integer(pause.stops_process),
                       integer(pause.site),
                       integer(pause.track)}

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "model/words.hpp"
 #include "sql/tables/table.hpp"
 
 namespace tickline::sql {
@@ -27,8 +28,6 @@ enum Column : std::uint8_t {
   kParentStart,
   kRole,
 };
-
-constexpr std::array kRoles{"work", "idle", "stall", "pause"};
 
 class ZoneScan final : public Scan {
  public:
@@ -62,10 +61,8 @@ class ZoneScan final : public Scan {
         return std::int64_t{finished_ ? 1 : 0};
       case kIndex:
         return index_at(position());
-      case kRole: {
-        const std::size_t role = raw(source().catalog()[zone.site].role);
-        return std::string_view(kRoles.at(role < kRoles.size() ? role : 0));
-      }
+      case kRole:
+        return std::string_view(role_name(source().catalog()[zone.site].role));
       case kParentIndex:
         return zone.depth == 0 ? Value() : parent().index;
       default:

@@ -2,10 +2,10 @@
 
 #include "analysis/check/missing_data.hpp"
 #include "model/error.hpp"
+#include "model/words.hpp"
 #include "reports/gates/budgets/kinds.hpp"
 #include "reports/gates/check/name_choice.hpp"
 #include "reports/gates/check/spread_limits.hpp"
-#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {

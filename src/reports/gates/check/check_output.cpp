@@ -7,12 +7,12 @@
 #include <cmath>
 #include <set>
 
+#include "model/words.hpp"
 #include "reports/gates/quantity_text.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/text/table.hpp"
 #include "reports/text/terminal_text.hpp"
 #include "reports/text/units.hpp"
-#include "reports/words.hpp"
 
 namespace tickline::reports {
 namespace {

@@ -1,8 +1,8 @@
-#include "reports/words.hpp"
+#include "model/words.hpp"
 
 #include <initializer_list>
 
-namespace tickline::reports {
+namespace tickline {
 namespace {
 
 // A number that a capture should not hold gets the first word.
@@ -48,4 +48,4 @@ const char* reason_name(GapReason reason) {
   return word(raw(reason), {"overflow", "signal", "paused", "damaged"});
 }
 
-}  // namespace tickline::reports
+}  // namespace tickline

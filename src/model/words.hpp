@@ -1,12 +1,12 @@
 #pragma once
 
-// How JSON spells the model's enumerators.
+// How JSON and SQL spell the model's enumerators.
 
 #include "model/activity.hpp"
 #include "model/definitions.hpp"
 #include "model/events.hpp"
 
-namespace tickline::reports {
+namespace tickline {
 
 const char* kind_name(TrackKind kind);
 const char* unit_name(PlotUnit unit);
@@ -18,4 +18,4 @@ const char* state_name(ThreadState state);
 const char* severity_name(Severity severity);
 const char* reason_name(GapReason reason);
 
-}  // namespace tickline::reports
+}  // namespace tickline
