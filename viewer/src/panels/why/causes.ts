@@ -84,9 +84,15 @@ function extentOf(place: CausePlace, zones: Named[]): Extent {
   return { lane: `z${place.track_id}`, row, fromNs, toNs: fromNs + place.duration_ns };
 }
 
-export function causeExtent({ kind, place, call_path }: Cause): Extent {
+/** A wait for a condition may lie behind a hold in the lane of locks, which would get the blame. */
+function showsAmongLocks({ kind, is_condition, call_path }: Cause): boolean {
+  return kind === "lock" && (!is_condition || call_path.length === 0);
+}
+
+export function causeExtent(cause: Cause): Extent {
+  const { place, call_path } = cause;
   const extent = extentOf(place, call_path);
-  return kind === "lock" ? { ...extent, lane: `l${place.track_id}`, row: 0 } : extent;
+  return showsAmongLocks(cause) ? { ...extent, lane: `l${place.track_id}`, row: 0 } : extent;
 }
 
 export function holderExtent({ place, doing }: Holder): Extent {
@@ -101,10 +107,12 @@ export function holderRole({ is_condition }: Cause, index: number): string {
 /** The cause itself, then whoever held it up. */
 export function culpritsOf(cause: Cause): (Extent & { note: string })[] {
   const isStretch = cause.place.depth === null && cause.kind !== "lock";
+  // Where work grew, it matters more than who finished last.
+  const holders = cause.is_condition && cause.waited_for.length > 0 ? [] : cause.holders;
   const excess = `+${formatDuration(cause.excess_ns)}`;
   return [
     { ...causeExtent(cause), note: isStretch ? `${cause.kind} ${excess}` : excess },
-    ...cause.holders.map((holder, index) => ({
+    ...holders.map((holder, index) => ({
       ...holderExtent(holder),
       note: holderRole(cause, index),
     })),

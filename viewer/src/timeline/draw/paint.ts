@@ -42,12 +42,22 @@ function drawBackground(pen: Pen, scene: Scene, ticks: Tick[]): void {
   for (const timeNs of lines) pen.rect(pen.x(timeNs), scene.rulerPx, 0, height);
 }
 
-function drawRuler(pen: Pen, ticks: Tick[]): void {
+/** Where the length of the range is written, if the range is in view. */
+function rangeBadge(pen: Pen, { range, view }: Scene): { text: string; middleX: number } | null {
+  if (!range || range.toNs < view.fromNs || range.fromNs > view.toNs) return null;
+  const middleX = (Math.max(pen.x(range.fromNs), 0) + Math.min(pen.x(range.toNs), pen.width)) / 2;
+  return { text: formatDuration(lengthOf(range)), middleX };
+}
+
+function drawRuler(pen: Pen, scene: Scene, ticks: Tick[]): void {
+  const badge = rangeBadge(pen, scene);
+  const isUnderBadge = (x: number, width: number) =>
+    badge && Math.abs(x + width / 2 - badge.middleX) < (width + pen.textWidth(badge.text)) / 2 + 6;
   let freeFromX = 0;
   for (const { timeNs, label, isOffset } of ticks) {
     const x = pen.x(timeNs);
     pen.ink(pen.palette.dim, 0.45).rect(x, 7, 0, TIME_RULER_PX - 7);
-    if (x < freeFromX) continue;
+    if (x < freeFromX || isUnderBadge(x + 5, pen.textWidth(label))) continue;
     pen.ink(isOffset || !ticks.at(-1)?.isOffset ? pen.palette.dim : pen.palette.text);
     freeFromX = x + 5 + pen.text(label, x + 5, TIME_RULER_PX / 2);
   }
@@ -107,8 +117,10 @@ function drawCulprits(pen: Pen, { culprits, view }: Scene, placed: Placed): void
   }
 }
 
-function drawRange(pen: Pen, { range, view }: Scene): void {
-  if (!range || range.toNs < view.fromNs || range.fromNs > view.toNs) return;
+function drawRange(pen: Pen, scene: Scene): void {
+  const { range } = scene;
+  const badge = rangeBadge(pen, scene);
+  if (!range || !badge) return;
   const { accent, bg } = pen.palette;
   const [left, right] = [pen.x(range.fromNs), pen.x(range.toNs)];
   // What lies outside fades, so the colours inside stay true.
@@ -117,8 +129,7 @@ function drawRange(pen: Pen, { range, view }: Scene): void {
   pen.ink(accent, 0.14).rect(left, 0, right - left, TIME_RULER_PX);
   pen.ink(accent).rect(left, 0, 0, pen.height);
   pen.rect(right, 0, 0, pen.height);
-  const middle = (Math.max(left, 0) + Math.min(right, pen.width)) / 2;
-  pen.badge(formatDuration(lengthOf(range)), middle, TIME_RULER_PX / 2, bg, accent, 0.5);
+  pen.badge(badge.text, badge.middleX, TIME_RULER_PX / 2, bg, accent, 0.5);
 }
 
 function drawCursor(pen: Pen, { pointer, rulerPx, view }: Scene): void {
@@ -132,7 +143,7 @@ function drawCursor(pen: Pen, { pointer, rulerPx, view }: Scene): void {
 export function paintTimeline(pen: Pen, scene: Scene): void {
   const ticks = ticksFor(scene.view, pen.width, cyclesPerNs());
   drawBackground(pen, scene, ticks);
-  drawRuler(pen, ticks);
+  drawRuler(pen, scene, ticks);
   const rows = prepareRows(pen, scene);
   for (const placed of scene.bands) {
     const own = rows.filter((row) => row.placed === placed);
