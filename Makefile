@@ -6,7 +6,7 @@ CMAKE_FLAGS ?=
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
 build = cmake --build build/$(1) --parallel $(JOBS)
-sources = find include src examples bench tests -regex '.*\.[ch]\(pp\)?' -print0
+sources = find include src examples bench tests viewer/e2e -regex '.*\.[ch]\(pp\)?' -print0
 # Not every shell expands the ~ of PREFIX=~/.local.
 full_path = $(patsubst ~/%,$(HOME)/%,$(1))
 demo_capture = build/demo.tickline

@@ -150,6 +150,14 @@ TEST_F(Samples, ShareTheTrackOfAThreadWhoseFirstZoneComesLate) {
     were_before_the_zone.insert(sample.time_ns < zone.start_ns);
   }
   EXPECT_EQ(were_before_the_zone.size(), 2U);
+  // Its states reach back before its first sample.
+  const auto first_slice =
+      std::ranges::find(recording.thread_slices, zone.track, &ThreadSlice::track);
+  const auto first_sample =
+      std::ranges::find(recording.stack_samples, zone.track, &StackSample::track);
+  ASSERT_NE(first_slice, recording.thread_slices.end());
+  EXPECT_TRUE(first_sample == recording.stack_samples.begin() ||
+              first_slice->start_ns < first_sample->time_ns);
 }
 
 TEST_F(Samples, NameAStrippedFunctionByItsStartOrFromItsDebugFile) {

@@ -72,6 +72,30 @@ class SampledThread {
   std::vector<std::string> open_;
 };
 
+TEST(SampleTree, AZoneStandsForTheCallsThatLeadToItsFunction) {
+  const TempFolder folder;
+  const std::string path = folder.file("samples.tickline");
+  const auto writer = store::Writer::create(path);
+  const TrackId track = writer->add_track({.process = writer->add_process({"1"})});
+  writer->add_zone_events(
+      track,
+      std::array{ZoneEvent::begin(0, writer->add_site({.name = "frame", .function = "step"})),
+                 ZoneEvent::begin(1, writer->add_site({.name = "solve", .function = "inlined"})),
+                 ZoneEvent::end(8), ZoneEvent::end(9)});
+  StackId stack = kNoStack;
+  for (const char* function : {"main", "footstep(int)", "World::step(float)", "sqrt"}) {
+    stack = writer->add_stack(stack, writer->add_symbol({function}));
+  }
+  writer->add_stack_sample({track, 5, stack, 100});
+  writer->finish();
+
+  store::Reader reader(path);
+  const analysis::Tree tree = analysis::zone_tree(reader, {.source = TreeSource::kSamples});
+  std::string names;
+  for (const analysis::TreeNode& node : tree.nodes) names += "/" + tree.names.name(node.site);
+  EXPECT_EQ(names, "/frame/solve/World::step(float)/sqrt");
+}
+
 TEST(SampleTree, EachStackHangsUnderTheZonesThatWereOpen) {
   std::size_t rows_checked = 0;
   check_property(150, [&](Dice& dice, int size) {

@@ -59,6 +59,12 @@ std::vector<store::BlockRef> blocks_around(store::Reader& reader, TrackId track,
   return blocks;
 }
 
+// Whether a symbol such as "game::World::step(float)" has the __func__ "step".
+bool is_named(std::string_view symbol, const std::string& function) {
+  return symbol == function || symbol.starts_with(function + "(") ||
+         symbol.find("::" + function + "(") != std::string_view::npos;
+}
+
 class SamplePlacer {
  public:
   SamplePlacer(store::Reader& reader, const TreeQuery& query, TreeNames& names)
@@ -122,12 +128,26 @@ class SamplePlacer {
     paths_.totals(node_of(node, sample.stack)).add(sample.weight, sample.weight);
   }
 
+  // How many of the outermost calls lead up to the function that holds a zone. The zones stand for
+  // them. That function may have been inlined, so an outer zone's is the next best.
+  std::size_t callers_told_by(NodeId zone, const std::vector<SymbolId>& symbols) {
+    for (; zone != CallTree::kRoot; zone = paths_.nodes()[zone].parent) {
+      const std::string& holder = reader_.catalog()[paths_.nodes()[zone].site].function;
+      const auto found = std::find_if(symbols.begin(), symbols.end(), [&](SymbolId symbol) {
+        return !holder.empty() && is_named(stacks_[symbol].function, holder);
+      });
+      if (found != symbols.end()) return found - symbols.begin();
+    }
+    return 0;
+  }
+
   NodeId node_of(NodeId zone, StackId stack) {
     const auto [entry, is_new] = leaves_.try_emplace(std::uint64_t{zone} << 32 | raw(stack), zone);
     NodeId& node = entry->second;
     if (!is_new) return node;
     if (stack == kNoStack) node = paths_.child(node, names_.add_function({"(no call stack)"}));
-    for (const SymbolId symbol : stacks_.symbols(stack)) {
+    const std::vector<SymbolId> symbols = stacks_.symbols(stack);
+    for (const SymbolId symbol : std::span(symbols).subspan(callers_told_by(zone, symbols))) {
       const auto [name, is_unnamed] = symbol_names_.try_emplace(symbol);
       if (is_unnamed) name->second = names_.add_function(stacks_[symbol]);
       node = paths_.child(node, name->second);

@@ -151,7 +151,9 @@ TrackId KernelDecoder::add_sampled_track(const TaskTable::Pointer& task, Nanos t
     image.process = sink_.add_process({.pid = std::to_string(image.pid), .name = image.name});
   task->process = *image.process;
   const TrackId track = task->track.emplace(sink_.add_track(describe_track(*task)));
-  task->states.attach(track, time_ns);
+  // A thread that runs little may have had zones long before its first sample.
+  first_sample_ns_ = std::min(first_sample_ns_, time_ns);
+  task->states.attach(track, first_sample_ns_);
   open_tracks_[track] = task;
   return track;
 }

@@ -55,6 +55,7 @@ class KernelDecoder {
   TaskTable tasks_;
   std::unordered_map<TrackId, TaskTable::Pointer> open_tracks_;
   Nanos known_ns_ = -kMaxTime;
+  Nanos first_sample_ns_ = kMaxTime;
   // Until when records may be missing: on any core, and on each.
   Nanos loss_end_ns_ = -kMaxTime;
   std::unordered_map<std::uint32_t, Nanos> core_loss_ends_ns_;
