@@ -25,8 +25,12 @@ namespace detail {
 // Its address stands for its lock's.
 class LockRecorder {
  public:
+  // Only a lock that is initialised as a constant keeps the pointer: any other may outlive the
+  // array, or the plug-in that holds it.
   template <size_t kBytes>
-  constexpr LockRecorder(const char (&name)[kBytes], int /*is_condition*/) : literal_(name) {}
+  constexpr LockRecorder(const char (&name)[kBytes], int is_condition)
+      : literal_(__builtin_is_constant_evaluated() ? name : ""),
+        id_(__builtin_is_constant_evaluated() ? 0 : define(name, is_condition)) {}
   LockRecorder(const LockRecorder&) = delete;
   LockRecorder& operator=(const LockRecorder&) = delete;
 
@@ -38,8 +42,13 @@ class LockRecorder {
   }
   TL_IMPL_ALWAYS_INLINE static void record(const void*, uint32_t, tl_impl_lock_step) {}
   TL_IMPL_ALWAYS_INLINE uint32_t id(int /*is_condition*/) {
-    return (void)literal_, (void)id_, 0;
+    return (void)literal_, (void)id_, (void)depth_, 0;
   }
+  TL_IMPL_ALWAYS_INLINE static uint32_t define(const char* /*name*/, int /*is_condition*/) {
+    return 0;
+  }
+  TL_IMPL_ALWAYS_INLINE void record_hold() {}
+  TL_IMPL_ALWAYS_INLINE void record_release() {}
 #else
   template <typename Text>
   LockRecorder(Text&& name, int is_condition)
@@ -54,9 +63,19 @@ class LockRecorder {
   TL_IMPL_ALWAYS_INLINE uint32_t id(int is_condition) {
     uint32_t known = id_.load(std::memory_order_acquire);
     if (known != 0 || !is_on()) return known;
-    known = tl_impl_define_lock(tl_impl_name_of(literal_), is_condition);
+    known = define(literal_, is_condition);
     id_.store(known, std::memory_order_release);
     return known;
+  }
+  TL_IMPL_ALWAYS_INLINE static uint32_t define(const char* name, int is_condition) {
+    return is_on() ? tl_impl_define_lock(tl_impl_name_of(name), is_condition) : 0;
+  }
+  // Both are called with the lock held. Taking a recursive lock again is no further hold.
+  TL_IMPL_ALWAYS_INLINE void record_hold() {
+    if (depth_++ == 0) record(TL_IMPL_LOCK_ACQUIRED);
+  }
+  TL_IMPL_ALWAYS_INLINE void record_release() {
+    if (--depth_ == 0) record(TL_IMPL_LOCK_RELEASED);
   }
 #endif
 
@@ -67,6 +86,7 @@ class LockRecorder {
  private:
   const char* literal_ = "";
   std::atomic<uint32_t> id_{0};
+  uint32_t depth_ = 0;
 };
 
 }  // namespace detail
@@ -86,9 +106,13 @@ class BasicMutex {
       recorder_.record(TL_IMPL_LOCK_WAIT);
       inner_.lock();
     }
-    recorder_.record(TL_IMPL_LOCK_ACQUIRED);
+    recorder_.record_hold();
   }
-  bool try_lock() { return took(inner_.try_lock(), TL_IMPL_LOCK_ACQUIRED); }
+  bool try_lock() {
+    const bool is_taken = inner_.try_lock();
+    if (is_taken) recorder_.record_hold();
+    return is_taken;
+  }
   template <typename Duration>
   bool try_lock_for(const Duration& timeout) {
     return try_lock_until(std::chrono::steady_clock::now() + timeout);
@@ -98,11 +122,11 @@ class BasicMutex {
     if (try_lock()) return true;
     recorder_.record(TL_IMPL_LOCK_WAIT);
     const bool is_taken = inner_.try_lock_until(deadline);
-    recorder_.record(is_taken ? TL_IMPL_LOCK_ACQUIRED : TL_IMPL_LOCK_TIMED_OUT);
+    is_taken ? recorder_.record_hold() : recorder_.record(TL_IMPL_LOCK_TIMED_OUT);
     return is_taken;
   }
   void unlock() {
-    recorder_.record(TL_IMPL_LOCK_RELEASED);
+    recorder_.record_release();
     inner_.unlock();
   }
 
@@ -113,18 +137,17 @@ class BasicMutex {
     }
     recorder_.record(TL_IMPL_LOCK_ACQUIRED_SHARED);
   }
-  bool try_lock_shared() { return took(inner_.try_lock_shared(), TL_IMPL_LOCK_ACQUIRED_SHARED); }
+  bool try_lock_shared() {
+    const bool is_taken = inner_.try_lock_shared();
+    if (is_taken) recorder_.record(TL_IMPL_LOCK_ACQUIRED_SHARED);
+    return is_taken;
+  }
   void unlock_shared() {
     recorder_.record(TL_IMPL_LOCK_RELEASED);
     inner_.unlock_shared();
   }
 
  private:
-  bool took(bool is_taken, tl_impl_lock_step step) {
-    if (is_taken) recorder_.record(step);
-    return is_taken;
-  }
-
   detail::LockRecorder recorder_;
   Inner inner_;
 };

@@ -118,6 +118,9 @@ typedef enum tl_stat_change {
 #define TL_STAT_INC(id) TL_STAT_ADD(id, 1)
 #define TL_STAT_DEC(id) TL_STAT_SUB(id, 1)
 
+// Makes stats follow this frame set instead. It has no effect once any frame has been marked.
+TL_IMPL_API void tl_stats_follow(const char* frame_set);
+
 // Switches the groups of this process that have this name or id, in any case, or "all". Returns how
 // many there are: 0 while there is no recorder.
 TL_IMPL_API int tl_enable_group(const char* group, int is_on);
@@ -137,9 +140,9 @@ typedef struct tl_stat_row {
   double capacity_bytes;  // Of a memory stat's pool, or 0.
 } tl_stat_row;
 
-// Copies the table of the last 60 frames, for an overlay: the rows of the group with this name, or
-// all if it is null. Returns how many it copied. The recorder renews the table twice a second, from
-// the first call on.
+// Copies the table of the last 60 frames, for an overlay: the rows of the group with this name or
+// id, or all if it is null. Returns how many it copied. The recorder renews the table twice a
+// second, from the first call on.
 TL_IMPL_API size_t tl_read_stats(const char* group, tl_stat_row* rows, size_t capacity);
 
 // The macros as functions, for bindings. A group is named by its text, or null for none.

@@ -97,8 +97,18 @@ size_t tl_read_stats(const char* group, tl_stat_row* rows, size_t capacity) {
   return caller.cursor != NULL ? caller.owner->read_stats(group, rows, capacity) : 0;
 }
 
+void tl_stats_follow(const char* frame_set) {
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return;
+  caller.owner->follow_frames(
+      tl_rt_define_name(caller, kTlDefineFrameSet, tl_impl_name_of(frame_set), 0));
+}
+
 static tl_impl_group group_named(const char* name) {
   if (name == NULL) return tl_impl_group_TL_NO_GROUP;
+  const TlCaller caller = tl_rt_enter_api();
+  const uint32_t id = caller.cursor != NULL ? caller.owner->find_group(name) : 0;
+  if (id != 0) return (tl_impl_group){.state = caller.owner->group_switch(id), .id = id};
   return (tl_impl_group){.state = &tl_impl_unregistered, .identifier = name, .name = name};
 }
 

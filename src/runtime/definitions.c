@@ -80,8 +80,7 @@ static bool holds(TlDefinition* entry, const Content* content) {
   const char* text = text_of(entry);
   return entry->hash == content->hash && entry->kind == key->kind && entry->place == key->place &&
          entry->number == key->number && entry->traits == (uint16_t)key->traits &&
-         entry->group == key->group && entry->pool == key->pool &&
-         take_equal(&text, entry->name_bytes, content->name) &&
+         entry->group == key->group && take_equal(&text, entry->name_bytes, content->name) &&
          take_equal(&text, entry->file_bytes, content->file) &&
          take_equal(&text, entry->function_bytes, content->function);
 }
@@ -195,5 +194,6 @@ void tl_rt_move_arena(const TlSegment* segment) {
   for (uint32_t id = kTlFirstDefinition; id < first_free_unit && entry_at(id)->extent > 1;
        id += entry_at(id)->extent >> 1) {
     entry_at(id)->frames_begun = 0;
+    if (entry_at(id)->kind == kTlDefineStat) memset(entry_at(id) + 1, 0, sizeof(TlStatState));
   }
 }

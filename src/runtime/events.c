@@ -15,15 +15,17 @@ static TlThread* thread_of(tl_impl_cursor* cursor) {
   return (TlThread*)cursor;
 }
 
-static void write_record(TlThread* thread, uint32_t type, const void* payload, uint32_t words,
+// Returns false if it was left out.
+static bool write_record(TlThread* thread, uint32_t type, const void* payload, uint32_t words,
                          uint32_t options) {
-  if (!tl_rt_acquire(thread, options)) return;
+  if (!tl_rt_acquire(thread, options)) return false;
   uint64_t* target = tl_rt_reserve(thread, tl_wire_record_header(type, words), words, options);
   if (target != NULL) {
     memcpy(target, payload, (size_t)words * 8);
     tl_rt_commit(thread, words);
   }
   tl_rt_release(thread);
+  return target != NULL;
 }
 
 // Reserves and fills a record. Returns the words of its payload, or 0 if it is left out. It is not
@@ -129,12 +131,20 @@ void tl_rt_frame(tl_impl_cursor* cursor, uint32_t set, uint32_t edge, int64_t ti
     }
     record.ordinal = begun - 1;
   }
-  if (definition != NULL) tl_rt_tell_stats(cursor, &record);
+  if (definition != NULL && !tl_rt_tell_stats(cursor, &record)) {
+    // A frame without its values would show them as 0, so it is lost with them.
+    tl_rt_drop_after_another(thread_of(cursor));
+    return;
+  }
   write_record(thread_of(cursor), kTlRecordFrame, &record, sizeof record / 8, 0);
 }
 
 void tl_rt_record(tl_impl_cursor* cursor, uint32_t type, const void* payload, uint32_t words) {
   write_record(thread_of(cursor), type, payload, words, 0);
+}
+
+bool tl_rt_try_record(tl_impl_cursor* cursor, uint32_t type, const void* payload, uint32_t words) {
+  return write_record(thread_of(cursor), type, payload, words, 0);
 }
 
 void tl_rt_record_always(tl_impl_cursor* cursor, uint32_t type, const void* payload,

@@ -9,6 +9,8 @@
 static const uint32_t kAlwaysOn = kTlGroupIsOn;
 static const uint32_t kAlwaysOff = 0;
 
+static uint32_t switches_at_fork[kTlMaxGroups];
+
 // A name that is asked for.
 typedef struct Wanted {
   const char* text;
@@ -35,10 +37,14 @@ static bool is_wanted(Wanted wanted, const char* text, size_t bytes) {
   return true;
 }
 
-static bool matches(Wanted wanted, const TlDefinition* group) {
+static bool is_named(Wanted wanted, const TlDefinition* group) {
   const char* name = tl_rt_definition_text(group);
-  return is_wanted(wanted, "all", 3) || is_wanted(wanted, name, group->name_bytes) ||
+  return is_wanted(wanted, name, group->name_bytes) ||
          is_wanted(wanted, name + group->name_bytes, group->file_bytes);
+}
+
+static bool matches(Wanted wanted, const TlDefinition* group) {
+  return is_wanted(wanted, "all", 3) || is_named(wanted, group);
 }
 
 static bool starts_on(const TlDefinition* group) {
@@ -80,4 +86,37 @@ int tl_rt_switch_groups(const char* name, bool is_on) {
     ++count;
   }
   return count;
+}
+
+uint32_t tl_rt_find_group(const char* name) {
+  const Wanted wanted = {name, strlen(name), false};
+  const uint32_t* const switches = tl_rt_process.segment.steady_header->groups;
+  for (uint32_t index = 0; index < kTlMaxGroups; ++index) {
+    const uint32_t id = __atomic_load_n(&switches[index], __ATOMIC_ACQUIRE) >> kTlGroupBits;
+    const TlDefinition* group = tl_rt_definition(id);
+    if (group == NULL) break;
+    if (is_named(wanted, group)) return id;
+  }
+  return 0;
+}
+
+void tl_rt_save_groups_for_fork(void) {
+  const uint32_t* const switches = tl_rt_process.segment.steady_header->groups;
+  for (uint32_t index = 0; index < kTlMaxGroups; ++index) {
+    const uint32_t state = __atomic_load_n(&switches[index], __ATOMIC_RELAXED);
+    if (state == 0) break;
+    __atomic_store_n(&switches_at_fork[index], state, __ATOMIC_RELAXED);
+  }
+}
+
+void tl_rt_inherit_groups(const uint32_t* parent_switches, uint32_t* switches) {
+  const uint64_t first_foreign_id = tl_rt_arena_used_bytes() / kTlDefinitionUnitBytes;
+  for (uint32_t index = 0; index < kTlMaxGroups; ++index) {
+    // Another thread may have claimed a switch between the copy and the fork.
+    const uint32_t state = switches_at_fork[index] != 0
+                               ? switches_at_fork[index]
+                               : __atomic_load_n(&parent_switches[index], __ATOMIC_RELAXED);
+    if (state == 0 || state >> kTlGroupBits >= first_foreign_id) break;
+    switches[index] = state;
+  }
 }

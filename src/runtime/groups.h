@@ -6,3 +6,8 @@
 
 const uint32_t* tl_rt_group_switch(uint32_t group);
 int tl_rt_switch_groups(const char* name, bool is_on);
+uint32_t tl_rt_find_group(const char* name);
+
+// A forked child gets its segment at its first event, when the parent's switches may have changed.
+void tl_rt_save_groups_for_fork(void);
+void tl_rt_inherit_groups(const uint32_t* parent_switches, uint32_t* switches);

@@ -3,7 +3,7 @@
 // copy calls the owner through this table.
 //
 // The copies may be of different versions. Fields are only ever appended, and a caller checks
-// `size_bytes` before it uses one that came after `read_stats`.
+// `size_bytes` before it uses one that came after `find_group`.
 
 #pragma once
 
@@ -64,4 +64,7 @@ typedef struct TlOwner {
   // Adds a call that began at these ticks and ends now.
   void (*add_call)(uint32_t stat, uint64_t start_ticks);
   size_t (*read_stats)(const char* group, tl_stat_row* rows, size_t capacity);
+  void (*follow_frames)(uint32_t set);
+  // The first group with this name or id, in any case, or 0.
+  uint32_t (*find_group)(const char* name);
 } TlOwner;

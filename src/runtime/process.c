@@ -1,7 +1,5 @@
 #include "runtime/process.h"
 
-#include <string.h>
-
 #include "runtime/definitions.h"
 #include "runtime/events.h"
 #include "runtime/groups.h"
@@ -18,8 +16,7 @@ static void fill_segment(const TlSegment* segment) {
   tl_rt_move_arena(segment);
   const TlSegmentHeader* inherited = tl_rt_process.segment.header;
   if (inherited == NULL) return;
-  memcpy(segment->header->groups, inherited->groups, sizeof inherited->groups);
-  tl_rt_restart_stats();
+  tl_rt_inherit_groups(inherited->groups, segment->header->groups);
 }
 
 static bool attach(void) {
@@ -36,7 +33,12 @@ static bool attach(void) {
 }
 
 static void before_fork(void) {
-  __atomic_store_n(&gate_before_fork, tl_rt_gate(), __ATOMIC_RELAXED);
+  const uint32_t gate = tl_rt_gate();
+  __atomic_store_n(&gate_before_fork, gate, __ATOMIC_RELAXED);
+  // A child that has recorded nothing passes on what it got.
+  if (gate == TL_IMPL_GATE_OFF || (gate & kTlGateUnattached) != 0) return;
+  tl_rt_save_groups_for_fork();
+  tl_rt_save_stats_for_fork();
 }
 
 // Most children only exec, so a child gets its own segment at its first event. A child that is
@@ -53,6 +55,7 @@ static void attach_child(void) {
     tl_rt_switch_off();
     return;
   }
+  tl_rt_inherit_stats();
   if ((tl_rt_gate() & kTlGatePaused) != 0) tl_rt_totals()->paused_ticks = tl_rt_ticks();
   __atomic_fetch_and(tl_rt_process.gate, ~(uint32_t)kTlGateUnattached, __ATOMIC_RELEASE);
 }
@@ -86,6 +89,8 @@ const TlOwner* tl_rt_start_process(void) {
       .change_stat = tl_rt_change_stat,
       .add_call = tl_rt_add_call,
       .read_stats = tl_rt_read_stats,
+      .follow_frames = tl_rt_follow_frames,
+      .find_group = tl_rt_find_group,
   };
   TlProcess* process = &tl_rt_process;
   if (!tl_rt_read_settings(&process->settings)) return NULL;

@@ -7,11 +7,18 @@
 #include "runtime/groups.h"
 #include "runtime/process.h"
 
-enum { kTriesToReadTable = 4 };
+enum { kTriesToReadTable = 4, kMaxLetterBytes = 4, kMaxInheritedStats = 1024 };
+
+typedef struct SavedStat {
+  uint32_t stat;
+  TlStatValue value;
+} SavedStat;
 
 // The head of a list that only ever grows at the front.
 static uint32_t last_used_stat;
-static uint32_t first_frame_set;
+static uint32_t followed_set;
+static SavedStat stats_at_fork[kMaxInheritedStats];
+static uint32_t saving_for_fork;
 
 static TlStatState* state_of(uint32_t stat) {
   return (TlStatState*)(tl_rt_definition(stat) + 1);
@@ -99,19 +106,18 @@ static TlStatValue take(TlStatValue* total) {
   return value;
 }
 
-static void clear_stats(void) {
+static void clear_counters(void) {
   for (uint32_t stat = __atomic_load_n(&last_used_stat, __ATOMIC_ACQUIRE); stat != 0;
        stat = state_of(stat)->next) {
     if (!is_kept(stat)) take(&state_of(stat)->value);
-    __atomic_store_n(&state_of(stat)->was_zero, 0, __ATOMIC_RELAXED);
   }
 }
 
-static void tell(tl_impl_cursor* cursor, TlStatRecord record) {
+static bool tell(tl_impl_cursor* cursor, TlStatRecord record) {
   TlStatState* state = state_of(record.stat);
   if (is_kept(record.stat)) {
     const uint32_t* group_state = (const uint32_t*)(uintptr_t)state->group_state;
-    if ((__atomic_load_n(group_state, __ATOMIC_RELAXED) & kTlGroupIsOn) == 0) return;
+    if ((__atomic_load_n(group_state, __ATOMIC_RELAXED) & kTlGroupIsOn) == 0) return true;
     record.value = peek(&state->value);
   } else {
     record.value = take(&state->value);
@@ -121,48 +127,75 @@ static void tell(tl_impl_cursor* cursor, TlStatRecord record) {
         value->integer == 0 && value->real == 0 && value->ticks == 0 && value->calls == 0;
     const bool was_zero = __atomic_load_n(&state->was_zero, __ATOMIC_RELAXED) != 0;
     __atomic_store_n(&state->was_zero, is_zero, __ATOMIC_RELAXED);
-    if (is_zero && was_zero) return;
+    if (is_zero && was_zero) return true;
   }
-  tl_rt_record(cursor, kTlRecordStat, &record, sizeof record / 8);
+  return tl_rt_try_record(cursor, kTlRecordStat, &record, sizeof record / 8);
 }
 
-void tl_rt_tell_stats(tl_impl_cursor* cursor, const TlFrameRecord* mark) {
-  uint32_t set = __atomic_load_n(&first_frame_set, __ATOMIC_RELAXED);
-  if (set == 0 && __atomic_compare_exchange_n(&first_frame_set, &set, mark->set, false,
-                                              __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    clear_stats();  // What came before the first frame belongs to none.
-    return;
+void tl_rt_follow_frames(uint32_t set) {
+  uint32_t none = 0;
+  if (__atomic_load_n(&followed_set, __ATOMIC_RELAXED) == none) {
+    __atomic_compare_exchange_n(&followed_set, &none, set, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
   }
+}
+
+bool tl_rt_tell_stats(tl_impl_cursor* cursor, const TlFrameRecord* mark) {
+  tl_rt_follow_frames(mark->set);
+  if (__atomic_load_n(&followed_set, __ATOMIC_RELAXED) != mark->set) return true;
   const bool is_boundary = mark->edge == kTlFrameBoundary;
-  if (set != mark->set || mark->edge == kTlFrameBegin || (is_boundary && mark->ordinal == 0))
-    return;
+  if (mark->edge == kTlFrameBegin || (is_boundary && mark->ordinal == 0)) {
+    clear_counters();  // What came outside a frame belongs to none.
+    return true;
+  }
+  bool told_all = true;
   for (uint32_t stat = __atomic_load_n(&last_used_stat, __ATOMIC_ACQUIRE); stat != 0;
        stat = state_of(stat)->next) {
-    tell(cursor, (TlStatRecord){stat, set, mark->ordinal - is_boundary});
+    told_all &= tell(cursor, (TlStatRecord){stat, mark->set, mark->ordinal - is_boundary});
   }
+  return told_all;
 }
 
-void tl_rt_restart_stats(void) {
-  first_frame_set = 0;
-  clear_stats();
+void tl_rt_save_stats_for_fork(void) {
+  // Of two threads that fork at once, one saves for both.
+  if (__atomic_exchange_n(&saving_for_fork, 1, __ATOMIC_ACQUIRE) != 0) return;
+  uint32_t count = 0;
+  for (uint32_t stat = __atomic_load_n(&last_used_stat, __ATOMIC_ACQUIRE);
+       stat != 0 && count < kMaxInheritedStats; stat = state_of(stat)->next) {
+    if (is_kept(stat)) stats_at_fork[count++] = (SavedStat){stat, peek(&state_of(stat)->value)};
+  }
+  __atomic_store_n(&saving_for_fork, 0, __ATOMIC_RELEASE);
 }
 
-static size_t copy_rows(const tl_stat_row* source, uint32_t source_count, const char* group,
+void tl_rt_inherit_stats(void) {
+  followed_set = last_used_stat = saving_for_fork = 0;
+  for (uint32_t index = 0; index < kMaxInheritedStats && stats_at_fork[index].stat != 0; ++index)
+    *use(stats_at_fork[index].stat) = stats_at_fork[index].value;
+}
+
+static bool is_in_group(const tl_stat_row* row, const TlDefinition* group) {
+  // A name that was cut matches by its start.
+  const size_t bytes = strnlen(row->group, sizeof row->group);
+  const bool may_be_cut = bytes + kMaxLetterBytes >= sizeof row->group;
+  return (may_be_cut ? bytes <= group->name_bytes : bytes == group->name_bytes) &&
+         memcmp(row->group, tl_rt_definition_text(group), bytes) == 0;
+}
+
+static size_t copy_rows(const tl_stat_row* source, uint32_t source_count, const TlDefinition* group,
                         tl_stat_row* rows, size_t capacity) {
   size_t count = 0;
   for (uint32_t index = 0; index < source_count && index < kTlMaxStatRows && count < capacity;
        ++index) {
-    const tl_stat_row* row = &source[index];
-    // A name that was cut matches by its start.
-    if (group == NULL || strncmp(row->group, group, sizeof row->group - 1) == 0)
-      rows[count++] = *row;
+    if (group == NULL || is_in_group(&source[index], group)) rows[count++] = source[index];
   }
   return count;
 }
 
-size_t tl_rt_read_stats(const char* group, tl_stat_row* rows, size_t capacity) {
+size_t tl_rt_read_stats(const char* group_name, tl_stat_row* rows, size_t capacity) {
   const TlSegment* segment = &tl_rt_process.segment;
   __atomic_store_n(&segment->header->wants_stat_table, 1, __ATOMIC_RELAXED);
+  const TlDefinition* group = tl_rt_definition(group_name ? tl_rt_find_group(group_name) : 0);
+  if (group_name != NULL && group == NULL) return 0;
   const TlStatTable* table =
       (const TlStatTable*)((char*)segment->header + segment->layout.stat_table_offset);
   for (int tries = 0; tries < kTriesToReadTable; ++tries) {

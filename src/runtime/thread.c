@@ -131,6 +131,11 @@ bool tl_rt_acquire(TlThread* thread, uint32_t options) {
   return true;
 }
 
+void tl_rt_drop_after_another(TlThread* thread) {
+  if (tl_rt_gate() == TL_IMPL_GATE_OFF || (tl_rt_gate() & kTlGatePaused) != 0) return;
+  count_drop(thread, thread->cursor.busy != 0 ? kTlDropSignal : kTlDropOverflow);
+}
+
 void tl_rt_release(TlThread* thread) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   thread->cursor.busy = 0;

@@ -51,6 +51,8 @@ void tl_rt_release(TlThread* thread);
 uint64_t* tl_rt_reserve(TlThread* thread, uint32_t header, uint32_t payload_words,
                         uint32_t options);
 void tl_rt_commit(TlThread* thread, uint32_t payload_words);
+// Counts an event that is left out because one that it needs was.
+void tl_rt_drop_after_another(TlThread* thread);
 
 // Changes the depth without a begin or an end. The next event tells the recorder.
 void tl_rt_skip_to_depth(TlThread* thread, uint32_t depth);

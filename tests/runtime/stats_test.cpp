@@ -232,6 +232,40 @@ TEST(Stats, AProgramWithoutFramesGetsItsTotals) {
               ElementsAre(Pair("contacts", "5 ")));
 }
 
+TEST(Stats, AForkedChildStartsWithWhatItsParentHadAtTheFork) {
+  const Recording recording({program("threaded_stats"), "parent goes on"});
+  EXPECT_THAT(recording.warnings, IsEmpty());
+  EXPECT_THAT(recording.outline(), Contains("still on!"));
+  EXPECT_THAT(series_of(recording), ElementsAre(Pair("bodies", "0:6 "), Pair("own", "0:2 ")));
+}
+
+TEST(Stats, AFirstSetThatEndsEarlyIsToldAndAnotherCanBeNamed) {
+  const Recording lost({program("threaded_stats"), "after loading"});
+  EXPECT_THAT(lost.warnings, ElementsAre(Key("stats_without_frames")));
+  EXPECT_THAT(series_of(lost), ElementsAre(Pair("contacts", "6 ")));
+  const Recording named({program("threaded_stats"), "following render"});
+  EXPECT_THAT(named.warnings, IsEmpty());
+  EXPECT_THAT(series_of(named), ElementsAre(Pair("contacts", "0:2 1:2 ")));
+}
+
+TEST(Stats, WhatIsCountedBetweenFramesBelongsToNone) {
+  EXPECT_THAT(series_of(Recording({program("threaded_stats"), "between frames"})),
+              ElementsAre(Pair("contacts", "0:2 1:2 ")));
+}
+
+TEST(Stats, ADeclarationAMacroAndAFunctionReachTheSameStatAndGroup) {
+  const Recording recording({program("threaded_stats"), "written three ways"});
+  EXPECT_THAT(series_of(recording), Contains(Pair("textures", "7 ")));
+  EXPECT_THAT(recording.groups, ElementsAre(Key("Audit"), Key("Drawing"), Key("Physics")));
+  EXPECT_THAT(recording.outline(), IsEmpty());
+}
+
+TEST(Stats, OverloadLeavesNoFrameWithoutItsValues) {
+  const Recording recording({program("threaded_stats"), "overloaded"}, {.buffer_bytes = 256 << 10});
+  ASSERT_GT(recording.dropped_events(), 0);
+  EXPECT_EQ(recording.samples.size(), 3 * recording.frames.size());
+}
+
 TEST(Stats, TheProgramReadsItsOwnTable) {
   const TempFolder folder;
   const RunResult result = run_tickline(
@@ -248,6 +282,12 @@ TEST(Locks, RecordWaitsHoldsAndWhatIsHeldAtTheEnd) {
                             "other timed out timed", "other hold shared shared", "other hold early",
                             "other notify changed", "main hold early!", "main hold timed!",
                             "main hold shared shared!"}));
+}
+
+TEST(Locks, KeepTheirNameAndCountARecursiveHoldOnce) {
+  const Recording recording({program("threaded_stats"), "odd locks"});
+  EXPECT_THAT(recording.warnings, IsEmpty());
+  EXPECT_THAT(lock_story(recording), ElementsAre("main hold inner"));
 }
 
 TEST(Allocations, AreMatchedInOrderAcrossThreads) {

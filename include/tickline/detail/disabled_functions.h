@@ -88,6 +88,9 @@ TL_IMPL_API void tl_span_begin_at(const char* name, uint64_t id, int64_t time_ns
 TL_IMPL_API void tl_span_end_at(uint64_t id, int64_t time_ns) {
   (void)id, (void)time_ns;
 }
+TL_IMPL_API void tl_stats_follow(const char* frame_set) {
+  (void)frame_set;
+}
 TL_IMPL_API int tl_enable_group(const char* group, int is_on) {
   (void)group, (void)is_on;
   return 0;

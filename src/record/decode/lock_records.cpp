@@ -24,26 +24,23 @@ LockId LockNames::id_of(std::uint32_t lock, Entry& entry) {
 
 bool LockRecords::add(const TlLockRecord& record, Nanos time_ns) {
   last_ns_ = time_ns = std::max(time_ns, last_ns_);
-  const bool is_waiting = wait_ && wait_->event.address == record.address;
   if (record.step >= TL_IMPL_CONDITION_WOKEN) {
-    bool is_matched = is_waiting;
     if (record.step == TL_IMPL_LOCK_RELEASED) {
-      is_matched = release(record.address, time_ns);
+      if (!release(record.address, time_ns) && !was_cut_)
+        context_.problems.add(Problem::kUnmatchedLock);
     } else if (record.step == TL_IMPL_LOCK_DESTROYED) {
       while (release(record.address, time_ns)) {
       }
-      is_matched = true;
     } else if (record.step > TL_IMPL_LOCK_DESTROYED) {
       context_.skip(Problem::kUnknownRecord);
-      is_matched = true;
     } else {
+      // Its begin may be missing without any mistake: a pause leaves that out.
       end_wait(record.address,
                record.step == TL_IMPL_LOCK_FAILED      ? LockAction::kFailedWait
                : record.step == TL_IMPL_LOCK_TIMED_OUT ? LockAction::kTimedOutWait
                                                        : LockAction::kWait,
                time_ns);
     }
-    if (!is_matched && !was_cut_) context_.problems.add(Problem::kUnmatchedLock);
     return true;
   }
 

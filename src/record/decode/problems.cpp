@@ -24,14 +24,16 @@ constexpr std::array<Wording, raw(Problem::kCount)> kWordings{{
     {"too_many_lanes",
      "zones with explicit times were skipped because too many overlap or come out of order"},
     {"no_zone", "a label or a call stack was left out because its thread had no open zone"},
-    {"unmatched_lock",
-     "a lock was released, or a wait ended, on a thread that was not seen to begin it"},
+    {"unmatched_lock", "a lock was released on a thread that was not seen to take it"},
     {"unmatched_span", "a span was ended that was not open, or begun with the id of one that was"},
     {"unmatched_free", "memory was freed that was not seen to be allocated in that pool"},
     {"missed_free",
      "memory was allocated at an address that was in use; the older block counts as freed"},
     {"gpu_not_calibrated",
      "GPU zones were skipped; call tl_gpu_calibrate before a queue's first zone"},
+    {"stats_without_frames",
+     "stats changed after the last frame of the set that they follow, which is the first to be "
+     "marked; name another with tl_stats_follow"},
 }};
 
 }  // namespace

@@ -22,6 +22,7 @@ enum class Problem : std::uint8_t {
   kUnmatchedFree,
   kMissedFree,
   kUncalibrated,
+  kStatsWithoutFrames,
   kCount,
 };
 

@@ -1,6 +1,7 @@
 #include "record/decode/series.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace tickline::record {
 namespace {
@@ -91,13 +92,18 @@ bool Series::add(const TlStatRecord& record) {
   if (!set || record.ordinal > kMaxBelievableCount ||
       !context_.definitions.get(record.stat, kTlDefineStat))
     return false;
+  followed_set_ = set;
   waiting_[{*set, record.ordinal}].push_back({record.stat, record.value});
   if (waiting_.size() > kMaxWaitingFrames) waiting_.erase(waiting_.begin());
   return true;
 }
 
 void Series::add_frame(const Frame& frame) {
-  has_frames_ = true;
+  const Nanos end_ns = frame.start_ns + frame.duration_ns;
+  const TimeRange known = all_frames_.value_or(TimeRange{frame.start_ns, end_ns});
+  all_frames_ = {std::min(known.from_ns, frame.start_ns), std::max(known.to_ns, end_ns)};
+  Nanos& set_end_ns = ends_ns_.try_emplace(frame.set, end_ns).first->second;
+  set_end_ns = std::max(set_end_ns, end_ns);
   if (const auto values = waiting_.extract({frame.set, frame.index})) {
     for (const Value& value : values.mapped()) add_value(value, frame.set, frame.start_ns);
   }
@@ -108,8 +114,20 @@ void Series::note_last_value(std::uint32_t stat, const TlStatValue& value) {
 }
 
 void Series::finish(Nanos time_ns) {
-  if (has_frames_) return;
-  for (const Value& value : last_values_) add_value(value, std::nullopt, time_ns);
+  if (all_frames_) {
+    const auto followed = followed_set_ ? ends_ns_.find(*followed_set_) : ends_ns_.end();
+    const bool ended_early =
+        followed == ends_ns_.end() ||
+        followed->second < std::midpoint(all_frames_->from_ns, all_frames_->to_ns);
+    std::erase_if(last_values_, [](const Value& last) {
+      return last.value.integer == 0 && last.value.real == 0 && last.value.calls == 0;
+    });
+    if (!ended_early || last_values_.empty()) return;
+    context_.problems.add(Problem::kStatsWithoutFrames);
+  }
+  for (const Value& value : last_values_) {
+    if (!plots_.contains(value.stat)) add_value(value, std::nullopt, time_ns);
+  }
 }
 
 PlotId Series::stat_plot(std::uint32_t stat, std::optional<FrameSetId> set, bool may_have_pool) {

@@ -19,7 +19,7 @@ class Series {
   bool add(const TlStatRecord& record);
   void add_frame(const Frame& frame);
   void note_last_value(std::uint32_t stat, const TlStatValue& value);
-  // A process without frames gets one sample of each stat, at this time.
+  // A stat that no frame told gets one sample, at this time.
   void finish(Nanos time_ns);
 
  private:
@@ -43,7 +43,9 @@ class Series {
   std::map<std::pair<std::string, std::string>, PlotId> durations_;  // By group and name.
   std::map<std::pair<FrameSetId, std::int64_t>, std::vector<Value>> waiting_;
   std::vector<Value> last_values_;
-  bool has_frames_ = false;
+  std::optional<TimeRange> all_frames_;
+  std::optional<FrameSetId> followed_set_;  // Known from the first value.
+  std::map<FrameSetId, Nanos> ends_ns_;
 };
 
 }  // namespace tickline::record

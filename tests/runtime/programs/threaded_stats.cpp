@@ -11,6 +11,9 @@
 
 TL_GROUP(Physics, "Physics");
 TL_GROUP_VERBOSE(Audit, "Audit");
+TL_GROUP(Render, "Drawing");
+TL_STAT(VideoMemory, Render, "video memory", TL_KIND_MEMORY);
+TL_STAT_IN_POOL(Textures, Render, "textures", VideoMemory);
 
 namespace {
 
@@ -77,6 +80,84 @@ void forking() {
   TL_ZONE_IN(Physics, "on in the parent");
 }
 
+void parent_goes_on() {
+  TL_ACCUMULATOR_ADD(Physics, "bodies", 5);
+  int changed[2];
+  require(pipe(changed) == 0, "there is a pipe");
+  char signal = 0;
+  if (fork() == 0) {
+    require(read(changed[0], &signal, 1) == 1, "the parent goes on");
+    tl_thread("child");
+    TL_FRAME("child");
+    TL_ZONE_IN(Physics, "still on");
+    TL_ACCUMULATOR_ADD(Physics, "bodies", 1);
+    tl_stat_int("Own", "own", TL_KIND_COUNTER, TL_CHANGE_ADD, 2);
+    TL_FRAME("child");
+    _exit(0);
+  }
+  TL_ACCUMULATOR_ADD(Physics, "bodies", 100);
+  tl_enable_group("Physics", 0);
+  tl_leave_zone(tl_enter_as("Later", "later", 0, 0));
+  require(write(changed[1], &signal, 1) == 1, "the child hears of it");
+  wait(nullptr);
+}
+
+void after_loading() {
+  TL_FRAME_BEGIN("loading");
+  TL_FRAME_END("loading");
+  for (int frame = 0; frame < 3; ++frame) {
+    TL_FRAME("render");
+    TL_COUNTER_ADD(Physics, "contacts", 2);
+  }
+}
+
+void following_render() {
+  tl_stats_follow("render");
+  after_loading();
+}
+
+void between_frames() {
+  for (int frame = 0; frame < 2; ++frame) {
+    TL_FRAME_BEGIN("step");
+    TL_COUNTER_ADD(Physics, "contacts", 2);
+    TL_FRAME_END("step");
+    TL_COUNTER_ADD(Physics, "contacts", 100);
+  }
+}
+
+void written_three_ways() {
+  TL_STAT_ADD(Textures, 1);
+  TL_MEMORY_ADD(Render, "textures", 2);
+  tl_stat_int("render", "textures", TL_KIND_MEMORY, TL_CHANGE_ADD, 4);
+  tl_leave_zone(tl_enter_as("Audit", "off", 0, 0));
+}
+
+void overloaded() {
+  for (int frame = 0; frame < 300000; ++frame) {
+    TL_FRAME("render");
+    TL_COUNTER_ADD(Physics, "first", 1);
+    TL_COUNTER_ADD(Physics, "second", 1);
+    TL_COUNTER_ADD(Physics, "third", 1);
+  }
+}
+
+void odd_locks() {
+  struct Owner {
+    char name[8] = "inner";
+    tickline::RecursiveMutex mutex{std::as_const(name)};
+  } owner;
+  owner.name[0] = 'X';
+  TL_THREAD("main");
+  {
+    const std::lock_guard outer(owner.mutex);
+    const std::lock_guard inner(owner.mutex);
+  }
+  tl_pause_recording();
+  tl_condition_wait(&owner, "ready");
+  tl_resume_recording();
+  tl_condition_woken(&owner);
+}
+
 // It ends once it has been switched on and off again from outside.
 void switched_from_outside() {
   TL_THREAD("main");
@@ -90,7 +171,7 @@ void switched_from_outside() {
 
 void overlay() {
   tl_stat_row rows[4];
-  while (tl_read_stats("Physics", rows, 4) < 2) {
+  while (tl_read_stats("physics", rows, 4) < 2) {
     TL_FRAME("render");
     TL_ZONE_IN(Physics, "solve");
     TL_ZONE("elsewhere");
@@ -148,6 +229,13 @@ int main(int argc, char** argv) {
                        {"kept while off", kept_while_off},
                        {"without frames", without_frames},
                        {"forking", forking},
+                       {"parent goes on", parent_goes_on},
+                       {"after loading", after_loading},
+                       {"following render", following_render},
+                       {"between frames", between_frames},
+                       {"written three ways", written_three_ways},
+                       {"overloaded", overloaded},
+                       {"odd locks", odd_locks},
                        {"switched from outside", switched_from_outside},
                        {"overlay", overlay},
                        {"contention", contention},
