@@ -139,6 +139,16 @@ TEST_F(Files, ReadingChangesNothingAndNeedsNoWriteAccess) {
   }
 }
 
+TEST_F(Files, ALogThatWasCutOffAnywhereOpens) {
+  leave_a_killed_recording(folder);
+  const std::string log = read_file(folder.file("cut-wal"));
+  for (const std::size_t size_bytes : {0, 31, 32, 33, 1000}) {
+    folder.write("cut-wal", log.substr(0, size_bytes));
+    const RunResult cut = run_tickline({"info", folder.file("cut"), "--json"});
+    EXPECT_THAT(cut.out, HasSubstr("\"zones\":1,")) << size_bytes << cut.err;
+  }
+}
+
 TEST_F(Files, ACaptureMayBeCompressedOrPiped) {
   const std::string expected = tickline("stats").out;
   EXPECT_EQ(run_tickline({"stats", "-"}, {.input = read_file(path)}).out, expected);

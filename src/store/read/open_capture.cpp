@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <thread>
 
 #include "model/error.hpp"
 #include "store/schema.hpp"
@@ -49,6 +51,20 @@ Header read_header(const std::string& path, const std::string& name) {
 
 bool exists(const std::string& path) {
   return access(path.c_str(), F_OK) == 0;
+}
+
+// A writer that is killed while it syncs a new log leaves the header alone, and SQLite cannot open
+// that with a read-only index. A living writer adds a page at once.
+bool stays_a_bare_header(const std::string& log) {
+  constexpr off_t kLogHeaderBytes = 32;
+  constexpr int kPatienceSeconds = 2;
+  for (int tries = 0; tries < kPatienceSeconds * 100; ++tries) {
+    struct stat status {};
+    if (stat(log.c_str(), &status) != 0 || status.st_size != kLogHeaderBytes) return false;
+    if (std::time(nullptr) - status.st_mtime > kPatienceSeconds) break;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return true;
 }
 
 std::string resolve_links(const std::string& path, const std::string& name) {
@@ -98,7 +114,8 @@ std::unique_ptr<Database> open_capture(const std::string& path, const std::strin
 
   // Left to itself, even a read-only connection creates and writes the files of a WAL database.
   const bool has_log = header.in_wal_mode() && exists(file + "-wal");
-  const bool private_index = has_log && !exists(file + "-shm");
+  const bool private_index =
+      has_log && (!exists(file + "-shm") || stays_a_bare_header(file + "-wal"));
   if (!has_log && status.st_size < header.file_bytes()) {
     throw Error(fmt::format("{}: the capture is damaged: it is cut off at {} of {} bytes", name,
                             status.st_size, header.file_bytes()));
