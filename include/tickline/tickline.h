@@ -4,13 +4,15 @@
 // errno alone. Any name may be a path, "(game/ai)leaf", and is copied before the call returns.
 // Define TICKLINE_DISABLE to leave no code and nothing to link.
 //
-// stats.h adds groups, kinds of zones and counters; resources.h adds locks, memory and GPU queues.
+// stats.h adds groups, kinds of zones and counters; resources.h adds locks, memory and GPU queues;
+// cycles.h adds periodic loops.
 
 #ifndef TICKLINE_TICKLINE_H
 #define TICKLINE_TICKLINE_H
 
 #include <stdint.h>
 
+#include "cycles.h"
 #include "detail/compiler.h"
 #include "resources.h"
 #include "stats.h"

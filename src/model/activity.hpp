@@ -37,6 +37,7 @@ enum class ThreadState : std::uint8_t {
   kRunning = 0,
   kPreempted = 1,
   kSleeping = 2,  // It includes the wait for a core after a wake-up, which needs privilege to see.
+  kInSystemCall = 3,  // Only of a goroutine.
 };
 
 // The slices of a track do not overlap. Where there is none, its state is not known.
@@ -84,8 +85,32 @@ struct Pause {
   Nanos end_ns = 0;
   PauseKind kind = PauseKind::kStop;
   bool stops_process = false;  // Else it takes only its own thread.
+  bool is_dedicated = false;   // The application moves to other processors meanwhile.
 
   bool operator==(const Pause&) const = default;
+};
+
+enum class LoopStep : std::uint8_t {
+  kCycle = 0,
+  kLatency = 1,
+  kUnderrun = 2,  // The driver reported it.
+};
+
+// A cycle starts at a wake-up. The other steps have no length.
+struct LoopEvent {
+  LoopId loop{};
+  TrackId track{};
+  LoopStep step = LoopStep::kCycle;
+  Nanos start_ns = 0;
+  Nanos end_ns = 0;  // Of its work, if the program told it.
+  bool has_end = false;
+  bool is_cold = false;  // The loop's first cycle, or the first after a change of its state.
+  Nanos value_ns = 0;    // A cycle's period, which is 0 without a deadline; or the latency.
+  // If the program gave these in place of a period.
+  std::uint32_t frame_count = 0;
+  std::uint32_t sample_rate_hz = 0;
+
+  bool operator==(const LoopEvent&) const = default;
 };
 
 }  // namespace tickline

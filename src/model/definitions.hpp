@@ -34,6 +34,10 @@ enum class TrackKind : std::uint8_t {
   kExplicit = 2,  // Zones that the parent track reported with times of its own choosing.
   kAsync = 3,     // Spans.
   kGpu = 4,       // A queue of a device, whose times were converted from its own clock.
+  // A slot of a language's scheduler, as Go's P. Its zones are what ran on it, and its sort index
+  // is its number.
+  kProcessor = 5,
+  kGoroutine = 6,  // A stack that such a scheduler moves between processors.
 };
 
 // A logical stack of zones, or a home for spans.
@@ -96,6 +100,9 @@ enum class PlotKind : std::uint8_t {
   kTime = 4,         // Set directly, or summed by accumulation zones. Its partner counts the calls.
   kCalls = 5,
   kPool = 6,  // The bytes in use after each Allocation.
+  // How many processor tracks are in use, from number 0 up. Its first and last samples bound the
+  // time in which the process's pauses are known.
+  kProcessors = 7,
 };
 
 inline bool is_stat(PlotKind kind) {
@@ -133,6 +140,14 @@ struct Lock {
   std::string name;
   std::string path;
   bool is_condition = false;
+};
+
+// A periodic loop: one place in a program that reports wake-ups, for one instance.
+struct Loop {
+  ProcessId process{};
+  SiteId site{};  // It has the name.
+  std::uint64_t instance = 0;
+  std::optional<PlotId> intervals;  // The plot of the time between its wake-ups.
 };
 
 // A function in a call stack.

@@ -14,6 +14,7 @@ enum class TextId : std::uint32_t {};
 enum class PlotId : std::uint32_t {};
 enum class FrameSetId : std::uint32_t {};
 enum class LockId : std::uint32_t {};
+enum class LoopId : std::uint32_t {};
 enum class SymbolId : std::uint32_t {};
 enum class StackId : std::uint32_t {};
 

@@ -27,6 +27,7 @@ class Sink {
   virtual PlotId add_plot(const Plot& plot) = 0;
   virtual FrameSetId add_frame_set(const FrameSet& set) = 0;
   virtual LockId add_lock(const Lock& lock) = 0;
+  virtual LoopId add_loop(const Loop& loop) = 0;
   // Equal symbols, and equal stacks, usually get one id.
   virtual SymbolId add_symbol(const Symbol& symbol) = 0;
   virtual StackId add_stack(StackId caller, SymbolId callee) = 0;
@@ -62,6 +63,7 @@ class Sink {
   virtual void add_stack_sample(const StackSample& sample) = 0;
   virtual void add_allocation(const Allocation& allocation) = 0;
   virtual void add_pause(const Pause& pause) = 0;
+  virtual void add_loop_event(const LoopEvent& event) = 0;
 
   virtual void add_gap(const Gap& gap) = 0;
   // Counts add up by code, and the first few messages stay. Write them to suit any count.

@@ -13,7 +13,8 @@ const char* word(std::size_t number, std::initializer_list<const char*> words) {
 }  // namespace
 
 const char* kind_name(TrackKind kind) {
-  return word(raw(kind), {"thread", "overflow", "explicit", "async", "gpu"});
+  return word(raw(kind),
+              {"thread", "overflow", "explicit", "async", "gpu", "processor", "goroutine"});
 }
 
 const char* unit_name(PlotUnit unit) {
@@ -21,7 +22,8 @@ const char* unit_name(PlotUnit unit) {
 }
 
 const char* kind_name(PlotKind kind) {
-  return word(raw(kind), {"plot", "counter", "accumulator", "memory", "time", "calls", "pool"});
+  return word(raw(kind),
+              {"plot", "counter", "accumulator", "memory", "time", "calls", "pool", "processors"});
 }
 
 const char* kind_name(PauseKind kind) {
@@ -36,8 +38,12 @@ const char* action_name(LockAction action) {
   return word(raw(action), {"wait", "failed_wait", "timed_out_wait", "hold", "notify"});
 }
 
+const char* step_name(LoopStep step) {
+  return word(raw(step), {"cycle", "latency", "underrun"});
+}
+
 const char* state_name(ThreadState state) {
-  return word(raw(state), {"running", "preempted", "sleeping"});
+  return word(raw(state), {"running", "preempted", "sleeping", "syscall"});
 }
 
 const char* severity_name(Severity severity) {

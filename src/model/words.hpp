@@ -14,6 +14,7 @@ const char* kind_name(PlotKind kind);
 const char* kind_name(PauseKind kind);
 const char* role_name(SiteRole role);
 const char* action_name(LockAction action);
+const char* step_name(LoopStep step);
 const char* state_name(ThreadState state);
 const char* severity_name(Severity severity);
 const char* reason_name(GapReason reason);

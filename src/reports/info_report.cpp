@@ -100,6 +100,7 @@ std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts
   line_if_any("Samples", counts.stack_samples, "call stack", "call stacks");
   line_if_any("Memory", counts.allocations, "allocation or free", "allocations and frees");
   if (counts.pauses > 0) line("Pauses", format_count(counts.pauses));
+  line_if_any("Loops", counts.loop_events, "event", "events");
   line("Messages", format_count(counts.messages));
   line("Dropped", format_count(counts.dropped_events, "event", "events"));
   if (counts.skipped_events > 0) {

@@ -5,6 +5,7 @@ add_library(
   tickline_runtime STATIC
   api.c
   api_bindings.c
+  api_cycles.c
   api_resources.c
   api_stats.c
   arguments.c

@@ -26,12 +26,13 @@ struct CaptureInfo {
   std::int64_t stack_samples = 0;
   std::int64_t allocations = 0;  // With frees.
   std::int64_t pauses = 0;
+  std::int64_t loop_events = 0;
   std::int64_t dropped_events = 0;
   std::int64_t skipped_events = 0;
   std::int64_t counter_hz = 0;  // 0 if it is not known.
 };
 
-inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>, 19> kMetaKeys{{
+inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>, 20> kMetaKeys{{
     {"complete", &CaptureInfo::complete},
     {"origin_ns", &CaptureInfo::origin_ns},
     {"duration_ns", &CaptureInfo::duration_ns},
@@ -48,6 +49,7 @@ inline constexpr std::array<std::pair<const char*, std::int64_t CaptureInfo::*>,
     {"stack_samples", &CaptureInfo::stack_samples},
     {"allocations", &CaptureInfo::allocations},
     {"pauses", &CaptureInfo::pauses},
+    {"loop_events", &CaptureInfo::loop_events},
     {"dropped_events", &CaptureInfo::dropped_events},
     {"skipped_events", &CaptureInfo::skipped_events},
     {"counter_hz", &CaptureInfo::counter_hz},

@@ -31,6 +31,8 @@ constexpr std::array kTables = {
     "budget_ns INTEGER)",
     "CREATE TABLE locks(id INTEGER PRIMARY KEY, process_id INTEGER, name TEXT, path TEXT, "
     "is_condition INTEGER)",
+    "CREATE TABLE loops(id INTEGER PRIMARY KEY, process_id INTEGER, site_id INTEGER, "
+    "instance INTEGER, plot_id INTEGER)",
     "CREATE TABLE symbols(id INTEGER PRIMARY KEY, function TEXT, module TEXT, file TEXT, "
     "line INTEGER)",
     "CREATE TABLE stacks(id INTEGER PRIMARY KEY, caller_id INTEGER, symbol_id INTEGER)",

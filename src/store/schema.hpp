@@ -28,6 +28,7 @@ enum class BlockKind : std::uint8_t {
   kStackSamples = 11,  // A track.
   kAllocations = 12,   // A plot of a pool.
   kPauses = 13,        // A process.
+  kLoopEvents = 14,    // A loop.
 };
 
 using BlockId = std::int64_t;

@@ -28,6 +28,7 @@ class CaptureWriter final : public Writer {
   FrameSetId add_frame_set(const FrameSet& set) override { return catalog_.add_frame_set(set); }
   TextId add_text(std::string_view text) override { return texts_.add(text); }
   LockId add_lock(const Lock& lock) override { return catalog_.add_lock(lock); }
+  LoopId add_loop(const Loop& loop) override { return catalog_.add_loop(loop); }
   SymbolId add_symbol(const Symbol& symbol) override { return stacks_.add_symbol(symbol); }
   void set_group(const Group& group) override { catalog_.set_group(group); }
 
@@ -160,6 +161,12 @@ class CaptureWriter final : public Writer {
     ledger_.note_times(catalog_.clock_of(pause.track), pause.start_ns, pause.end_ns);
     ++ledger_.info().pauses;
     rows_.add(BlockKind::kPauses, raw(catalog_.process_of(pause.track)), to_row(pause));
+  }
+
+  void add_loop_event(const LoopEvent& event) override {
+    ledger_.note_times(catalog_.clock_of(event.track), event.start_ns, event.end_ns);
+    ++ledger_.info().loop_events;
+    rows_.add(BlockKind::kLoopEvents, raw(event.loop), to_row(event));
   }
 
   void add_gap(const Gap& gap) override {

@@ -53,6 +53,7 @@ typedef enum TlRecordType {
   kTlRecordMemory = 21,       // TlMemoryRecord
   kTlRecordCalibration = 22,  // TlCalibrationRecord
   kTlRecordGpuZone = 23,      // TlGpuZoneRecord
+  kTlRecordLoop = 24,         // TlLoopRecord
 } TlRecordType;
 
 // In a `time_ns` field: the event happened at the ticks of its word.
@@ -189,6 +190,15 @@ typedef struct TlGpuZoneRecord {
   uint64_t start_ticks;
   uint64_t end_ticks;
 } TlGpuZoneRecord;
+
+typedef struct TlLoopRecord {
+  uint32_t site;
+  uint32_t step;  // A tl_impl_loop_step.
+  uint64_t instance;
+  int64_t time_ns;
+  int64_t value;  // A period, a frame count, a tl_loop_state or a latency.
+  double sample_rate_hz;
+} TlLoopRecord;
 
 static inline uint32_t tl_wire_record_header(uint32_t type, uint32_t payload_words) {
   return (payload_words << kTlTypeBits | type) << kTlClassBits | kTlClassRecord;

@@ -156,9 +156,21 @@ std::map<std::string, Lines> expected_activity(const RandomCapture& capture) {
   }
   Lines& pauses = answers["SELECT * FROM pauses"];
   for (const Pause& pause : twin.pauses) {
-    pauses.push_back(
-        line(raw(twin.tracks[raw(pause.track)].process)) + interval(pause) + names(pause.site) +
-        line(kind_name(pause.kind), +pause.stops_process, raw(pause.site), raw(pause.track)));
+    pauses.push_back(line(raw(twin.tracks[raw(pause.track)].process)) + interval(pause) +
+                     names(pause.site) +
+                     line(kind_name(pause.kind), +pause.stops_process, raw(pause.site),
+                          raw(pause.track), +pause.is_dedicated));
+  }
+  Lines& loop_events =
+      answers[R"(SELECT loop_id, start_ns, ifnull(work_ns, -1), step, ifnull(period_ns, 0),
+      ifnull(latency_ns, -1), is_cold, ifnull(frame_count, 0), ifnull(sample_rate_hz, 0), track_id FROM loop_events)"];
+  for (const LoopEvent& event : twin.loop_events) {
+    loop_events.push_back(
+        line(raw(event.loop), capture.capture_time(event.track, event.start_ns),
+             event.has_end ? event.end_ns - event.start_ns : -1, step_name(event.step),
+             event.step == LoopStep::kCycle ? event.value_ns : 0,
+             event.step == LoopStep::kLatency ? event.value_ns : -1, +event.is_cold,
+             event.frame_count, event.sample_rate_hz, raw(event.track)));
   }
   return answers;
 }
@@ -200,7 +212,8 @@ constexpr std::array kShapes{Shape{"zones", "start_ns", "track_id"},
                              Shape{"thread_states", "start_ns", "track_id"},
                              Shape{"stack_samples", "time_ns", "track_id"},
                              Shape{"allocations", "time_ns", "plot_id"},
-                             Shape{"pauses", "start_ns", "process_id"}};
+                             Shape{"pauses", "start_ns", "process_id"},
+                             Shape{"loop_events", "start_ns", "loop_id"}};
 
 template <typename Items>
 const auto& pick(Dice& dice, const Items& items) {

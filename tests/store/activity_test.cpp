@@ -59,6 +59,7 @@ TEST(RoundTrip, ActivityInAnyRange) {
     expect_events(capture, twin.stack_samples, tracks, range, store::for_each_stack_sample);
     expect_events(capture, twin.allocations, twin.plots.size(), range, store::for_each_allocation);
     expect_events(capture, twin.pauses, twin.processes.size(), range, store::for_each_pause);
+    expect_events(capture, twin.loop_events, twin.loops.size(), range, store::for_each_loop_event);
   });
 }
 
@@ -80,6 +81,7 @@ TEST(RoundTrip, TheOverviewCountsWhatStartsInARange) {
     EXPECT_EQ(counts.stack_samples, count(twin.stack_samples));
     EXPECT_EQ(counts.allocations, count(twin.allocations));
     EXPECT_EQ(counts.pauses, count(twin.pauses));
+    EXPECT_EQ(counts.loop_events, count(twin.loop_events));
   });
 }
 

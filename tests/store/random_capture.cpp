@@ -136,6 +136,7 @@ void RandomCapture::define_activity(Dice& dice) {
       sink.add_plot({.process = process, .name = "pool", .kind = PlotKind::kPool});
       sink.add_lock({process, "mutex", "a"});
       sink.add_lock({process, "condition", "", true});
+      sink.add_loop({process, kUnknownSite, raw(process)});
     }
   });
   // All differ, so that the writer and its twin give them the same ids.
@@ -155,7 +156,7 @@ void RandomCapture::add_activity(Dice& dice, TrackId track) {
   const std::int64_t amount = dice.between(0, 5000);
   const bool flag = dice.one_in(2);
   note(track, start_ns);
-  switch (dice.between(0, 3)) {
+  switch (dice.between(0, 4)) {
     case 0: {
       const auto action = static_cast<LockAction>(dice.between(0, raw(LockAction::kNotify)));
       const auto lock = static_cast<LockId>(kLocksPerProcess * process + dice.between(0, 1));
@@ -183,10 +184,18 @@ void RandomCapture::add_activity(Dice& dice, TrackId track) {
                                   flag};
       return to_both([&](Sink& sink) { sink.add_allocation(allocation); });
     }
+    case 3: {
+      const auto step = static_cast<LoopStep>(dice.between(0, raw(LoopStep::kUnderrun)));
+      const auto frame_count = static_cast<std::uint32_t>(dice.between(0, 2));
+      const LoopEvent event{
+          LoopId{process}, track,  step,        start_ns,           flag ? end_ns : start_ns, flag,
+          dice.one_in(5),  amount, frame_count, frame_count * 24000};
+      return to_both([&](Sink& sink) { sink.add_loop_event(event); });
+    }
     default: {
       const auto kind = static_cast<PauseKind>(dice.between(0, raw(PauseKind::kSweep)));
       return to_both([&](Sink& sink) {
-        sink.add_pause({track, site, start_ns, end_ns, kind, flag});
+        sink.add_pause({track, site, start_ns, end_ns, kind, flag, amount % 2 == 0});
       });
     }
   }

@@ -213,6 +213,16 @@ void MemorySink::add_pause(const Pause& pause) {
   pauses.push_back(pause);
 }
 
+LoopId MemorySink::add_loop(const Loop& loop) {
+  return append<LoopId>(loops, loop);
+}
+
+void MemorySink::add_loop_event(const LoopEvent& event) {
+  require(raw(event.loop) < loops.size(), "an event's loop is unknown");
+  require(event.start_ns <= event.end_ns, "a cycle ends before it starts");
+  loop_events.push_back(event);
+}
+
 void MemorySink::add_gap(const Gap& gap) {
   require(gap.start_ns <= gap.end_ns, "a gap ends before it starts");
   gaps.push_back(gap);

@@ -70,6 +70,8 @@ class MemorySink : public Sink {
   std::vector<StackSample> stack_samples;
   std::vector<Allocation> allocations;
   std::vector<Pause> pauses;
+  std::vector<Loop> loops;
+  std::vector<LoopEvent> loop_events;
   std::map<std::string, Warning> warnings;
   std::int64_t skipped_events = 0;
   std::int64_t counter_hz = 0;
@@ -103,6 +105,8 @@ class MemorySink : public Sink {
   void add_stack_sample(const StackSample& sample) override;
   void add_allocation(const Allocation& allocation) override;
   void add_pause(const Pause& pause) override;
+  LoopId add_loop(const Loop& loop) override;
+  void add_loop_event(const LoopEvent& event) override;
   void add_gap(const Gap& gap) override;
   void add_warning(const Warning& warning) override;
   void add_skipped_events(std::int64_t count) override { skipped_events += count; }

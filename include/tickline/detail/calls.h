@@ -85,6 +85,9 @@ TL_IMPL_API void tl_impl_alloc(tl_impl_site* site, uint32_t naming, tl_impl_name
 TL_IMPL_API void tl_impl_free(tl_impl_name pool, const void* address);
 TL_IMPL_API void tl_impl_gpu_zone(tl_impl_site* site, uint32_t naming, tl_impl_name name,
                                   tl_impl_name queue, uint64_t start_ticks, uint64_t end_ticks);
+TL_IMPL_API void tl_impl_loop(tl_impl_site* site, uint32_t naming, tl_impl_name name,
+                              const void* instance, tl_impl_loop_step step, int64_t value,
+                              double sample_rate_hz, int64_t time_ns);
 // Returns 0 while there is no recorder.
 TL_IMPL_API uint32_t tl_impl_define_lock(tl_impl_name name, int is_condition);
 TL_IMPL_API void tl_impl_lock(const void* lock, uint32_t id, tl_impl_lock_step step);

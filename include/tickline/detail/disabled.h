@@ -38,6 +38,9 @@
 #define TL_IMPL_FREE(pool, address) TL_IMPL_NEVER(((void)(pool), (void)(address)))
 #define TL_IMPL_GPU_ZONE(queue, name, start_ticks, end_ticks) \
   TL_IMPL_NEVER(((void)(queue), (void)(name), (void)(start_ticks), (void)(end_ticks)))
+#define TL_IMPL_LOOP(name, instance, step, value, sample_rate_hz, time_ns) \
+  TL_IMPL_NEVER(                                                           \
+      ((void)(name), (void)(instance), (void)(value), (void)(sample_rate_hz), (void)(time_ns)))
 
 #define TL_IMPL_GROUP(id, name, category, sort_order, mode) enum { tl_impl_compiles_##id = 0 }
 #define TL_IMPL_STAT(id, group, name, kind, pool) enum { tl_impl_compiles_stat_##id = 0 }

@@ -88,6 +88,32 @@ TL_IMPL_API void tl_span_begin_at(const char* name, uint64_t id, int64_t time_ns
 TL_IMPL_API void tl_span_end_at(uint64_t id, int64_t time_ns) {
   (void)id, (void)time_ns;
 }
+TL_IMPL_API void tl_cycle(const char* name, const void* instance, int64_t period_ns) {
+  (void)name, (void)instance, (void)period_ns;
+}
+TL_IMPL_API void tl_cycle_at(const char* name, const void* instance, int64_t period_ns,
+                             int64_t time_ns) {
+  (void)name, (void)instance, (void)period_ns, (void)time_ns;
+}
+TL_IMPL_API void tl_cycle_frames(const char* name, const void* instance, int64_t frame_count,
+                                 double sample_rate_hz) {
+  (void)name, (void)instance, (void)frame_count, (void)sample_rate_hz;
+}
+TL_IMPL_API void tl_cycle_end(const char* name, const void* instance) {
+  (void)name, (void)instance;
+}
+TL_IMPL_API void tl_cycle_end_at(const char* name, const void* instance, int64_t time_ns) {
+  (void)name, (void)instance, (void)time_ns;
+}
+TL_IMPL_API void tl_cycle_state(const char* name, const void* instance, tl_loop_state state) {
+  (void)name, (void)instance, (void)state;
+}
+TL_IMPL_API void tl_cycle_latency(const char* name, const void* instance, int64_t latency_ns) {
+  (void)name, (void)instance, (void)latency_ns;
+}
+TL_IMPL_API void tl_cycle_underrun(const char* name, const void* instance) {
+  (void)name, (void)instance;
+}
 TL_IMPL_API void tl_stats_follow(const char* frame_set) {
   (void)frame_set;
 }

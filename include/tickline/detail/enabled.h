@@ -1,4 +1,4 @@
-// What the macros of tickline.h and resources.h expand to.
+// What the macros of tickline.h, resources.h and cycles.h expand to.
 
 #ifndef TICKLINE_DETAIL_ENABLED_H
 #define TICKLINE_DETAIL_ENABLED_H
@@ -140,6 +140,10 @@ TL_IMPL_INLINE tl_impl_number tl_impl_number_of(const Number& value) {
 #define TL_IMPL_GPU_ZONE(queue, name, start_ticks, end_ticks)                                    \
   TL_IMPL_WITH_SITE(tl_impl_gpu_zone(&tl_impl_here, TL_IMPL_NAMING(name), tl_impl_name_of(name), \
                                      tl_impl_name_of(queue), start_ticks, end_ticks))
+#define TL_IMPL_LOOP(name, instance, step, value, sample_rate_hz, time_ns)                   \
+  TL_IMPL_WITH_SITE(tl_impl_loop(&tl_impl_here, TL_IMPL_NAMING(name), tl_impl_name_of(name), \
+                                 instance, step, TL_IMPL_CAST(int64_t, value),               \
+                                 TL_IMPL_CAST(double, sample_rate_hz), time_ns))
 
 // NOLINTEND(bugprone-lambda-function-name)
 

@@ -41,6 +41,8 @@ void count_row_kinds(store::Reader& reader, TimeRange range, store::CaptureInfo&
   }
   for (std::uint32_t id = 0; id < catalog.processes.size(); ++id)
     add(counts.pauses, BlockKind::kPauses, id, ProcessId{id});
+  for (std::uint32_t id = 0; id < catalog.loops.size(); ++id)
+    add(counts.loop_events, BlockKind::kLoopEvents, id, catalog.loops[id].process);
 }
 
 store::CaptureInfo count_range(store::Reader& reader, TimeRange range) {

@@ -15,6 +15,7 @@ bool CrossThreadRecords::decode(std::uint32_t type, std::span<const std::uint64_
   if (type == kTlRecordSpan) record = read_record<TlSpanRecord>(payload);
   if (type == kTlRecordCalibration) record = read_record<TlCalibrationRecord>(payload);
   if (type == kTlRecordGpuZone) record = read_record<TlGpuZoneRecord>(payload);
+  if (type == kTlRecordLoop) record = read_record<TlLoopRecord>(payload);
   if (!record || !is_sound(*record)) return false;
   waiting_.push_back({time_ns, track, *record});
   if (waiting_.size() == kMaxWaiting) settle(time_ns + 1);
@@ -30,6 +31,8 @@ bool CrossThreadRecords::is_sound(const Record& record) {
     return definitions.get(memory->pool, kTlDefinePool) && is_site_or_none(memory->site);
   }
   if (const auto* span = std::get_if<TlSpanRecord>(&record)) return is_site_or_none(span->site);
+  if (const auto* loop = std::get_if<TlLoopRecord>(&record))
+    return definitions.site(loop->site).has_value();
   if (const auto* zone = std::get_if<TlGpuZoneRecord>(&record)) {
     return definitions.get(zone->queue, kTlDefineQueue) && definitions.site(zone->site);
   }
@@ -49,6 +52,7 @@ void CrossThreadRecords::settle(Nanos time_ns) {
 void CrossThreadRecords::finish(Nanos time_ns) {
   settle(INT64_MAX);
   spans_.finish(time_ns);
+  loops_.finish();
   for (auto& [definition, gpu] : queues_) gpu.finish();
 }
 
@@ -57,6 +61,8 @@ void CrossThreadRecords::apply(const Waiting& waiting) {
     pools_.add(*memory, waiting.track, waiting.time_ns);
   } else if (const auto* span = std::get_if<TlSpanRecord>(&waiting.record)) {
     spans_.add(*span, waiting.time_ns);
+  } else if (const auto* loop = std::get_if<TlLoopRecord>(&waiting.record)) {
+    loops_.add(*loop, waiting.track, waiting.time_ns);
   } else if (const auto* zone = std::get_if<TlGpuZoneRecord>(&waiting.record)) {
     queue(zone->queue).add(*zone, waiting.time_ns);
   } else {

@@ -3,18 +3,19 @@
 #include <variant>
 
 #include "record/decode/gpu_queue.hpp"
+#include "record/decode/loops.hpp"
 #include "record/decode/pools.hpp"
 #include "record/decode/spans.hpp"
 
 namespace tickline::record {
 
 // Records whose meaning depends on those of other threads: a free on its allocation, the end of a
-// span on its begin. Threads' chunks arrive in no order, so these wait until all before them are
-// in.
+// span on its begin, a wake-up on the one before. Threads' chunks arrive in no order, so these wait
+// until all before them are in.
 class CrossThreadRecords {
  public:
   explicit CrossThreadRecords(ProcessContext& context)
-      : context_(context), pools_(context), spans_(context) {}
+      : context_(context), pools_(context), spans_(context), loops_(context) {}
 
   // Returns false on damage.
   bool decode(std::uint32_t type, std::span<const std::uint64_t> payload, TrackId track,
@@ -24,7 +25,8 @@ class CrossThreadRecords {
   void finish(Nanos time_ns);
 
  private:
-  using Record = std::variant<TlMemoryRecord, TlSpanRecord, TlCalibrationRecord, TlGpuZoneRecord>;
+  using Record = std::variant<TlMemoryRecord, TlSpanRecord, TlCalibrationRecord, TlGpuZoneRecord,
+                              TlLoopRecord>;
   struct Waiting {
     Nanos time_ns;
     TrackId track;
@@ -39,6 +41,7 @@ class CrossThreadRecords {
   std::vector<Waiting> waiting_;
   Pools pools_;
   Spans spans_;
+  Loops loops_;
   std::map<std::uint32_t, GpuQueue> queues_;
 };
 

@@ -34,6 +34,7 @@ constexpr std::array<Wording, raw(Problem::kCount)> kWordings{{
     {"stats_without_frames",
      "stats changed after the last frame of the set that they follow, which is the first to be "
      "marked; name another with tl_stats_follow"},
+    {"too_many_loops", "cycles were skipped because the program used too many names and instances"},
 }};
 
 }  // namespace

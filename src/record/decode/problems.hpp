@@ -23,6 +23,7 @@ enum class Problem : std::uint8_t {
   kMissedFree,
   kUncalibrated,
   kStatsWithoutFrames,
+  kTooManyLoops,
   kCount,
 };
 

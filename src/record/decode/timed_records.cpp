@@ -62,6 +62,7 @@ bool TimedRecords::decode(std::uint32_t type, std::span<const std::uint64_t> pay
     case kTlRecordSpan:
     case kTlRecordCalibration:
     case kTlRecordGpuZone:
+    case kTlRecordLoop:
       return process_.cross_thread.decode(type, payload, track_, time_ns);
     default:
       context_.skip(Problem::kUnknownRecord);

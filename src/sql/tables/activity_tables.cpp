@@ -1,4 +1,4 @@
-// The tables of model/activity.hpp: lock events, thread states, stack samples, allocations, pauses.
+// The tables of model/activity.hpp.
 
 #include <array>
 
@@ -138,7 +138,7 @@ class PauseScan final : public Scan {
  public:
   static constexpr const char* kColumns =
       "process_id INTEGER, start_ns INTEGER, duration_ns INTEGER, name TEXT, path TEXT, "
-      "kind TEXT, stops_process INTEGER, site_id INTEGER, track_id INTEGER";
+      "kind TEXT, stops_process INTEGER, site_id INTEGER, track_id INTEGER, is_dedicated INTEGER";
 
   explicit PauseScan(Source& from) : Scan(from, BlockKind::kPauses) {}
 
@@ -153,7 +153,40 @@ class PauseScan final : public Scan {
                       text(kind_name(pause.kind)),
                       integer(pause.stops_process),
                       integer(pause.site),
-                      integer(pause.track)}
+                      integer(pause.track),
+                      integer(pause.is_dedicated)}
+        .at(number);
+  }
+};
+
+class LoopEventScan final : public Scan {
+ public:
+  static constexpr const char* kColumns =
+      "loop_id INTEGER, start_ns INTEGER, work_ns INTEGER, name TEXT, path TEXT, step TEXT, "
+      "period_ns INTEGER, latency_ns INTEGER, is_cold INTEGER, frame_count INTEGER, "
+      "sample_rate_hz INTEGER, track_id INTEGER";
+
+  explicit LoopEventScan(Source& from) : Scan(from, BlockKind::kLoopEvents) {}
+
+  Value column(int number) override {
+    const store::Catalog& catalog = source().catalog();
+    const LoopEvent event = store::loop_event_from(catalog, LoopId{owner()}, row()[0], row());
+    const Site& site = catalog[catalog[event.loop].site];
+    const auto known = [](bool is_known, std::int64_t value) {
+      return is_known ? integer(value) : Value{};
+    };
+    return std::array{integer(owner()),
+                      integer(event.start_ns),
+                      known(event.has_end, row()[store::loop_column::kDuration]),
+                      text(site.name),
+                      text(site.path),
+                      text(step_name(event.step)),
+                      known(event.step == LoopStep::kCycle && event.value_ns != 0, event.value_ns),
+                      known(event.step == LoopStep::kLatency, event.value_ns),
+                      integer(event.is_cold),
+                      known(event.frame_count != 0, event.frame_count),
+                      known(event.sample_rate_hz != 0, event.sample_rate_hz),
+                      integer(event.track)}
         .at(number);
   }
 };
@@ -184,6 +217,10 @@ Table allocations_table() {
 
 Table pauses_table() {
   return table_of<PauseScan>("pauses");
+}
+
+Table loop_events_table() {
+  return table_of<LoopEventScan>("loop_events");
 }
 
 }  // namespace tickline::sql

@@ -30,12 +30,14 @@ bool is_of_plot(BlockKind kind) {
 std::size_t Source::owner_count(BlockKind kind) const {
   if (is_of_plot(kind)) return catalog().plots.size();
   if (kind == BlockKind::kPauses) return catalog().processes.size();
+  if (kind == BlockKind::kLoopEvents) return catalog().loops.size();
   return kind == BlockKind::kLinks ? catalog().clocks.size() : catalog().tracks.size();
 }
 
 ClockId Source::clock_of(BlockKind kind, std::uint32_t owner) const {
   if (is_of_plot(kind)) return catalog().clock_of(catalog().plots[owner].process);
   if (kind == BlockKind::kPauses) return catalog().clock_of(ProcessId{owner});
+  if (kind == BlockKind::kLoopEvents) return catalog().clock_of(catalog().loops[owner].process);
   return kind == BlockKind::kLinks ? ClockId{owner} : catalog().clock_of(TrackId{owner});
 }
 

@@ -10,7 +10,8 @@ std::span<const Table> all_tables() {
                                  plot_samples_table(),  links_table(),
                                  attributes_table(),    lock_events_table(),
                                  thread_states_table(), stack_samples_table(),
-                                 allocations_table(),   pauses_table()};
+                                 allocations_table(),   pauses_table(),
+                                 loop_events_table()};
   return tables;
 }
 

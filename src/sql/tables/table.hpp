@@ -34,5 +34,6 @@ Table thread_states_table();     // activity_tables.cpp
 Table stack_samples_table();     // activity_tables.cpp
 Table allocations_table();       // activity_tables.cpp
 Table pauses_table();            // activity_tables.cpp
+Table loop_events_table();       // activity_tables.cpp
 
 }  // namespace tickline::sql

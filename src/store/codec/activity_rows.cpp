@@ -7,6 +7,8 @@
 namespace tickline::store {
 namespace {
 
+enum LoopFlag : std::uint8_t { kHasEnd = 1, kIsCold = 2 };
+
 template <typename Event>
 Nanos length_ns(const Event& event) {
   return std::max(event.start_ns, event.end_ns) - event.start_ns;
@@ -49,8 +51,24 @@ Row to_row(const Allocation& allocation) {
 }
 
 Row to_row(const Pause& pause) {
-  return {pause.start_ns,   length_ns(pause), raw(pause.site),
-          raw(pause.track), raw(pause.kind),  pause.stops_process ? 1 : 0};
+  return {pause.start_ns,
+          length_ns(pause),
+          raw(pause.site),
+          raw(pause.track),
+          raw(pause.kind),
+          pause.stops_process ? 1 : 0,
+          pause.is_dedicated ? 1 : 0};
+}
+
+Row to_row(const LoopEvent& event) {
+  return {event.start_ns,
+          length_ns(event),
+          raw(event.step),
+          raw(event.track),
+          (event.has_end ? kHasEnd : 0) | (event.is_cold ? kIsCold : 0),
+          event.value_ns,
+          event.frame_count,
+          event.sample_rate_hz};
 }
 
 LockEvent lock_event_from(const Catalog& catalog, TrackId track, Nanos start_ns, const Row& row) {
@@ -97,7 +115,24 @@ Pause pause_from(const Catalog& catalog, Nanos start_ns, const Row& row) {
           start_ns,
           end_of(start_ns, row[column::kDuration]),
           checked_enumerator(row[column::kKind], PauseKind::kSweep),
-          row[column::kStopsProcess] != 0};
+          row[column::kStopsProcess] != 0,
+          row[column::kIsDedicated] != 0};
+}
+
+LoopEvent loop_event_from(const Catalog& catalog, LoopId loop, Nanos start_ns, const Row& row) {
+  namespace column = loop_column;
+  expect_intact(row[column::kValue] >= 0 && row[column::kValue] <= kMaxTime,
+                "a period is out of range");
+  return {loop,
+          checked_id<TrackId>(row[column::kTrack], catalog.tracks),
+          checked_enumerator(row[column::kStep], LoopStep::kUnderrun),
+          start_ns,
+          end_of(start_ns, row[column::kDuration]),
+          (row[column::kFlags] & kHasEnd) != 0,
+          (row[column::kFlags] & kIsCold) != 0,
+          row[column::kValue],
+          static_cast<std::uint32_t>(row[column::kFrameCount]),
+          static_cast<std::uint32_t>(row[column::kSampleRate])};
 }
 
 }  // namespace tickline::store

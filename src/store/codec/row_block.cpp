@@ -33,7 +33,9 @@ std::string_view codings(BlockKind kind) {
     case BlockKind::kAllocations:
       return "dpppdp";
     case BlockKind::kPauses:
-      return "dppppp";
+      return "dpppppp";
+    case BlockKind::kLoopEvents:
+      return "dppppddd";
     case BlockKind::kZones:
       break;
   }
@@ -56,7 +58,7 @@ std::pair<Nanos, Nanos> row_extent(BlockKind kind, const Row& row) {
   const bool has_length = kind == BlockKind::kSpans || kind == BlockKind::kLinks ||
                           kind == BlockKind::kLongZones || kind == BlockKind::kFrames ||
                           kind == BlockKind::kLockEvents || kind == BlockKind::kThreadSlices ||
-                          kind == BlockKind::kPauses;
+                          kind == BlockKind::kPauses || kind == BlockKind::kLoopEvents;
   const Nanos other_ns = has_length ? saturating_add(row[0], row[1]) : row[0];
   return {std::min(row[0], other_ns), std::max(row[0], other_ns)};
 }

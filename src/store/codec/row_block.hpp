@@ -50,7 +50,10 @@ namespace allocation_column {
 enum : std::uint8_t { kTime, kSite, kTrack, kSize, kAddress, kIsFree };
 }
 namespace pause_column {
-enum : std::uint8_t { kStart, kDuration, kSite, kTrack, kKind, kStopsProcess };
+enum : std::uint8_t { kStart, kDuration, kSite, kTrack, kKind, kStopsProcess, kIsDedicated };
+}
+namespace loop_column {
+enum : std::uint8_t { kStart, kDuration, kStep, kTrack, kFlags, kValue, kFrameCount, kSampleRate };
 }
 
 enum class AttributeOwner : std::uint8_t { kZone = 0, kSpan = 1, kMessage = 2 };

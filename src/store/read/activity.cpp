@@ -1,6 +1,7 @@
 #include "store/read/activity.hpp"
 
 #include "store/codec/activity_rows.hpp"
+#include "store/read/rows_in_order.hpp"
 
 namespace tickline::store {
 namespace {
@@ -56,6 +57,14 @@ void for_each_pause(Reader& reader, ProcessId process, TimeRange range,
   for_each_touching(
       reader, BlockKind::kPauses, raw(process), catalog.clock_of(process), range,
       [&](Nanos start_ns, const Row& row) { visit(pause_from(catalog, start_ns, row)); });
+}
+
+void for_each_loop_event(Reader& reader, LoopId loop, TimeRange range,
+                         const std::function<void(const LoopEvent&)>& visit) {
+  const Catalog& catalog = reader.catalog();
+  RowsInOrder rows(reader, BlockKind::kLoopEvents,
+                   {{raw(loop), catalog.clock_of(catalog[loop].process)}}, range);
+  while (rows.next()) visit(loop_event_from(catalog, loop, rows.time_ns(), rows.row()));
 }
 
 }  // namespace tickline::store

@@ -21,5 +21,8 @@ void for_each_allocation(Reader& reader, PlotId pool, TimeRange range,
                          const std::function<void(const Allocation&)>& visit);
 void for_each_pause(Reader& reader, ProcessId process, TimeRange range,
                     const std::function<void(const Pause&)>& visit);
+// These come in the order of their starts, also across blocks.
+void for_each_loop_event(Reader& reader, LoopId loop, TimeRange range,
+                         const std::function<void(const LoopEvent&)>& visit);
 
 }  // namespace tickline::store

@@ -93,6 +93,13 @@ Catalog Catalog::load(Database& database) {
     return Lock{checked_id<ProcessId>(row.integer(1), all.processes), text_at(row, 2),
                 text_at(row, 3), row.get<bool>(4)};
   });
+  load_table(database.query("SELECT * FROM loops"), all.loops, [&](const Rows& row) {
+    Loop loop{checked_id<ProcessId>(row.integer(1), all.processes),
+              checked_id<SiteId>(row.integer(2), all.sites),
+              static_cast<std::uint64_t>(row.integer(3))};
+    if (!row.is_null(4)) loop.intervals = checked_id<PlotId>(row.integer(4), all.plots);
+    return loop;
+  });
   all.groups = load_groups(database);
   load_table(
       database.query("SELECT * FROM message_paths"), all.message_paths, [&](const Rows& row) {

@@ -29,6 +29,7 @@ struct Catalog {
   std::vector<FrameSet> frame_sets;
   std::vector<MessagePath> message_paths;
   std::vector<Lock> locks;
+  std::vector<Loop> loops;
   std::vector<Group> groups;  // They have no ids: by category, sort order and name.
 
   // Throws Damage.
@@ -40,6 +41,7 @@ struct Catalog {
   const Plot& operator[](PlotId id) const { return plots[raw(id)]; }
   const FrameSet& operator[](FrameSetId id) const { return frame_sets[raw(id)]; }
   const Lock& operator[](LockId id) const { return locks[raw(id)]; }
+  const Loop& operator[](LoopId id) const { return loops[raw(id)]; }
   ClockId clock_of(ProcessId id) const { return (*this)[id].clock; }
   ClockId clock_of(TrackId id) const { return clock_of((*this)[id].process); }
 

@@ -35,7 +35,8 @@ void verify_activity_accounts(Reader& reader) {
                                     {BlockKind::kThreadSlices, info.thread_slices},
                                     {BlockKind::kStackSamples, info.stack_samples},
                                     {BlockKind::kAllocations, info.allocations},
-                                    {BlockKind::kPauses, info.pauses}}) {
+                                    {BlockKind::kPauses, info.pauses},
+                                    {BlockKind::kLoopEvents, info.loop_events}}) {
     Rows stored = reader.database().query("SELECT total(count) FROM blocks WHERE kind = ?", kind);
     expect_intact(stored.next() && stored.integer(0) == count, "events are missing");
   }

@@ -27,10 +27,11 @@ struct EncodedTile {
   Bytes data;
 };
 
-// The timeline shows allocations as their pool's plot, and pauses as their zones.
+// The timeline shows allocations and cycles as their plots, and pauses as their zones.
 inline bool has_tiles(BlockKind kind) {
   return kind != BlockKind::kLinks && kind != BlockKind::kAttributes &&
-         kind != BlockKind::kAllocations && kind != BlockKind::kPauses;
+         kind != BlockKind::kAllocations && kind != BlockKind::kPauses &&
+         kind != BlockKind::kLoopEvents;
 }
 
 // The marks of a block's items. Zones that outlast it are left to their track's long zones.

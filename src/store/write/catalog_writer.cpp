@@ -81,6 +81,12 @@ LockId CatalogWriter::add_lock(const Lock& lock) {
   return LockId{lock_count_++};
 }
 
+LoopId CatalogWriter::add_loop(const Loop& loop) {
+  database_.run("INSERT INTO loops VALUES(?, ?, ?, ?, ?)", loop_count_, loop.process, loop.site,
+                static_cast<std::int64_t>(loop.instance), loop.intervals);
+  return LoopId{loop_count_++};
+}
+
 void CatalogWriter::set_group(const Group& group) {
   database_.run("REPLACE INTO stat_groups VALUES(?, ?, ?, ?, ?, ?, ?)", ledger_.clean(group.name),
                 ledger_.clean(group.identifier), ledger_.clean(group.category), group.sort_order,

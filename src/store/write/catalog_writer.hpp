@@ -19,6 +19,7 @@ class CatalogWriter {
   PlotId add_plot(const Plot& plot);
   FrameSetId add_frame_set(const FrameSet& set);
   LockId add_lock(const Lock& lock);
+  LoopId add_loop(const Loop& loop);
   void set_group(const Group& group);
   // The id of the lane for messages of this path in the track's process.
   std::uint32_t message_path(TrackId track, std::string_view path);
@@ -44,6 +45,7 @@ class CatalogWriter {
   std::map<ProcessId, std::map<std::string, std::uint32_t, std::less<>>> message_paths_;
   std::uint32_t message_path_count_ = 0;
   std::uint32_t lock_count_ = 0;
+  std::uint32_t loop_count_ = 0;
   std::vector<ClockId> plot_clocks_;
   std::vector<ClockId> frame_set_clocks_;
 };

@@ -62,3 +62,4 @@ endfunction()
 
 add_api_program(every_call)
 add_api_program(every_stat other_file.c)
+add_api_program(every_cycle)
