@@ -6,6 +6,7 @@ const bundledPackages = [
   "@preact/signals",
   "@preact/signals-core",
   "@fontsource-variable/inter",
+  "uplot",
 ];
 
 // Their licences ask to travel with every copy, so the viewer serves them as /licenses.txt.
