@@ -4,6 +4,7 @@ namespace tickline::test {
 namespace {
 
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using WaitCauses = Scene;
@@ -26,6 +27,29 @@ TEST_F(WaitCauses, AStallIsSleepEvenWithoutThreadStates) {
     main.zone({.name = "disk", .role = SiteRole::kStall}, [&] { main.run(is_late ? 900 : 100); });
   });
   EXPECT_THAT(causes(), ElementsAre("sleep disk 800"));
+}
+
+TEST_F(WaitCauses, AZoneThatSleepsIsNewOrRanMoreOftenByItsCalls) {
+  const auto block = [&](const char* name, int sleeps, Nanos each_us) {
+    main.zone({name}, [&] {
+      for (int left = sleeps; left > 0; --left) {
+        main.run(1);
+        main.sleep(each_us);
+      }
+    });
+  };
+  play([&](bool is_late) {
+    for (int call = 0; call < (is_late ? 50 : 5); ++call) block("read", 2, 100);
+    if (is_late) block("connect", 3, 2000);
+    block("flush", is_late ? 4 : 0, 1000);
+  });
+  const Json all = ask("why")["causes"];
+  EXPECT_THAT(
+      pick(all, {"kind", "name", "change", "count"}),
+      ElementsAre("sleep read more_often 50", "sleep connect new 1", "sleep flush longer 1"));
+  EXPECT_THAT(pick(all, {"text"}),
+              ElementsAre(EndsWith("in read. read ran more often: 50 times instead of 5."),
+                          EndsWith("in connect. connect is new."), EndsWith("4.00 ms, in flush.")));
 }
 
 TEST_F(WaitCauses, OnlyAPauseOfTheProcessReachesOtherThreads) {

@@ -126,6 +126,62 @@ TEST_F(WhyReport, TellsOfMessagesPlotsAndWhatIsMissing) {
                           HasSubstr("1 zone here never ended")));
 }
 
+TEST_F(WhyReport, TellsOfAPoolAndItsStatOnce) {
+  const auto add = [&](const char* plot_path, const char* name, PlotKind kind,
+                       std::optional<PlotId> partner = std::nullopt) {
+    return writer->add_plot({process, name, plot_path, PlotUnit::kBytes, kind, "", {}, partner});
+  };
+  const PlotId video = add("", "video", PlotKind::kMemory);
+  const std::map<PlotId, std::int64_t> late_bytes{
+      {add("", "sounds", PlotKind::kMemory), 800},
+      {add("memory", "sounds", PlotKind::kPool), 900},
+      {add("", "meshes", PlotKind::kPool), 700},
+      {add("", "mesh memory", PlotKind::kMemory), 700},
+      {video, 600},
+      {add("", "textures", PlotKind::kMemory, video), 600},
+      {add("", "scripts", PlotKind::kMemory), 500}};
+  play([&](bool is_late) {
+    for (const auto& [plot, bytes] : late_bytes) {
+      writer->add_plot_sample(plot, main.now_us * 1000, is_late ? bytes : std::int64_t{100});
+    }
+    main.zone("load", is_late ? 5000 : 1000);
+  });
+  EXPECT_THAT(pick(ask("why")["plot_changes"], {"name", "value"}),
+              ElementsAre("sounds 900", "meshes 700", "textures 600", "scripts 500"));
+}
+
+TEST_F(WhyReport, TellsOfGroupsThatWereOffAtTheTime) {
+  writer->set_group({.name = "AI", .was_ever_off = true});
+  writer->set_group({.name = "Audio", .is_enabled = false, .was_ever_off = true});
+  writer->set_group(
+      {.name = "Audit", .is_verbose = true, .is_enabled = false, .was_ever_off = true});
+  writer->set_group({.name = "Render"});
+  const std::map<int, std::string> switches{
+      {100, "AI was switched off"}, {200, "AI was switched on"}, {300, "Audio was switched off"}};
+  for (int index = 0; index < 400; ++index) {
+    if (switches.contains(index)) {
+      writer->add_message(
+          {main.track, main.now_us * 1000, Severity::kInfo, true, "groups", switches.at(index)},
+          {});
+    }
+    frame([&] {
+      main.run(index == 150 || index == 202 ? 5000 : 1000);
+      main.sleep(index == 50 || index == 350 ? 5000 : 0);
+    });
+  }
+  const auto notes = [&](const char* index) {
+    return ask("why", {"--index", index})["notes"].get<Words>();
+  };
+  EXPECT_THAT(notes("50"), IsEmpty());
+  EXPECT_THAT(notes("150"), ElementsAre(HasSubstr("The groups 'AI' and 'Audit' were off here")));
+  EXPECT_THAT(notes("202"), ElementsAre(HasSubstr("The group 'Audit' was off here"),
+                                        HasSubstr("'AI' was off in frames that it was compared")));
+  EXPECT_THAT(notes("350"), ElementsAre(HasSubstr("The group 'Audio' was off here")));
+  EXPECT_THAT(pick(ask("why", {"--index", "202"})["groups_off"],
+                   {"name", "in_frame", "in_compared_frames"}),
+              ElementsAre("AI false true", "Audit true true"));
+}
+
 TEST_F(WhyReport, ReadsATraceFile) {
   std::string trace = "[";
   for (int call = 0; call < 5; ++call) {

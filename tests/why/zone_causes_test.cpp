@@ -86,6 +86,18 @@ TEST_F(ZoneCauses, OneZoneIsFoundUnderManyPaths) {
   EXPECT_THAT(causes(), ElementsAre("zone allocate 4000"));
 }
 
+TEST_F(ZoneCauses, NestedCallsCountTheirTimeOnce) {
+  play([&](bool is_late) {
+    main.zone("draw", 1000);
+    main.zone({"visit"}, [&] {
+      main.run(is_late ? 1100 : 100);
+      main.zone("visit", is_late ? 5100 : 100);
+    });
+  });
+  EXPECT_THAT(pick(ask("why")["causes"], {"name", "excess_ns", "time_ns", "typical_ns", "count"}),
+              ElementsAre("visit 6000000 6200000 200000 2"));
+}
+
 TEST_F(ZoneCauses, TimeSavedElsewhereLessensThem) {
   play([&](bool is_late) {
     main.zone("a", is_late ? 9100 : 100);

@@ -6,18 +6,6 @@
 
 namespace tickline::analysis {
 
-// The half of a series that is closest to its median.
-class TypicalFrames {
- public:
-  explicit TypicalFrames(const FrameSeries& series);
-
-  // A few of them from both sides of the frame, and never the frame itself.
-  std::vector<SeriesFrame> around(const SeriesFrame& frame) const;
-
- private:
-  std::vector<SeriesFrame> frames_;  // In time order.
-};
-
 // Keeps the profiles of typical frames, which neighbouring hitches share.
 class ProfileCache {
  public:
@@ -25,6 +13,7 @@ class ProfileCache {
 
   // Valid until the next call.
   const Profile& operator[](const Place& window);
+  const Evidence& evidence() const { return evidence_; }
   // In the unit of EventCache::work().
   std::int64_t work() const { return work_; }
 

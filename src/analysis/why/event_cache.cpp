@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "store/codec/activity_rows.hpp"
+#include "store/search/candidates.hpp"
 
 namespace tickline::analysis {
 namespace {
@@ -14,6 +15,7 @@ using store::ZoneBlock;
 
 constexpr std::size_t kMaxDecodedEvents = 600'000;  // About 25 MB.
 constexpr std::int64_t kWorkOfAQuestion = 50;
+constexpr std::int64_t kWorkOfAQuery = 500;
 constexpr std::int64_t kWorkOfAVisit = 4;
 constexpr std::int64_t kWorkOfARow = 4;
 constexpr std::int64_t kEventsSkippedPerWork = 8;
@@ -120,6 +122,22 @@ void EventCache::for_each_zone(TrackId track, TimeRange range, const ZoneVisitor
       offer(zone, saturating_add(block->first_index, position++));
     }
   }
+}
+
+std::vector<TrackId> EventCache::tracks_with(const std::vector<TrackId>& tracks, TimeRange range,
+                                             const std::function<bool(SiteId)>& is_wanted) {
+  const auto takes_name = [&](std::uint32_t site, bool /*has_text*/) {
+    return site < reader_.catalog().sites.size() && is_wanted(SiteId{site});
+  };
+  store::Selection selection{range, tracks};
+  std::sort(selection.tracks->begin(), selection.tracks->end());
+  std::vector<TrackId> found;
+  for (const store::Candidate& candidate :
+       store::find_candidates(reader_, BlockKind::kZones, selection, {takes_name})) {
+    found.push_back(static_cast<TrackId>(candidate.block.owner));
+  }
+  work_ += (std::ssize(tracks) + std::ssize(found)) * kWorkOfAQuery;
+  return found;
 }
 
 template <typename Event, typename Convert>

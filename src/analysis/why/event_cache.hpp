@@ -21,6 +21,10 @@ class EventCache {
   // Those that start in the range or reach into it, in the order of their begins.
   void for_each_zone(TrackId track, TimeRange range, const ZoneVisitor& visit);
 
+  // Those of the tracks that may have a wanted zone in the range. It decodes nothing.
+  std::vector<TrackId> tracks_with(const std::vector<TrackId>& tracks, TimeRange range,
+                                   const std::function<bool(SiteId)>& is_wanted);
+
   // These give what touches the range, by its start.
   std::vector<LockEvent> lock_events(TrackId track, TimeRange range);
   std::vector<ThreadSlice> slices(TrackId track, TimeRange range);

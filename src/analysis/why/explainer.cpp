@@ -2,29 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "analysis/why/awaited.hpp"
 #include "analysis/why/functions.hpp"
 #include "analysis/why/holders.hpp"
+#include "analysis/why/moved_calls.hpp"
 #include "analysis/why/surroundings.hpp"
+#include "analysis/why/workers.hpp"
 #include "model/error.hpp"
 
 namespace tickline::analysis {
 namespace {
 
 constexpr std::size_t kCausesListed = 8;
-
-// Time that was saved elsewhere, as by a shorter wait for the display, lessens all causes alike.
-void share_out(Nanos excess_ns, std::vector<Suspect>& suspects) {
-  __extension__ using Wide = __int128;
-  Wide grew_ns = 0;
-  for (const Suspect& suspect : suspects) grew_ns += suspect.cause.grew_ns;
-  for (Suspect& suspect : suspects) {
-    Cause& cause = suspect.cause;
-    cause.excess_ns = grew_ns <= excess_ns
-                          ? cause.grew_ns
-                          : static_cast<Nanos>(Wide{cause.grew_ns} * excess_ns / grew_ns);
-  }
-}
 
 Place window_of(const FrameSource& source, const SeriesFrame& frame, TrackId usual_track) {
   return {frame.track.value_or(usual_track), frame.start_ns, frame.duration_ns,
@@ -34,7 +25,8 @@ Place window_of(const FrameSource& source, const SeriesFrame& frame, TrackId usu
 }  // namespace
 
 Explanation Explainer::explain(const Subject& subject, const SeriesFrame& frame) {
-  Explanation explanation = find_causes(subject, frame, frame, Depth::kEverything);
+  Explanation explanation =
+      find_causes(subject, frame, subject.typical.around(frame), Depth::kEverything);
   const std::optional<FrameSetId> set = subject.series.source().set;
   const store::Catalog& catalog = evidence_.catalog;
   add_surroundings(evidence_.reader, set ? catalog[*set].process : catalog[*frame.track].process,
@@ -43,39 +35,45 @@ Explanation Explainer::explain(const Subject& subject, const SeriesFrame& frame)
 }
 
 std::optional<Cause> Explainer::first_cause(const Subject& subject, const SeriesFrame& frame,
-                                            const SeriesFrame& anchor) {
-  Explanation explanation = find_causes(subject, frame, anchor, Depth::kFirstCause);
+                                            const Baseline& baseline) {
+  Explanation explanation = find_causes(subject, frame, baseline, Depth::kFirstCause);
   if (explanation.causes.empty()) return std::nullopt;
   return std::move(explanation.causes.front());
 }
 
 Explanation Explainer::find_causes(const Subject& subject, const SeriesFrame& frame,
-                                   const SeriesFrame& anchor, Depth depth) {
+                                   const Baseline& baseline, Depth depth) {
   const FrameSource& source = subject.series.source();
-  Explanation explanation{frame, thread_of(source, frame), subject.series.median_ns()};
+  Explanation explanation{frame, thread_of(source, frame), subject.series.median_ns(),
+                          baseline.usual_ns};
   if (!explanation.track) return explanation;
   Case frames{window_of(source, frame, *explanation.track)};
-  for (const SeriesFrame& typical : subject.typical.around(anchor)) {
+  for (const SeriesFrame& typical : baseline.frames) {
     frames.typical.push_back(window_of(source, typical, *explanation.track));
   }
-  const Comparison own = frames.compare(profiles_);
-  explanation.compared_frames = frames.typical.size();
+  Comparison own = frames.compare(profiles_);
+  explanation.compared = baseline.frames;
   explanation.has_thread_states = own.late.has_thread_states;
   explanation.unfinished_zones = own.late.unfinished_zones;
   if (frames.typical.empty() || explanation.excess_ns() == 0) return explanation;
 
   std::vector<Suspect> suspects = find_growth(evidence_, own);
   keep_largest(suspects, kCausesListed);
+  if (follow_moves_between_threads(evidence_, profiles_, frames, {frames.late.track}, suspects,
+                                   own)) {
+    const std::vector<Suspect> before = std::exchange(suspects, find_growth(evidence_, own));
+    blame_moves(before, explanation.own_excess_ns(), suspects);
+    keep_largest(suspects, kCausesListed);
+  }
   blame_gpu(evidence_, profiles_, frames, own, suspects);
   keep_largest(suspects, kCausesListed);
-  share_out(explanation.excess_ns(), suspects);
+  share_out(explanation.own_excess_ns(), suspects);
   if (depth == Depth::kFirstCause) keep_largest(suspects, 1);
 
   for (Suspect& suspect : suspects) {
     describe(own, suspect, depth);
     if (is_open_wait(evidence_.catalog, suspect.cause)) {
       Workers workers = find_workers(evidence_, profiles_, frames, suspect.cause);
-      share_out(suspect.cause.excess_ns, workers.suspects);
       for (Suspect& work : workers.suspects) {
         describe(workers.comparison, work, depth);
         suspect.cause.waited_for.push_back(std::move(work.cause));
@@ -120,10 +118,8 @@ void Explainer::describe(const Comparison& comparison, Suspect& suspect, Depth d
     cause.site = evidence_.names[raw(cause.call_path.back().site)];
   }
   if (cause.lock) {
-    // Those of workers are on several threads.
-    std::vector<Place> waits = comparison.late.others.at(suspect.uses.front()).longest;
-    std::erase_if(waits, [&](const Place& wait) { return wait.track != cause.place.track; });
-    cause.holders = find_holders(evidence_, *cause.lock, waits);
+    cause.holders = find_holders(evidence_, *cause.lock,
+                                 comparison.late.others.at(suspect.uses.front()).longest);
   }
   if (depth == Depth::kEverything) add_sampled_growth(evidence_, comparison, suspect);
 }

@@ -2,13 +2,14 @@
 
 #include "analysis/why/baseline.hpp"
 #include "analysis/why/growth.hpp"
+#include "analysis/why/typical_frames.hpp"
 
 namespace tickline::analysis {
 
 // A series whose frames can be explained.
 struct Subject {
-  Subject(store::Reader& reader, FrameSource source)
-      : series(reader, std::move(source)), typical(series) {}
+  Subject(store::Reader& reader, FrameSource source, std::optional<Nanos> budget_ns)
+      : series(reader, std::move(source)), typical(series, series.budget(budget_ns)) {}
 
   FrameSeries series;
   TypicalFrames typical;
@@ -20,10 +21,9 @@ class Explainer {
   explicit Explainer(store::Reader& reader) : evidence_(reader), profiles_(evidence_) {}
 
   Explanation explain(const Subject& subject, const SeriesFrame& frame);
-  // Without its stack and samples, against the typical frames around `anchor`. If that is the frame
-  // itself, it is the first cause of explain().
+  // Without its stack and samples. Against the frame's own baseline, it is the first of explain().
   std::optional<Cause> first_cause(const Subject& subject, const SeriesFrame& frame,
-                                   const SeriesFrame& anchor);
+                                   const Baseline& baseline);
 
   // The zone at this depth and time, as a frame with no index, and the zones of its name near it.
   // Throws if there is none.
@@ -37,7 +37,7 @@ class Explainer {
   enum class Depth { kFirstCause, kEverything };
 
   Explanation find_causes(const Subject& subject, const SeriesFrame& frame,
-                          const SeriesFrame& anchor, Depth depth);
+                          const Baseline& baseline, Depth depth);
   std::optional<TrackId> thread_of(const FrameSource& source, const SeriesFrame& frame);
   void describe(const Comparison& comparison, Suspect& suspect, Depth depth);
   void move_to_its_pause(Cause& cause);

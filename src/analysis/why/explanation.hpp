@@ -15,7 +15,7 @@ namespace tickline::analysis {
 
 enum class CauseKind : std::uint8_t { kZone, kLock, kPreempted, kSleep, kPause, kGpu, kUnknown };
 
-enum class Change : std::uint8_t { kLonger, kMoreOften, kNew };
+enum class Change : std::uint8_t { kLonger, kMoreOften, kNew, kMoved };
 
 // A zone, or with no depth a stretch of a track's time.
 struct Place {
@@ -75,7 +75,9 @@ struct Cause {
   // How many steps up the call path the zone is that is new, or ran more often, and so brought
   // this.
   std::size_t origin_steps = 0;
-  std::size_t paths = 1;           // The call paths under which the zone grew.
+  std::size_t paths = 1;  // The call paths under which the zone grew.
+  // Those on which it happened. A zone's numbers are their sum, and any other's those of one.
+  std::size_t tracks = 1;
   std::size_t grown_children = 0;  // If its growth is spread over its children.
   std::optional<SiteId> most_grown_child;
   std::string stack;
@@ -92,22 +94,36 @@ struct PlotChange {
   double value = 0;
 };
 
+// A stat group whose zones are missing.
+struct GroupOff {
+  std::string name;
+  bool is_verbose = false;
+  bool in_frame = false;
+  bool in_compared_frames = false;
+};
+
 struct Explanation {
   SeriesFrame frame;
   std::optional<TrackId> track;  // None if the process has no thread.
   Nanos typical_ns = 0;
-  std::size_t compared_frames = 0;
+  Nanos nearby_ns = 0;  // What is usual for the frames that it was compared with.
+  std::vector<SeriesFrame> compared;
   std::vector<Cause> causes;  // Largest first.
 
   bool has_thread_states = false;
   std::int64_t unfinished_zones = 0;
   std::int64_t gaps = 0;
   std::int64_t dropped_events = 0;
+  std::vector<GroupOff> groups_off;
   std::vector<store::OwnedMessage> messages;
   std::int64_t hidden_messages = 0;
   std::vector<PlotChange> plot_changes;
 
   Nanos excess_ns() const { return std::max<Nanos>(frame.duration_ns - typical_ns, 0); }
+  // The part of that which the frames it was compared with do not have too.
+  Nanos own_excess_ns() const {
+    return std::max<Nanos>(frame.duration_ns - std::max(typical_ns, nearby_ns), 0);
+  }
 };
 
 inline Nanos to_nanos(double time_ns) {

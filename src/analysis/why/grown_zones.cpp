@@ -185,6 +185,14 @@ class ZoneGrowth {
     return standing_out;
   }
 
+  // As in a recursion, where the outer call's time holds the inner one's. `others` ascend.
+  bool is_inside_any(std::size_t at, const std::vector<std::size_t>& others) const {
+    for (at = nodes_[at].parent; at != kRoot; at = nodes_[at].parent) {
+      if (std::binary_search(others.begin(), others.end(), at)) return true;
+    }
+    return false;
+  }
+
   Cause cause_of(const std::vector<std::size_t>& culprits, double grew_ns) const {
     const Node* worst = &nodes_[culprits.front()];
     Cause cause{.kind = CauseKind::kZone, .site = worst->site, .grew_ns = to_nanos(grew_ns)};
@@ -192,8 +200,7 @@ class ZoneGrowth {
       const Node& node = nodes_[at];
       if (node.blame_ns > worst->blame_ns) worst = &node;
       cause.count.add(node.count);
-      // Self time, since the paths may be those of a recursion.
-      cause.time_ns.add(node.is_scattered ? node.self_ns : node.total_ns);
+      if (!is_inside_any(at, culprits)) cause.time_ns.add(node.total_ns);
     }
     cause.change = change_of(cause.count, cause.time_ns);
     cause.place = worst->late->longest;

@@ -40,7 +40,28 @@ std::vector<Suspect> find_growth(const Evidence& evidence, const Comparison& com
     suspects.push_back(suspect_of(comparison, use, late));
   }
   keep_largest(suspects, SIZE_MAX);
+  // One call may sleep any number of times, so it is the calls that say what changed.
+  for (Suspect& suspect : suspects) {
+    Cause& cause = suspect.cause;
+    if (cause.kind != CauseKind::kSleep || !cause.site) continue;
+    cause.count = {static_cast<double>(comparison.late.calls_of(evidence, *cause.site)),
+                   comparison.per_frame(comparison.typical.calls_of(evidence, *cause.site))};
+    cause.change = change_of(cause.count, cause.time_ns);
+  }
   return suspects;
+}
+
+Nanos share_out(Nanos excess_ns, std::span<Suspect> suspects) {
+  __extension__ using Wide = __int128;
+  Wide grew_ns = 0;
+  for (const Suspect& suspect : suspects) grew_ns += suspect.cause.grew_ns;
+  for (Suspect& suspect : suspects) {
+    Cause& cause = suspect.cause;
+    cause.excess_ns = grew_ns <= excess_ns
+                          ? cause.grew_ns
+                          : static_cast<Nanos>(Wide{cause.grew_ns} * excess_ns / grew_ns);
+  }
+  return grew_ns < excess_ns ? excess_ns - static_cast<Nanos>(grew_ns) : 0;
 }
 
 void keep_largest(std::vector<Suspect>& suspects, std::size_t limit) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "analysis/why/profile.hpp"
 
 namespace tickline::analysis {
@@ -17,6 +19,10 @@ std::vector<Suspect> find_grown_zones(const Evidence& evidence, const Comparison
 
 // Sorts them, and drops those that are slight beside the largest.
 void keep_largest(std::vector<Suspect>& suspects, std::size_t limit);
+
+// Time that was saved elsewhere, as by a shorter wait for the display, lessens all causes alike.
+// Returns what is left of the excess.
+Nanos share_out(Nanos excess_ns, std::span<Suspect> suspects);
 
 Change change_of(Amount count, Amount time_ns);
 

@@ -9,6 +9,8 @@ constexpr std::size_t kExaminedAtMost = 2000;
 // Work enough for a quick answer, and for a slower one that is worth it because it is complete.
 constexpr double kWorkForSome = 5e6;
 constexpr double kWorkForAll = 30e6;
+// A shared baseline may differ from a hitch's own by this part of what the hitch has over that.
+constexpr Nanos kToleratedPart = 4;
 
 using CauseKey = std::tuple<CauseKind, std::optional<SiteId>, std::optional<LockId>, std::string>;
 // With what it waited for, since one wait may stand for all of a program's jobs.
@@ -59,23 +61,34 @@ bool is_worth_going_on(const Explainer& explainer, const HitchSurvey& survey) {
          can_afford_all(explainer, survey, kWorkForAll);
 }
 
+// Reading typical frames is most of the work, so hitches share those of a worse one. Frames of
+// another length are from another phase of the program, and would show its work as growth.
+const Baseline& shared_baseline(std::vector<Baseline>& known, Baseline own,
+                                const SeriesFrame& frame) {
+  const Nanos tolerance_ns = std::abs(frame.duration_ns - own.usual_ns) / kToleratedPart;
+  for (const Baseline& other : known) {
+    if (std::abs(other.usual_ns - own.usual_ns) <= tolerance_ns) return other;
+  }
+  return known.emplace_back(std::move(own));
+}
+
 }  // namespace
 
 HitchSurvey survey_hitches(Explainer& explainer, const std::deque<Subject>& subjects,
                            const HitchQuery& query) {
   HitchSurvey survey;
   std::map<GroupKey, std::size_t> positions;
-  std::map<const Subject*, SeriesFrame> worst_frames;
+  std::map<const Subject*, std::vector<Baseline>> baselines;
   bool is_hurried = false;
   for (const Hitch& hitch : worst_hitches(subjects, query, survey)) {
     if (!survey.worst) survey.worst = hitch;
     if (!query.examine && !is_worth_going_on(explainer, survey)) break;
-    // Reading typical frames is most of the work, so many hitches share those of their worst.
-    const SeriesFrame& worst = worst_frames.try_emplace(hitch.subject, hitch.frame).first->second;
+    const Baseline own = hitch.subject->typical.around(hitch.frame);
+    const Baseline& shared = shared_baseline(baselines[hitch.subject], own, hitch.frame);
     is_hurried = is_hurried || (!query.examine && !can_afford_all(explainer, survey, kWorkForSome));
     ++survey.examined;
     const std::optional<Cause> cause =
-        explainer.first_cause(*hitch.subject, hitch.frame, is_hurried ? worst : hitch.frame);
+        explainer.first_cause(*hitch.subject, hitch.frame, is_hurried ? shared : own);
     const auto [position, is_new] =
         positions.try_emplace(group_key_of(explainer.catalog(), cause), positions.size());
     if (is_new) survey.groups.push_back({cause});

@@ -84,6 +84,14 @@ void Profile::add(const Profile& other) {
   unfinished_zones += other.unfinished_zones;
 }
 
+std::int64_t Profile::calls_of(const Evidence& evidence, SiteId site) const {
+  std::int64_t count = 0;
+  for (const auto& [path, calls] : zones) {
+    if (evidence.node(path).site == site) count += calls.count;
+  }
+  return count;
+}
+
 Nanos Profile::total_ns(CauseKind kind) const {
   Nanos sum_ns = 0;
   if (kind == CauseKind::kZone) {

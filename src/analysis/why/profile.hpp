@@ -30,6 +30,8 @@ struct Profile {
 
   void add(const Profile& other);
   Nanos total_ns(CauseKind kind) const;
+  // Under all call paths.
+  std::int64_t calls_of(const Evidence& evidence, SiteId site) const;
   std::size_t entries() const { return zones.size() + others.size() + samples.size(); }
 
   std::unordered_map<NodeId, Calls> zones;

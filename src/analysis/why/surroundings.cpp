@@ -1,5 +1,6 @@
 #include "analysis/why/surroundings.hpp"
 
+#include "analysis/why/groups_off.hpp"
 #include "store/read/events.hpp"
 
 namespace tickline::analysis {
@@ -110,6 +111,23 @@ std::optional<PlotChange> change_in(store::Reader& reader, PlotId plot,
   return PlotChange{plot, point.time_ns, before.last->value, point.value};
 }
 
+// A program often counts the same bytes twice: as a pool's allocations, and in a memory stat.
+bool repeats(const store::Catalog& catalog, const PlotChange& change, const PlotChange& other) {
+  const Plot& stat = catalog[change.plot];
+  const Plot& plot = catalog[other.plot];
+  if (stat.kind != PlotKind::kMemory) return false;
+  const double rise = change.value - change.before;
+  const double others_rise = other.value - other.before;
+  if (plot.kind == PlotKind::kMemory) {
+    return plot.partner == change.plot && rise == others_rise;
+  }
+  if (plot.kind != PlotKind::kPool) return false;
+  // The stat has only the frame's last value, and so may miss the pool's peak.
+  const bool is_namesake = stat.name == plot.name && (stat.path.empty() || stat.path == plot.path);
+  return is_namesake ? (rise > 0) == (others_rise > 0)
+                     : change.before == other.before && change.value == other.value;
+}
+
 void add_plot_changes(store::Reader& reader, ProcessId process, Explanation& explanation) {
   std::vector<PlotChange>& changes = explanation.plot_changes;
   const std::vector<Plot>& plots = reader.catalog().plots;
@@ -118,6 +136,11 @@ void add_plot_changes(store::Reader& reader, ProcessId process, Explanation& exp
     ++examined;
     if (const auto change = change_in(reader, PlotId{id}, explanation)) changes.push_back(*change);
   }
+  std::erase_if(changes, [&, all = changes](const PlotChange& change) {
+    return std::any_of(all.begin(), all.end(), [&](const PlotChange& other) {
+      return repeats(reader.catalog(), change, other);
+    });
+  });
   const auto size_of = [](const PlotChange& change) {
     const double scale = std::max(std::abs(change.value), std::abs(change.before));
     return std::abs(change.value / scale - change.before / scale);
@@ -132,6 +155,7 @@ void add_plot_changes(store::Reader& reader, ProcessId process, Explanation& exp
 void add_surroundings(store::Reader& reader, ProcessId process, Explanation& explanation) {
   add_messages(reader, process, explanation);
   add_plot_changes(reader, process, explanation);
+  explanation.groups_off = find_groups_off(reader, process, explanation);
   const SeriesFrame& frame = explanation.frame;
   store::for_each_gap(reader, {frame.start_ns, frame.end_ns()}, [&](const Gap& gap) {
     if (gap.process != process) return;

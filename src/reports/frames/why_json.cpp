@@ -43,7 +43,7 @@ void write_identity(JsonWriter& json, const Catalog& catalog, const Cause& cause
 
 void write_cause(JsonWriter& json, const Catalog& catalog, const Cause& cause,
                  std::optional<TrackId> thread) {
-  constexpr std::array kChanges{"longer", "more_often", "new"};
+  constexpr std::array kChanges{"longer", "more_often", "new", "moved"};
   write_identity(json, catalog, cause);
   json.field("label", label_of(catalog, cause)).field("text", cause_text(catalog, cause, thread));
   json.field("excess_ns", cause.excess_ns).field("grew_ns", cause.grew_ns);
@@ -51,7 +51,7 @@ void write_cause(JsonWriter& json, const Catalog& catalog, const Cause& cause,
   json.field("time_ns", to_nanos(cause.time_ns.late));
   json.field("typical_ns", to_nanos(cause.time_ns.typical));
   json.field("count", to_nanos(cause.count.late)).field("typical_count", cause.count.typical);
-  json.field("thread", catalog.display_name(cause.place.track));
+  json.field("thread", catalog.display_name(cause.place.track)).field("threads", cause.tracks);
   write_place(json, cause.place);
   write_path(json, catalog, "call_path", cause.call_path);
   json.field("stack", cause.stack);
@@ -113,7 +113,8 @@ void write_explanation(JsonWriter& json, const Catalog& catalog,
   json.field("start_ns", explanation.frame.start_ns);
   json.field("duration_ns", explanation.frame.duration_ns);
   json.field("typical_ns", explanation.typical_ns).field("excess_ns", explanation.excess_ns());
-  json.field("compared_frames", explanation.compared_frames);
+  json.field("compared_frames", explanation.compared.size());
+  json.field("nearby_ns", explanation.nearby_ns);
   json.field("track_id", explanation.track).key("thread");
   explanation.track ? json.value(catalog.display_name(*explanation.track)) : json.value(nullptr);
   json.objects("causes", explanation.causes,
@@ -129,6 +130,10 @@ void write_explanation(JsonWriter& json, const Catalog& catalog,
     json.field("plot_id", change.plot).field("name", plot.name).field("path", plot.path);
     json.field("unit", unit_name(plot.unit)).field("time_ns", change.time_ns);
     json.field("before", change.before).field("value", change.value);
+  });
+  json.objects("groups_off", explanation.groups_off, [&](const analysis::GroupOff& group) {
+    json.field("name", group.name).field("in_frame", group.in_frame);
+    json.field("in_compared_frames", group.in_compared_frames);
   });
   json.field("has_thread_states", explanation.has_thread_states);
   json.field("dropped_events", explanation.dropped_events);

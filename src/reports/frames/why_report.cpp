@@ -3,6 +3,7 @@
 #include "analysis/common/caveats.hpp"
 #include "reports/common_options.hpp"
 #include "reports/frames/why_json.hpp"
+#include "reports/frames/why_notes.hpp"
 #include "reports/frames/why_request.hpp"
 #include "reports/frames/why_words.hpp"
 #include "reports/text/table.hpp"
@@ -43,7 +44,7 @@ std::string headline(const Catalog& catalog, const WhyFindings& findings) {
   text += " took " + format_duration(explanation.frame.duration_ns);
 
   if (!explanation.track) return text + ". Its process has no thread to examine.";
-  if (explanation.compared_frames == 0 && findings.subject->series.durations().count() <= 1) {
+  if (explanation.compared.empty() && findings.subject->series.durations().count() <= 1) {
     return text + ". There is no other to compare it with.";
   }
   const std::string typical = format_duration(explanation.typical_ns);

@@ -45,7 +45,7 @@ void WhyRequest::investigate(store::Reader& reader, WhyFindings& findings) const
     frame = choose_frame(reader, findings);
   } else {
     for (analysis::FrameSource& source : frames_.resolve(reader.catalog())) {
-      findings.subjects.emplace_back(reader, std::move(source));
+      findings.subjects.emplace_back(reader, std::move(source), frames_.budget_ns());
     }
     findings.survey = survey_hitches(explainer, findings.subjects, hitches_);
     if (!findings.survey->worst) return;
@@ -63,7 +63,8 @@ SeriesFrame WhyRequest::choose_zone(store::Reader& reader, analysis::Explainer& 
   }
   const auto depth = static_cast<std::uint32_t>(std::min<std::int64_t>(*depth_, kMaxZoneDepth));
   auto [source, frame] = explainer.zone_at(static_cast<TrackId>(*track_), depth, *at_ns_);
-  findings.subject = &findings.subjects.emplace_back(reader, std::move(source));
+  findings.subject =
+      &findings.subjects.emplace_back(reader, std::move(source), frames_.budget_ns());
   return frame;
 }
 
@@ -76,7 +77,7 @@ SeriesFrame WhyRequest::choose_frame(store::Reader& reader, WhyFindings& finding
   std::string problem;
   for (const analysis::FrameSource& source : sources) {
     findings.subjects.clear();
-    findings.subject = &findings.subjects.emplace_back(reader, source);
+    findings.subject = &findings.subjects.emplace_back(reader, source, frames_.budget_ns());
     std::optional<SeriesFrame> found;
     std::int64_t first_index = INT64_MAX;
     std::int64_t last_index = INT64_MIN;

@@ -74,8 +74,14 @@ std::string zone_text(const Catalog& catalog, const Cause& cause) {
     text +=
         fmt::format(" ran more often: {} times instead of {}, for {}", count_text(cause.count.late),
                     count_text(cause.count.typical), against_typical(cause.time_ns));
+  } else if (cause.change == Change::kMoved) {
+    text += " moved here from another thread, and ran for " + against_typical(cause.time_ns);
   } else {
     text += " ran longer: " + against_typical(cause.time_ns);
+  }
+  if (cause.tracks > 1) {
+    text += fmt::format(", summed over {} {}", cause.tracks,
+                        cause.kind == CauseKind::kGpu ? "queues" : "threads");
   }
   if (cause.paths > 1) return text + fmt::format(", under {} call paths.", cause.paths);
   text += (callers > 0 ? "," : "") + in_path(catalog, cause.call_path, callers) + ".";
@@ -93,6 +99,20 @@ std::string zone_text(const Catalog& catalog, const Cause& cause) {
         fmt::format(" Most of the growth is in {}.", zone_name(catalog, *cause.most_grown_child));
   }
   return text;
+}
+
+// What changed about the zone in which a thread slept, if more than its time did.
+std::string sleeper_text(const Catalog& catalog, const Cause& cause) {
+  if (!cause.site || cause.change == Change::kLonger) return "";
+  if (cause.change == Change::kMoreOften) {
+    return fmt::format(" {} ran more often: {} times instead of {}.",
+                       zone_name(catalog, *cause.site), count_text(cause.count.late),
+                       count_text(cause.count.typical));
+  }
+  return fmt::format(
+      " {} {}{}.", own_name(catalog, cause),
+      cause.change == Change::kNew ? "is new" : "moved here from another thread",
+      cause.count.late > 1 ? fmt::format(", and ran {} times", count_text(cause.count.late)) : "");
 }
 
 const char* state_text(CauseKind state) {
@@ -143,7 +163,8 @@ std::string what_happened(const Catalog& catalog, const Cause& cause, bool is_ow
       const char* verb = role == SiteRole::kIdle    ? "was idle"
                          : role == SiteRole::kStall ? "was stalled"
                                                     : "slept, or was blocked,";
-      return fmt::format("{} {} for {},{}.", thread, verb, time, where);
+      return fmt::format("{} {} for {},{}.{}", thread, verb, time, where,
+                         sleeper_text(catalog, cause));
     }
     case CauseKind::kPause:
       return fmt::format("The pause {}{} took {}.", own_name(catalog, cause),
@@ -186,24 +207,6 @@ std::string samples_text(const Cause& cause) {
   return text;
 }
 
-std::string plot_value(PlotUnit unit, double value) {
-  if (unit == PlotUnit::kBytes) return format_size(analysis::to_nanos(value));
-  if (unit == PlotUnit::kNanoseconds || unit == PlotUnit::kTimecode) return time_text(value);
-  if (unit == PlotUnit::kHex) return fmt::format("{:#x}", analysis::to_nanos(value));
-  const bool is_whole = value == std::floor(value) && std::abs(value) < 1e15;
-  return (is_whole ? format_count(analysis::to_nanos(value)) : fmt::format("{:.4g}", value)) +
-         (unit == PlotUnit::kPercent ? "%" : "");
-}
-
-std::string message_sentence(const store::OwnedMessage& message, Nanos frame_start_ns) {
-  constexpr std::array kSeverities{"Message", "Message", "Warning", "Error"};
-  const Nanos offset_ns = saturating_subtract(message.time_ns, frame_start_ns);
-  return fmt::format("{} {} {} its start: {}",
-                     message.is_marker ? "Marker" : kSeverities.at(raw(message.severity)),
-                     format_duration(std::abs(offset_ns)), offset_ns < 0 ? "before" : "after",
-                     analysis::full_name(message.path, message.text));
-}
-
 }  // namespace
 
 const char* kind_name(CauseKind kind) {
@@ -236,55 +239,24 @@ std::string cause_title(const Catalog& catalog, const Cause& cause) {
 
 std::string cause_text(const Catalog& catalog, const Cause& cause, std::optional<TrackId> thread) {
   std::string text = what_happened(catalog, cause, cause.place.track == thread);
+  const bool is_of_one_thread = cause.kind == CauseKind::kPreempted ||
+                                cause.kind == CauseKind::kSleep || cause.kind == CauseKind::kLock;
+  if (is_of_one_thread && cause.tracks > 1) {
+    text += fmt::format(
+        " The same happened to {}.",
+        format_count(static_cast<std::int64_t>(cause.tracks) - 1, "other thread", "other threads"));
+  }
   text += samples_text(cause);
   if (!cause.waited_for.empty()) text += " Other threads worked meanwhile.";
   bool has_named_a_zone = false;
   for (const Cause& work : cause.waited_for) {
-    // On a busy machine preemption dwarfs the zone that brought it about.
+    // On a busy machine preemption dwarfs a zone that grew a little.
     const bool is_first_zone = work.kind == CauseKind::kZone && !has_named_a_zone;
     if (!is_first_zone && work.grew_ns < cause.waited_for.front().grew_ns / 4) continue;
     has_named_a_zone = has_named_a_zone || is_first_zone;
     text += " " + cause_text(catalog, work, std::nullopt);
   }
   return text;
-}
-
-std::vector<std::string> surrounding_sentences(const Catalog& catalog,
-                                               const analysis::Explanation& explanation) {
-  std::vector<std::string> sentences;
-  for (const store::OwnedMessage& message : explanation.messages) {
-    sentences.push_back(message_sentence(message, explanation.frame.start_ns));
-  }
-  if (explanation.hidden_messages > 0) {
-    sentences.push_back(fmt::format(
-        "And {}.", format_count(explanation.hidden_messages, "more message", "more messages")));
-  }
-  for (const analysis::PlotChange& change : explanation.plot_changes) {
-    const Plot& plot = catalog[change.plot];
-    sentences.push_back(
-        fmt::format("{} {} from {} to {}.", analysis::full_name(plot.path, plot.name),
-                    change.value > change.before ? "rose" : "fell",
-                    plot_value(plot.unit, change.before), plot_value(plot.unit, change.value)));
-  }
-  if (explanation.dropped_events > 0) {
-    sentences.push_back(
-        fmt::format("{} dropped around this time, so the causes may be wrong.",
-                    format_count(explanation.dropped_events, "event was", "events were")));
-  } else if (explanation.gaps > 0) {
-    sentences.emplace_back("The recording has a gap here, so the causes may be wrong.");
-  }
-  if (explanation.unfinished_zones > 0) {
-    sentences.push_back(fmt::format("{} here never ended, and counted until last seen.",
-                                    format_count(explanation.unfinished_zones, "zone", "zones")));
-  }
-  const bool may_hide_waits =
-      !explanation.causes.empty() && (explanation.causes.front().kind == CauseKind::kZone ||
-                                      explanation.causes.front().kind == CauseKind::kUnknown);
-  if (may_hide_waits && !explanation.has_thread_states) {
-    sentences.emplace_back(
-        "No context switches were recorded here, so time asleep or preempted counts as running.");
-  }
-  return sentences;
 }
 
 }  // namespace tickline::reports

@@ -18,8 +18,5 @@ std::string cause_title(const store::Catalog& catalog, const analysis::Cause& ca
 // One sentence or a few. `thread` is the frame's own, which goes without a name.
 std::string cause_text(const store::Catalog& catalog, const analysis::Cause& cause,
                        std::optional<TrackId> thread);
-// What else happened, and what is missing.
-std::vector<std::string> surrounding_sentences(const store::Catalog& catalog,
-                                               const analysis::Explanation& explanation);
 
 }  // namespace tickline::reports
