@@ -2,6 +2,7 @@
 #include <exception>
 #include <new>
 
+#include "cli/check_command.hpp"
 #include "cli/command.hpp"
 #include "cli/table_commands.hpp"
 #include "cli/terminal.hpp"
@@ -21,6 +22,7 @@ int main(int argc, char** argv) {
       if (!report.on_command_line) continue;
       commands.push_back(report.name == "top"      ? cli::top_command(report)
                          : report.name == "groups" ? cli::groups_command(report)
+                         : report.name == "check"  ? cli::check_command(report)
                                                    : cli::report_command(report));
     }
     return cli::dispatch(commands, {argv + 1, argv + argc});

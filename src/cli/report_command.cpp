@@ -23,11 +23,11 @@ int run(const reports::Report& report, const Arguments& arguments) {
     reader->set_progress(progress);
     reader->with_named_damage([&] { ask(*reader); });
   };
-  expect_one_standard_input(arguments);
   const reports::Query query = report.prepare(arguments, {.json = arguments.has("json"),
                                                           .width = terminal_width(STDOUT_FILENO),
                                                           .stream = print,
                                                           .read_baseline = read});
+  expect_one_standard_input(arguments);
   reports::Answer answer;
   read(arguments.text("file").value_or(""), [&](store::Reader& reader) { answer = query(reader); });
   print(answer.body);

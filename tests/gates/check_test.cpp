@@ -174,8 +174,10 @@ TEST_F(Checking, HoldsARunAgainstItsBaseline) {
   const std::string top = "baseline='main.tickline'\n[[regression]]\n";
   EXPECT_THAT(
       results(top + "zone='*'\np50='19.99%'\np90='20.01%'\n[[regression]]\nframe='*'\np50='0%'"),
-      ElementsAre("step p50 20 breach", "step p90 20 pass", "render p50 0 pass"));
-  EXPECT_THAT(results(top + "zone='load'\np50='1%'"), ElementsAre(HasSubstr("too few values")));
+      ElementsAre("load p50 20 skipped", "step p50 20 breach", "load p90 20 skipped",
+                  "step p90 20 pass", "render p50 0 pass"));
+  EXPECT_THAT(results(top + "zone='load'\np50='1%'"),
+              ElementsAre(HasSubstr("too few values"), "load p50 20 skipped"));
   EXPECT_THAT(results(top + "zone='nonesuch'\np50='1%'"),
               ElementsAre(StartsWith("error: no zone")));
 

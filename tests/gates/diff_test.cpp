@@ -100,6 +100,44 @@ TEST_F(Diff, ABusySpellIsNoiseHoweverManyZonesItSlows) {
   EXPECT_THAT(notable(diff({"--to", "4s"})["zones"]), ElementsAre("step slower"));
 }
 
+TEST_F(Diff, ALargeChangeInAPartOfTheRunCounts) {
+  Dice dice(3);
+  write_runs([&](ScriptedRun& run, bool is_later) {
+    run.frames(1000, 10 * kMs, [&](int index) {
+      const auto zone = [&](const char* name, int from, int to, Nanos factor, bool is_slow) {
+        run.zone({name}, dice.between(90, 110) * kUs *
+                             (is_slow && index >= from && index < to ? factor : 1));
+      };
+      zone("two fifths", 600, 1000, 5, is_later);
+      zone("mended", 0, 300, 5, !is_later);
+      zone("a fifth", 330, 530, 5, is_later);
+      zone("doubled", 100, 400, 2, is_later);
+      zone("stalled", 500, 530, 5, is_later);
+      zone("in both", 0, is_later ? 160 : 60, 5, true);
+    });
+  });
+  EXPECT_THAT(notable(diff()["zones"]),
+              ElementsAre("two fifths slower", "mended faster", "a fifth slower", "in both unclear",
+                          "doubled unclear", "stalled unclear"));
+}
+
+TEST_F(Diff, SeesTimeThatNoPercentileShows) {
+  write_runs([](ScriptedRun& run, bool is_later) {
+    run.frames(4000, 10 * kMs, [&](int index) {
+      run.zone({"spikes"}, is_later && index % 200 == 100 ? 5 * kMs : 20 * kUs);
+      if (index % 200 == 0) run.zone({"rare"}, is_later && index < 1000 ? 5 * kMs : kMs);
+      if (index < (is_later ? 6 : 1)) run.zone({"reload"}, kMs);
+      run.zone({"one blip"}, is_later && index == 7 ? 8 * kMs : 10 * kUs);
+    });
+  });
+  const json zones = diff()["zones"];
+  EXPECT_THAT(notable(zones), ElementsAre("spikes slower", "rare unclear", "reload unclear"));
+  EXPECT_EQ(zones[0]["changes"]["p99"]["verdict"], "same");
+  EXPECT_EQ(zones[0]["changes"]["mean"]["verdict"], "up");
+  EXPECT_NEAR(zones[0]["changes"]["mean"]["change"], 1.245, 1e-9);
+  EXPECT_THAT(run_tickline({"diff", before, after}).out, HasSubstr("+12"));
+}
+
 TEST_F(Diff, AChangeMustStandOutFromTheMachinesWander) {
   write_runs([](ScriptedRun& run, bool is_later) {
     run.frames(800, 10 * kMs, [&](int index) {

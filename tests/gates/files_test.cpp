@@ -91,6 +91,47 @@ TEST_F(Checking, JunitReplacesAFileOnlyWithForceAndNeverAnInput) {
   EXPECT_THAT(read_file(xml), HasSubstr(R"(failures="0")"));
 }
 
+TEST_F(Checking, AFailedCheckLeavesItsCauseInPlaceOfEarlierJunitResults) {
+  write_run(capture, step_once);
+  const std::string xml = folder.file("out.xml");
+  const std::string good = folder.write("good.toml", "[[frame]]\nmax='1s'");
+  const std::string compares = folder.write("base.toml", "[[regression]]\nzone='*'\np50='5%'");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{capture, "--budgets", folder.write("bad.toml", "[[frame")}, "not valid TOML"},
+      {{capture, "--budgets", folder.file("absent.toml")}, "cannot open the budgets"},
+      {{capture}, "no tickline-budgets.toml"},
+      {{capture, "--budgets", good, "--from", "<soon>"}, "<soon>"},
+      {{folder.file("absent.tickline"), "--budgets", good}, "absent.tickline"},
+      {{folder.write("junk.tickline", "junk"), "--budgets", good}, "junk.tickline"},
+      {{capture, "--budgets", compares, "--baseline", folder.file("lost")}, "lost"},
+      {{"-", "--budgets", compares, "--baseline", "-"}, "only one"}};
+  const char* script = R"(
+import sys, xml.etree.ElementTree as tree
+suite = tree.parse(sys.argv[1]).find("testsuite")
+print(suite.get("tests"), suite.get("errors"), suite.find("testcase/error").text))";
+  for (auto [words, cause] : cases) {
+    ASSERT_EQ(check("[[frame]]\nmax='1s'", {"--junit", xml, "--force"}).status, 0);
+    words.insert(words.begin(), {"check", "--junit", xml, "--force"});
+    EXPECT_EQ(run_tickline(words, {.folder = folder.path()}).status, 2) << cause;
+    EXPECT_THAT(run({"python3", "-c", script, xml}).out,
+                testing::AllOf(testing::StartsWith("1 1 "), HasSubstr(cause)));
+  }
+  std::filesystem::remove(xml);
+  EXPECT_EQ(check("[[frame", {"--junit", xml}).status, 2);
+  EXPECT_THAT(read_file(xml), HasSubstr("not valid TOML"));
+}
+
+TEST_F(Checking, JunitSparesTheBaselineEvenIfTheBudgetsCannotBeRead) {
+  write_run(capture, step_once);
+  const std::string baseline = write_run(folder.file("main.tickline"), step_once);
+  const std::string bytes = read_file(baseline);
+  for (const std::string rest : {"[[regression]]\nzone='*'\np50='5%'", "[[regression"}) {
+    EXPECT_EQ(check("baseline='main.tickline'\n" + rest, {"--junit", baseline, "--force"}).status,
+              2);
+    EXPECT_EQ(read_file(baseline), bytes);
+  }
+}
+
 // Whether they hold depends on the machine, but each must be measured.
 TEST_F(Checking, TheManualsBudgetsSuitTheExampleGame) {
   ASSERT_EQ(run_tickline(

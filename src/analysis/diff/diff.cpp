@@ -10,6 +10,9 @@ namespace tickline::analysis {
 namespace {
 
 constexpr std::size_t kZonesForACommonChange = 8;
+constexpr double kMeanThresholdFactor = 2;  // Like a tail, it moves more from run to run.
+constexpr double kMeanFactorWorthALook = 1.5;
+constexpr double kCallsFactorWorthALook = 3;
 
 enum class Subject { kZones, kFrameSets, kCounters };
 
@@ -29,18 +32,33 @@ bool runs_throughout(const SeriesProfile* series) {
   return 2 * parts > kRunParts;
 }
 
+bool has_verdict(const DiffRow& row, Verdict verdict) {
+  return row.mean.verdict == verdict ||
+         std::ranges::count(row.changes, verdict, &Change::verdict) > 0;
+}
+
+// Up or down.
+bool moved_by_a_factor(const Change& change, double factor) {
+  if (change.verdict == Verdict::kSame) return false;
+  return !change.share || 1 + *change.share > factor || 1 + *change.share < 1 / factor;
+}
+
+// Chance moves some tail or mean in every pair of runs, so that alone is not worth a look.
+bool is_worth_a_look(const DiffRow& row) {
+  return row.changes[0].verdict != Verdict::kSame || has_verdict(row, Verdict::kUnsteady) ||
+         moved_by_a_factor(row.mean, kMeanFactorWorthALook) ||
+         moved_by_a_factor(row.calls, kCallsFactorWorthALook);
+}
+
 DiffStatus status_of(const DiffRow& row) {
-  const auto has = [&](Verdict verdict) {
-    return std::any_of(row.changes.begin(), row.changes.end(),
-                       [&](const Change& change) { return change.verdict == verdict; });
-  };
+  const auto has = [&](Verdict verdict) { return has_verdict(row, verdict); };
   if (row.before == nullptr) return DiffStatus::kNew;
   if (row.after == nullptr) return DiffStatus::kGone;
   if (has(Verdict::kUp)) return has(Verdict::kDown) ? DiffStatus::kMixed : DiffStatus::kUp;
   if (has(Verdict::kDown)) return DiffStatus::kDown;
   if (row.calls.verdict == Verdict::kUp) return DiffStatus::kMoreCalls;
   if (row.calls.verdict == Verdict::kDown) return DiffStatus::kFewerCalls;
-  return row.changes[0].verdict == Verdict::kSame ? DiffStatus::kSame : DiffStatus::kUnclear;
+  return is_worth_a_look(row) ? DiffStatus::kUnclear : DiffStatus::kSame;
 }
 
 std::set<std::string> groups_ever_off(const Profile& before, const Profile& after) {
@@ -91,6 +109,7 @@ class Comparer {
       row.changes[i] = percentile_change(before, after, i,
                                          threshold_ * kComparedPercentiles[i].threshold_factor);
     }
+    if (has_both) row.mean = mean_change(before, after, threshold_ * kMeanThresholdFactor);
     if (subject == Subject::kZones) {
       const double scale =
           runs_throughout(row.before) && runs_throughout(row.after) ? frame_scale_ : 1;

@@ -12,12 +12,12 @@ namespace tickline::analysis {
 enum class DiffStatus {
   kUp,
   kDown,
-  kMixed,  // One percentile rose and another fell.
+  kMixed,  // One percentile, or the mean, rose and another fell.
   kMoreCalls,
   kFewerCalls,
   kNew,
   kGone,
-  kUnclear,  // The median moved, but that may be noise.
+  kUnclear,  // Something moved, but that may be noise.
   kSame,
 };
 
@@ -28,6 +28,7 @@ struct DiffRow {
   const SeriesProfile* after = nullptr;   // None if it is gone.
   DiffStatus status = DiffStatus::kSame;
   std::array<Change, kComparedPercentiles.size()> changes;
+  Change mean;
   Change calls;  // Of a zone.
   // Of a zone, the self time that it gained; of a frame set, the time that its frames gained.
   double impact_ns = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analysis/common/caveats.hpp"
 #include "analysis/common/names.hpp"
@@ -9,6 +10,8 @@
 
 namespace tickline::analysis {
 namespace {
+
+constexpr std::int64_t kValuesForAMean = 8;
 
 class RunParts {
  public:
@@ -50,9 +53,24 @@ std::optional<Interval> likely_interval(const Distribution& all, std::int64_t pa
                   all.at_rank(static_cast<std::int64_t>(last)).high};
 }
 
+// The mean of many values is close to normal. The cells' middles stand in for the values.
+std::optional<Interval> likely_mean(const Distribution& all) {
+  if (all.count < kValuesForAMean) return std::nullopt;
+  double squares = 0;
+  for (const ValueCell& cell : all.cells) {
+    squares += static_cast<double>(cell.count) *
+               std::pow(std::midpoint(cell.low, cell.high) - all.mean(), 2);
+  }
+  const auto count = static_cast<double>(all.count);
+  const double spread = kDeviationsAt95 * std::sqrt(squares / (count - 1) / count);
+  if (!std::isfinite(spread)) return std::nullopt;
+  return Interval{all.mean() - spread, all.mean() + spread};
+}
+
 void set_part(SeriesProfile& series, std::size_t part, const Distribution& values) {
   if (values.count == 0) return;
   series.is_in_part[part] = true;
+  series.mean.by_part[part] = values.mean();
   for (std::size_t i = 0; i < kComparedPercentiles.size(); ++i) {
     series.percentiles[i].by_part[part] =
         values.percentile(kComparedPercentiles[i].parts_per_million).middle();
@@ -64,6 +82,9 @@ void set_whole(SeriesProfile& series, const Distribution& all) {
   series.sum = all.sum;
   series.min = all.min;
   series.max = all.max;
+  if (all.count == 0) return;
+  series.mean.value = {all.mean(), all.mean()};
+  series.mean.likely = likely_mean(all);
   for (std::size_t i = 0; i < kComparedPercentiles.size(); ++i) {
     const std::int64_t parts_per_million = kComparedPercentiles[i].parts_per_million;
     series.percentiles[i].value = all.percentile(parts_per_million);

@@ -30,7 +30,7 @@ struct Interval {
   double high = 0;
 };
 
-// A percentile of one run.
+// A percentile or the mean of one run.
 struct Estimate {
   RankedValue value;
   std::optional<Interval> likely;  // At 95%. None if there are too few values to bound it.
@@ -47,6 +47,7 @@ struct SeriesProfile {
   Nanos self_ns = 0;  // Of a zone.
   std::array<bool, kRunParts> is_in_part{};
   std::array<Estimate, kComparedPercentiles.size()> percentiles;
+  Estimate mean;
 };
 
 using SeriesProfiles = std::map<SeriesName, SeriesProfile>;

@@ -1,15 +1,13 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "analysis/common/caveats.hpp"
-#include "model/file.hpp"
 #include "reports/common_options.hpp"
 #include "reports/gates/check/budgets_file.hpp"
 #include "reports/gates/check/check_output.hpp"
+#include "reports/gates/check/junit_file.hpp"
 #include "reports/gates/gate_reports.hpp"
 
 namespace tickline::reports {
@@ -24,37 +22,25 @@ std::string budgets_path(const Arguments& arguments) {
   throw UsageError(fmt::format("there is no {} here; name a file with --budgets", kDefaultBudgets));
 }
 
-void expect_free_output(const std::string& path, bool may_replace, const CheckOutput& inputs) {
-  std::error_code absent;
-  for (const std::string& input :
-       {inputs.capture_name, inputs.budgets_path, inputs.baseline_path.value_or("")}) {
-    if (std::filesystem::equivalent(path, input, absent)) {
-      throw Error(path + " is an input, and --junit would overwrite it");
-    }
+std::vector<std::string> named_inputs(const Arguments& arguments) {
+  std::vector<std::string> paths;
+  for (const char* option : {"file", "budgets", "baseline"}) {
+    std::ranges::move(arguments.texts(option), std::back_inserter(paths));
   }
-  if (!may_replace && std::filesystem::exists(path, absent)) {
-    throw Error(path + " already exists; --force replaces it");
-  }
-}
-
-void write_file(const std::string& path, bool may_replace, std::string_view bytes) {
-  const FileDescriptor file(
-      open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (may_replace ? O_TRUNC : O_EXCL), 0666));
-  if (!file) throw_system_error(path + ": cannot create");
-  while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(file.get(), bytes.data(), bytes.size()));
-    if (written < 0) throw_system_error(path + ": cannot write");
-    bytes.remove_prefix(written);
-  }
+  return paths;
 }
 
 Query prepare(const Arguments& arguments, const Style& style) {
+  const std::optional<std::string> junit = arguments.text("junit");
+  if (junit) {
+    expect_no_input_at(*junit, named_inputs(arguments));
+    begin_junit_file(*junit, arguments.has("force"));
+  }
   const std::string path = budgets_path(arguments);
   const BudgetsFile budgets(
       path, {arguments.text("baseline"), arguments.duration("from"), arguments.duration("to")});
   const CheckOutput inputs{arguments.text("file").value_or(""), path, budgets.baseline_path()};
-  const std::optional<std::string> junit = arguments.text("junit");
-  if (junit) expect_free_output(*junit, arguments.has("force"), inputs);
+  if (junit) expect_no_input_at(*junit, {path, inputs.baseline_path.value_or("")});
 
   return [=](store::Reader& reader) -> Answer {
     CheckOutput output = inputs;
@@ -66,7 +52,7 @@ Query prepare(const Arguments& arguments, const Style& style) {
     } else {
       output.findings = budgets.hold(reader, nullptr);
     }
-    if (junit) write_file(*junit, arguments.has("force"), check_junit(output));
+    if (junit) finish_junit_file(*junit, check_junit(output));
 
     Answer answer{.body = style.json ? check_json(output)
                                      : check_text(output, arguments.has("all"), style.width),
@@ -89,7 +75,7 @@ Report check_report() {
       .summary = "Hold a run against a file of budgets; the exit status is 1 on a breach",
       .examples =
           "  tickline check game.tickline\n"
-          "  tickline check game.tickline --budgets ci/console.toml --junit budgets.xml\n"
+          "  tickline check game.tickline --budgets ci/console.toml --junit out.xml --force\n"
           "  tickline check game.tickline --baseline main.tickline --from 2s --json\n"
           "\nA file of budgets (docs/gates.md has every key):\n"
           "  [[frame]]\n"

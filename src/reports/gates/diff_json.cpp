@@ -44,7 +44,7 @@ void write_side(JsonWriter& json, std::string_view key, const SeriesProfile* ser
 }
 
 void write_change(JsonWriter& json, std::string_view key, const Change& change) {
-  constexpr std::array kVerdicts{"same", "too_few", "noise", "up", "down"};
+  constexpr std::array kVerdicts{"same", "too_few", "noise", "noise", "up", "down"};
   json.key(key).begin_object().field("change", change.share);
   json.field("verdict", kVerdicts.at(raw(change.verdict))).end_object();
 }
@@ -71,6 +71,7 @@ void write_row(JsonWriter& json, const DiffRow& row, List list) {
   for (std::size_t i = 0; i < row.changes.size(); ++i) {
     write_change(json, kComparedPercentiles[i].key, row.changes[i]);
   }
+  write_change(json, "mean", row.mean);
   if (list == List::kZones) write_change(json, "calls", row.calls);
   json.end_object();
 }

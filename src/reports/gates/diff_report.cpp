@@ -78,7 +78,7 @@ Report diff_report() {
           "  tickline diff before.tickline after.tickline --from 2s --path game/ai --all\n"
           "  tickline diff old.json.gz new.json.gz --threshold 5% --json",
       .options = {{Kind::kValue, "threshold", "SHARE",
-                   "The least change in p50 that counts (default: 10%); p90 needs 2x, p99 4x that"},
+                   "The least change in p50 (default: 10%); p90 and the mean need 2x, p99 4x that"},
                   {Kind::kFlag, "all", "", "Also list what is the same, as JSON always does"},
                   {Kind::kValue, "filter", "TEXT",
                    "Only names that hold this, in any case; * is a wildcard"},

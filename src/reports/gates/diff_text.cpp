@@ -35,8 +35,7 @@ struct Section {
 
 std::string change_cell(const Change& change) {
   if (change.verdict == Verdict::kSame) return "=";
-  const bool is_sure = change.verdict == Verdict::kUp || change.verdict == Verdict::kDown;
-  return change_text(change.share) + (is_sure ? "" : "?");
+  return change_text(change.share) + (change.is_sure() ? "" : "?");
 }
 
 std::string median_cell(const SeriesProfile* series) {
@@ -51,6 +50,7 @@ std::vector<std::string> cells_of(const Section& section, const DiffRow& row) {
       section.status_text(row.status) + (row.group_was_off ? " (group off)" : ""),
       median_cell(row.before), median_cell(row.after)};
   for (const Change& change : row.changes) cells.push_back(has_both ? change_cell(change) : "-");
+  cells.push_back(has_both ? change_cell(row.mean) : "-");
   if (section.has_calls) cells.push_back(has_both ? change_cell(row.calls) : "-");
   if (section.impact_title != nullptr) {
     const Nanos impact_ns = rounded(row.impact_ns);
@@ -63,6 +63,7 @@ std::string table_of(const Section& section, std::size_t rows, std::size_t width
   std::vector<Table::Column> columns{
       {section.one, Table::Align::kLeft}, {"status", Table::Align::kLeft}, {"p50 was"}, {"p50 is"}};
   for (const auto& percentile : analysis::kComparedPercentiles) columns.push_back({percentile.key});
+  columns.push_back({"mean"});
   if (section.has_calls) columns.push_back({"calls"});
   if (section.impact_title != nullptr) columns.push_back({section.impact_title});
   Table table(columns);

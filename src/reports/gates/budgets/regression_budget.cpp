@@ -62,6 +62,35 @@ bool is_near(const RankedValue& was, const RankedValue& is, double allowed) {
   return is.high >= ceiling(was.low) && is.low <= ceiling(was.high);
 }
 
+// Noise excuses as much again as is allowed, but from 5 to 25 points.
+bool is_far_over(double percent, double allowed_percent) {
+  return percent > allowed_percent + std::clamp(allowed_percent, 5.0, 25.0);
+}
+
+struct Judgement {
+  Outcome outcome;
+  const char* remark;
+};
+
+// A rise far over its limit is never a pass.
+Judgement judge(Verdict verdict, bool is_rare, double percent, const Limit& limit) {
+  const bool is_far = is_far_over(percent, limit.value);
+  if (is_rare) {
+    // A few values scatter widely, so it takes more to stop a build.
+    const bool is_alarming = is_far && 1 + percent / 100 > analysis::kBeyondABusyMachine;
+    return {is_alarming && verdict != Verdict::kSame ? Outcome::kError : Outcome::kSkipped,
+            ", but there are too few values to judge"};
+  }
+  if (verdict == Verdict::kUp) return {Outcome::kBreach, ""};
+  if (!is_far) return {Outcome::kPass, limit.allows(percent) ? "" : ", which may be noise"};
+  if (verdict == Verdict::kSame) return {Outcome::kSkipped, ", which is within the clock's steps"};
+  return {Outcome::kError,
+          verdict == Verdict::kChance
+              ? ", but the values scatter too widely to tell that from noise; record longer runs"
+              : ", but unevenly, as on a busy machine; record again, or choose the phase with from "
+                "and to"};
+}
+
 struct RegressionBudget {
   NameChoice choice;
   List list;
@@ -71,6 +100,7 @@ struct RegressionBudget {
     Run before(*trial.baseline, trial.range, list, choice);
     Run after(trial.reader, trial.range, list, choice);
     std::vector<SeriesName> names = choice.among(after.series, trial.reader.catalog());
+    list_unpaired(trial, before, after, names);
     std::erase_if(names, [&](const SeriesName& name) { return !before.series.contains(name); });
     if (names.empty()) {
       throw RequestError(fmt::format("no {} that matches '{}' is in the baseline too", choice.noun,
@@ -82,7 +112,7 @@ struct RegressionBudget {
     const std::string lost_before = analysis::lost_events(before.reader, {trial.range});
     for (std::size_t percentile = 0; percentile < allowances.size(); ++percentile) {
       if (!allowances[percentile]) continue;
-      const std::size_t findings_before = trial.findings.size();
+      bool has_judged = false;
       for (const SeriesName& name : names) {
         Subject subject = subject_of(name, trial.reader.catalog(), lost);
         if (subject.doubt.empty()) {
@@ -90,11 +120,14 @@ struct RegressionBudget {
               in_the_baseline(subject_of(name, before.reader.catalog(), lost_before).doubt);
         }
         hold(trial, subject, before.series.at(name), after.series.at(name), percentile);
+        has_judged = has_judged || trial.findings.back().outcome != Outcome::kSkipped;
       }
-      if (trial.findings.size() > findings_before) continue;
-      trial.add_error(choice.pattern,
-                      fmt::format("there are too few values to tell a change in {} from noise",
-                                  kComparedPercentiles[percentile].key));
+      if (has_judged) continue;
+      trial.add_error(
+          choice.pattern,
+          fmt::format(
+              "there are too few values, or too short ones, to tell a change in {} from noise",
+              kComparedPercentiles[percentile].key));
     }
     if (list == &Profile::frame_sets) return;
     for (const std::string& unseen :
@@ -106,6 +139,19 @@ struct RegressionBudget {
 
   static std::string in_the_baseline(const std::string& doubt) {
     return doubt.empty() ? doubt : "in the baseline, " + doubt;
+  }
+
+  void list_unpaired(Trial& trial, const Run& before, const Run& after,
+                     const std::vector<SeriesName>& names) const {
+    for (const SeriesName& name : names) {
+      if (!before.series.contains(name))
+        trial.add_skipped(series_title(name), "not in the baseline");
+    }
+    if (before.series.empty()) return;
+    for (const SeriesName& name : choice.among(before.series, before.reader.catalog())) {
+      if (!after.series.contains(name))
+        trial.add_skipped(series_title(name), "only in the baseline");
+    }
   }
 
   void settle_near_limits(Run& before, Run& after, const std::vector<SeriesName>& names) const {
@@ -130,7 +176,6 @@ struct RegressionBudget {
             const SeriesProfile& after, std::size_t percentile) const {
     const analysis::Estimate& was = before.percentiles[percentile];
     const analysis::Estimate& is = after.percentiles[percentile];
-    if (!was.likely || !is.likely) return;
     const Limit& limit = allowances[percentile].value();
     const analysis::Change change =
         analysis::percentile_change(before, after, percentile, limit.value / 100);
@@ -138,12 +183,15 @@ struct RegressionBudget {
     Finding& finding = trial.hold(subject, limit, change.share.value_or(from_zero) * 100);
     finding.is_exact = was.value.is_exact() && is.value.is_exact();
     if (finding.outcome == Outcome::kError) return;
-    finding.message = fmt::format("from {} to {}", quantity_text(was.value.middle(), before.unit),
-                                  quantity_text(is.value.middle(), after.unit));
-    if (change.verdict != Verdict::kUp && change.share.value_or(from_zero) > limit.value / 100) {
-      finding.message += ", which may be noise";
+    const auto [outcome, remark] =
+        judge(change.verdict, !was.likely || !is.likely, finding.value, limit);
+    finding.outcome = outcome;
+    finding.message = fmt::format("from {} to {}{}", quantity_text(was.value.middle(), before.unit),
+                                  quantity_text(is.value.middle(), after.unit), remark);
+    // An error is also shown on its own, away from its row.
+    if (outcome == Outcome::kError) {
+      finding.message = fmt::format("{} of {} rose {}", limit.key, subject.title, finding.message);
     }
-    finding.outcome = change.verdict == Verdict::kUp ? Outcome::kBreach : Outcome::kPass;
   }
 };
 

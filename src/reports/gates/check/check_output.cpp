@@ -21,7 +21,7 @@ namespace {
 constexpr std::int64_t kPassesToList = 40;
 
 const char* outcome_name(Outcome outcome) {
-  return std::array{"pass", "breach", "error"}.at(raw(outcome));
+  return std::array{"skipped", "pass", "breach", "error"}.at(raw(outcome));
 }
 
 std::string table_text(const CheckOutput& output, bool lists_passes, std::size_t width) {
@@ -30,11 +30,13 @@ std::string table_text(const CheckOutput& output, bool lists_passes, std::size_t
       {{"result", kLeft}, {"budget", kLeft}, {"key", kLeft}, {"value"}, {"limit"}, {"", kLeft}});
   bool has_rows = false;
   for (const Finding& finding : output.findings) {
-    if (!finding.limit || (finding.outcome == Outcome::kPass && !lists_passes)) continue;
+    if (finding.outcome == Outcome::kPass && !lists_passes) continue;
+    if (finding.outcome == Outcome::kError && !finding.limit) continue;
     has_rows = true;
-    table.add_row({std::array{"ok", "BREACH", "ERROR"}.at(raw(finding.outcome)),
-                   finding.kind + " " + finding.subject, finding.limit->key, value_text(finding),
-                   limit_text(*finding.limit),
+    table.add_row({std::array{"skipped", "ok", "BREACH", "ERROR"}.at(raw(finding.outcome)),
+                   finding.kind + " " + finding.subject, finding.limit ? finding.limit->key : "-",
+                   finding.limit ? value_text(finding) : "-",
+                   finding.limit ? limit_text(*finding.limit) : "-",
                    finding.outcome == Outcome::kError ? "" : finding.message});
   }
   return has_rows ? table.render(width) + "\n" : "";
@@ -93,12 +95,14 @@ std::string limit_text(const Limit& limit) {
 
 std::string check_text(const CheckOutput& output, bool shows_all, std::size_t width) {
   const std::int64_t passes = output.count(Outcome::kPass);
+  const std::int64_t skips = output.count(Outcome::kSkipped);
   const bool lists_passes = shows_all || passes <= kPassesToList;
   return table_text(output, lists_passes, width) + errors_text(output) +
-         fmt::format("{} passed{}, {} breached, {}\n", format_count(passes),
+         fmt::format("{} passed{}, {} breached, {}{}\n", format_count(passes),
                      lists_passes ? "" : " (--all lists them)",
                      format_count(output.count(Outcome::kBreach)),
-                     format_count(output.count(Outcome::kError), "error", "errors"));
+                     format_count(output.count(Outcome::kError), "error", "errors"),
+                     skips > 0 ? ", " + format_count(skips) + " skipped" : "");
 }
 
 std::string check_json(const CheckOutput& output) {
@@ -110,6 +114,7 @@ std::string check_json(const CheckOutput& output) {
   json.field("passed", output.count(Outcome::kPass));
   json.field("breached", output.count(Outcome::kBreach));
   json.field("errors", output.count(Outcome::kError));
+  json.field("skipped", output.count(Outcome::kSkipped));
   json.objects("results", output.findings,
                [&](const Finding& finding) { write_finding(json, finding); });
   return json.warnings(output.warnings).end_object().take();

@@ -28,5 +28,7 @@ std::string limit_text(const Limit& limit);
 std::string check_text(const CheckOutput& output, bool shows_all, std::size_t width);
 std::string check_json(const CheckOutput& output);
 std::string check_junit(const CheckOutput& output);
+// Of a check that has no results: one case, with this error.
+std::string failed_check_junit(const std::string& cause);
 
 }  // namespace tickline::reports

@@ -42,8 +42,12 @@ std::string detail_of(const Finding& finding) {
 
 // A CI server follows a case by its name, so that holds no value and, if it can, no line.
 std::string case_name(const Finding& finding, std::map<std::string, int>& uses) {
-  const std::string name = finding.limit ? finding.subject + " " + finding.limit->key
-                                         : fmt::format("line {}", finding.line);
+  std::string name = finding.subject;
+  if (finding.limit) {
+    name += " " + finding.limit->key;
+  } else if (finding.outcome == Outcome::kError && finding.line != 0) {
+    name = fmt::format("line {}", finding.line);
+  }
   const int use = ++uses[finding.kind + " " + name];
   return use == 1 ? name : fmt::format("{} #{}", name, use);
 }
@@ -51,6 +55,8 @@ std::string case_name(const Finding& finding, std::map<std::string, int>& uses) 
 std::string case_body(const Finding& finding) {
   const std::string detail = xml_text(detail_of(finding));
   if (finding.outcome == Outcome::kPass) return fmt::format("<system-out>{}</system-out>", detail);
+  if (finding.outcome == Outcome::kSkipped)
+    return fmt::format(R"(<skipped message="{}"/>)", detail);
   const bool is_breach = finding.outcome == Outcome::kBreach;
   return fmt::format(R"(<{0} type="{1}" message="{2}">{2}</{0}>)", is_breach ? "failure" : "error",
                      is_breach ? "breach" : "unchecked", detail);
@@ -60,8 +66,9 @@ std::string case_body(const Finding& finding) {
 
 std::string check_junit(const CheckOutput& output) {
   const std::string counts =
-      fmt::format(R"(tests="{}" failures="{}" errors="{}" time="0")", output.findings.size(),
-                  output.count(Outcome::kBreach), output.count(Outcome::kError));
+      fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="0")",
+                  output.findings.size(), output.count(Outcome::kBreach),
+                  output.count(Outcome::kError), output.count(Outcome::kSkipped));
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       "<testsuites name=\"tickline\" {0}>\n"
@@ -77,6 +84,11 @@ std::string check_junit(const CheckOutput& output) {
         finding.line, case_body(finding));
   }
   return xml + "  </testsuite>\n</testsuites>\n";
+}
+
+std::string failed_check_junit(const std::string& cause) {
+  return check_junit({.capture_name = "tickline check",
+                      .findings = {{.kind = "check", .subject = "run", .message = cause}}});
 }
 
 }  // namespace tickline::reports

@@ -22,4 +22,8 @@ void Trial::add_error(const std::string& title, const std::string& cause) {
   findings.push_back({.subject = title, .message = cause});
 }
 
+void Trial::add_skipped(const std::string& title, const std::string& cause) {
+  findings.push_back({.subject = title, .outcome = Outcome::kSkipped, .message = cause});
+}
+
 }  // namespace tickline::reports

@@ -10,7 +10,8 @@
 
 namespace tickline::reports {
 
-enum class Outcome { kPass, kBreach, kError };
+// A wildcard skips what it matches but cannot judge. That is listed, and fails nothing.
+enum class Outcome { kSkipped, kPass, kBreach, kError };
 
 // One limit held against one thing, or else a budget that could not be measured.
 struct Finding {
@@ -21,7 +22,7 @@ struct Finding {
   double value = 0;  // If there is a limit.
   bool is_exact = true;
   Outcome outcome = Outcome::kError;
-  std::string message;  // The cause of an error, or else a remark.
+  std::string message;  // The cause of an error or a skip, or else a remark.
 };
 
 // What a finding is about.
@@ -42,6 +43,7 @@ struct Trial {
   // The same, if there is a limit.
   void hold_if_set(const Subject& subject, const std::optional<Limit>& limit, std::int64_t value);
   void add_error(const std::string& title, const std::string& cause);
+  void add_skipped(const std::string& title, const std::string& cause);
 };
 
 // It throws a RequestError if it can measure nothing.
