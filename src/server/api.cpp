@@ -6,6 +6,7 @@
 #include <array>
 
 #include "reports/json_writer.hpp"
+#include "reports/snapshot.hpp"
 #include "server/group_route.hpp"
 
 namespace tickline::server {
@@ -87,6 +88,7 @@ Reply report_reply(const reports::Report& report, const Request& request,
                    const ServedCaptures& captures) {
   reports::Arguments arguments = to_arguments(request.parameters, report.options);
   reports::Style style{.json = true, .over_http = true};
+  arguments.add(reports::kSnapshotArgument, std::to_string(captures.current.state().generation));
   if (report.compares) offer_baseline(request, captures, arguments, style);
   const reports::Query query = report.prepare(arguments, style);
   const bool is_drawing =

@@ -45,6 +45,7 @@ Answer layout(store::Reader& reader) {
   json.begin_object().field("duration_ns", catalog.info.duration_ns);
   json.field("complete", catalog.info.complete != 0).field("counter_hz", catalog.info.counter_hz);
   json.field("has_samples", catalog.info.stack_samples > 0);
+  json.field("has_pauses", catalog.info.pauses > 0);
   json.objects("processes", processes, [&](ProcessId id) {
     json.field("id", id).field("pid", catalog[id].pid).field("name", catalog.display_name(id));
   });

@@ -15,6 +15,7 @@ Budget read_zone_budget(BudgetTable& table);
 Budget read_counter_budget(BudgetTable& table);
 Budget read_memory_budget(BudgetTable& table);
 Budget read_lock_budget(BudgetTable& table);
+Budget read_utilization_budget(BudgetTable& table);
 Budget read_regression_budget(BudgetTable& table);
 
 struct BudgetKind {
@@ -30,6 +31,7 @@ inline constexpr std::array kBudgetKinds{
     BudgetKind{"counter", read_counter_budget},
     BudgetKind{"memory", read_memory_budget},
     BudgetKind{"lock", read_lock_budget},
+    BudgetKind{"utilization", read_utilization_budget},
     BudgetKind{"regression", read_regression_budget, true},
 };
 

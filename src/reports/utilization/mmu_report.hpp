@@ -1,0 +1,9 @@
+#pragma once
+
+#include "reports/report.hpp"
+
+namespace tickline::reports {
+
+Report mmu_report();
+
+}  // namespace tickline::reports
