@@ -206,10 +206,10 @@ TEST(Recording, GroupsSwitchesThemAndListsTheResult) {
     return json_rows(groups(options).out, "groups", {"name", "enabled"});
   };
   ASSERT_TRUE(eventually([&] { return holds(groups({}).out, "Audit"); }));
-  EXPECT_EQ(states({}), (Lines{"Audit false", "Physics true"}));
+  EXPECT_EQ(states({}), (Lines{"Audit false", "Drawing true", "Physics true"}));
   expect_refusal(groups({"--enable", "Audits"}), {"Audits"});
   EXPECT_EQ(states({"--enable", "audit", "--disable", "all"}),
-            (Lines{"Audit true", "Physics false"}));
+            (Lines{"Audit true", "Drawing false", "Physics false"}));
   recorder.wait_for_output("on\n");
   EXPECT_EQ(groups({"--reset", "all"}).status, 0);
   EXPECT_EQ(recorder.wait().status, 0);

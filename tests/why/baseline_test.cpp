@@ -53,7 +53,7 @@ TEST_F(Phases, TheBudgetThatWasAskedForSaysWhichAreLate) {
 }
 
 TEST_F(Phases, HitchesThatShareTypicalFramesKeepToTheirOwn) {
-  play_level(9000, [](int index) { return index % 8 != 0 ? 0 : index < 6000 ? 20'000 : 5000; });
+  play_level(9000, [](int index) { return index % 8 != 4 ? 0 : index < 6000 ? 20'000 : 5000; });
   EXPECT_THAT(pick(ask("why")["groups"], {"name", "count"}), ElementsAre("solve 1125"));
 }
 

@@ -42,6 +42,7 @@ TEST_F(WaitCauses, AZoneThatSleepsIsNewOrRanMoreOftenByItsCalls) {
     for (int call = 0; call < (is_late ? 50 : 5); ++call) block("read", 2, 100);
     if (is_late) block("connect", 3, 2000);
     block("flush", is_late ? 4 : 0, 1000);
+    main.run(1);  // An empty zone at the very end would belong to the next frame.
   });
   const Json all = ask("why")["causes"];
   EXPECT_THAT(
