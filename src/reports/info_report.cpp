@@ -95,6 +95,8 @@ std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts
                                const char* many) {
     if (count > 0) line(title, format_count(count, one, many));
   };
+  line_if_any("Go", std::ranges::count(catalog.tracks, TrackKind::kGoroutine, &Track::kind),
+              "goroutine", "goroutines");
   line_if_any("Locks", counts.lock_events, "event", "events");
   line_if_any("States", counts.thread_slices, "slice of a thread", "slices of threads");
   line_if_any("Samples", counts.stack_samples, "call stack", "call stacks");

@@ -214,8 +214,9 @@ TEST_F(Activity, ItemsOfEveryLane) {
   EXPECT_EQ(sample["stack"][1]["function"], "main");
   const json zone = item("z0", "0", "1");
   EXPECT_EQ(zone["site"]["group"], "Game");
-  EXPECT_EQ(zone["states"],
-            json({{"running_ns", 550}, {"preempted_ns", 50}, {"sleeping_ns", 400}}));
+  EXPECT_EQ(
+      zone["states"],
+      json({{"running_ns", 550}, {"preempted_ns", 50}, {"sleeping_ns", 400}, {"syscall_ns", 0}}));
   EXPECT_EQ(item("z1", "0", "1")["states"], nullptr);
   EXPECT_THROW(item("p0", "0", "0"), reports::UsageError);
 }

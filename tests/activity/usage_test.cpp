@@ -28,7 +28,7 @@ ThreadActivity plain_activity(TrackId track, const Moments& moments, TimeRange r
     if (state == ThreadState::kRunning) {
       ++activity.running_ns_by_core[core];
       if (before != moments.end() && before->second.second != core) ++activity.migrations;
-    } else if (is_new) {
+    } else if (is_new && state != ThreadState::kInSystemCall) {
       ++(state == ThreadState::kSleeping ? activity.sleeps : activity.preemptions);
     }
     if (state == ThreadState::kPreempted &&
@@ -52,7 +52,7 @@ TEST(Threads, StatesMatchACountOfEveryNanosecond) {
     for (std::uint32_t id = 0; id < kThreads; ++id) {
       Moments moments;
       for (Nanos now_ns = dice.between(-20, 20); now_ns < duration_ns + 9;) {
-        const ThreadSlice slice{TrackId{id}, static_cast<ThreadState>(dice.between(0, 2)), now_ns,
+        const ThreadSlice slice{TrackId{id}, static_cast<ThreadState>(dice.between(0, 3)), now_ns,
                                 now_ns + dice.between(1, 9),
                                 static_cast<std::uint32_t>(dice.between(0, 2))};
         scene->add_thread_slice(slice);

@@ -206,7 +206,7 @@ void RandomCapture::add_slice(Dice& dice, TrackId track) {
   Nanos& end_ns = slice_ends_ns_.try_emplace(track, now_ns_[raw(track)] - 100000).first->second;
   const Nanos start_ns = dice.one_in(10) ? end_ns + random_step_ns(dice) : end_ns;
   end_ns = std::max(start_ns, now_ns_[raw(track)]);
-  const ThreadSlice slice{track, static_cast<ThreadState>(dice.between(0, 2)), start_ns, end_ns,
+  const ThreadSlice slice{track, static_cast<ThreadState>(dice.between(0, 3)), start_ns, end_ns,
                           static_cast<std::uint32_t>(dice.between(0, 2))};
   to_both([&](Sink& sink) { sink.add_thread_slice(slice); });
 }

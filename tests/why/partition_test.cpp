@@ -46,7 +46,8 @@ class RandomThread {
     if (moment.pause) return {CauseKind::kPause, {raw(*moment.pause)}};
     if (moment.lock) return {CauseKind::kLock, {raw(*moment.lock)}};
     if (moment.state == ThreadState::kPreempted) return {CauseKind::kPreempted, {}};
-    const bool is_asleep = moment.state == ThreadState::kSleeping;
+    const bool is_asleep =
+        moment.state == ThreadState::kSleeping || moment.state == ThreadState::kInSystemCall;
     if (moment.zones.empty()) return {is_asleep ? CauseKind::kSleep : CauseKind::kUnknown, {}};
     if (is_asleep || moment.zones.back() == raw(sites_.back())) {
       return {CauseKind::kSleep, {moment.zones.back()}};
@@ -90,7 +91,7 @@ class RandomThread {
 
   void add_waits(Sink& sink) {
     scatter(3, [&](Nanos from_ns, Nanos to_ns) {
-      const auto state = static_cast<ThreadState>(dice_.one_in(2) ? 0 : dice_.between(1, 2));
+      const auto state = static_cast<ThreadState>(dice_.one_in(2) ? 0 : dice_.between(1, 3));
       sink.add_thread_slice({track, state, from_ns, to_ns});
       return [=](Moment& moment) { moment.state = state; };
     });

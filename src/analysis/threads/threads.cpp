@@ -25,6 +25,7 @@ void add_time(ThreadActivity& activity, const ThreadSlice& slice, TimeRange rang
 
 ThreadActivity thread_activity(store::Reader& reader, TrackId track, TimeRange range) {
   ThreadActivity activity{track};
+  const bool is_goroutine = reader.catalog()[track].kind == TrackKind::kGoroutine;
   std::optional<ThreadSlice> last;
   store::RowsInOrder rows(reader, store::BlockKind::kThreadSlices,
                           {{raw(track), reader.catalog().clock_of(track)}}, range);
@@ -42,7 +43,9 @@ ThreadActivity thread_activity(store::Reader& reader, TrackId track, TimeRange r
       continue;
     }
     if (range.contains(slice.start_ns)) {
-      if (slice.state == ThreadState::kPreempted) ++activity.preemptions;
+      // A goroutine also waits for a processor when it is new or has been woken.
+      const bool has_run = !is_goroutine || (follows && last->state == ThreadState::kRunning);
+      if (slice.state == ThreadState::kPreempted && has_run) ++activity.preemptions;
       if (slice.state == ThreadState::kSleeping) ++activity.sleeps;
       if (slice.state == ThreadState::kRunning && follows && last->core != slice.core)
         ++activity.migrations;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <numeric>
 #include <vector>
 
 #include "model/activity.hpp"
@@ -13,7 +14,7 @@ namespace tickline::analysis {
 // counts where it happens.
 struct ThreadActivity {
   TrackId track{};
-  std::array<Nanos, 3> state_ns{};  // By ThreadState.
+  std::array<Nanos, 4> state_ns{};  // By ThreadState.
   std::int64_t preemptions = 0;
   std::int64_t sleeps = 0;
   std::int64_t migrations = 0;  // It ran on another core than the one that it had left.
@@ -23,7 +24,7 @@ struct ThreadActivity {
 
   Nanos time_ns(ThreadState state) const { return state_ns[raw(state)]; }
   Nanos known_ns() const {
-    return saturating_add(saturating_add(state_ns[0], state_ns[1]), state_ns[2]);
+    return std::accumulate(state_ns.begin(), state_ns.end(), Nanos{0}, saturating_add);
   }
   bool operator==(const ThreadActivity&) const = default;
 };

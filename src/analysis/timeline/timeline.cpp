@@ -11,6 +11,10 @@ using store::LaneKind;
 
 constexpr std::size_t kFrameBlocksSampled = 12;
 
+bool is_of_goroutine(const store::Catalog& catalog, store::Lane lane) {
+  return store::is_of_track(lane.kind) && catalog.tracks[lane.owner].kind == TrackKind::kGoroutine;
+}
+
 LaneInfo describe(const store::Catalog& catalog, store::Lane lane, std::uint32_t rows) {
   LaneInfo info{lane, store::process_of(catalog, lane), rows};
   if (lane.kind == LaneKind::kMessages) {
@@ -24,6 +28,11 @@ LaneInfo describe(const store::Catalog& catalog, store::Lane lane, std::uint32_t
     info.path = catalog.frame_sets[lane.owner].path;
   } else {
     info.name = catalog.display_name(TrackId{lane.owner});
+  }
+  if (is_of_goroutine(catalog, lane)) {
+    // Of "net/http.(*conn).serve", the slash would start a deeper path.
+    const std::string& function = catalog.tracks[lane.owner].name;
+    info.path = "Goroutines/" + function.substr(function.rfind('/') + 1);
   }
   return info;
 }
@@ -58,9 +67,10 @@ auto display_order(const store::Catalog& catalog, const std::vector<PlotId>& lea
   } else if (kind != LaneKind::kFrames) {
     names = {{}, info.path, info.name};
   }
-  return std::tuple(catalog[info.process].sort_index, info.process,
-                    std::string_view("fzsmp").find(is_of_thread ? 'z' : raw(kind)), thread, names,
-                    last);
+  // Goroutines are so many that they would push all else out of sight.
+  return std::tuple(
+      catalog[info.process].sort_index, info.process, is_of_goroutine(catalog, info.lane),
+      std::string_view("fzsmp").find(is_of_thread ? 'z' : raw(kind)), thread, names, last);
 }
 
 }  // namespace

@@ -81,9 +81,9 @@ class Sweep {
     const std::vector<ThreadSlice> slices = evidence_.events.slices(window_.track, range_);
     for (const ThreadSlice& slice : slices) {
       if (slice.state == ThreadState::kRunning) continue;
-      const bool is_asleep = slice.state == ThreadState::kSleeping;
+      const bool is_preempted = slice.state == ThreadState::kPreempted;
       claims_[kThreadStates].add(slice.start_ns, slice.end_ns,
-                                 {is_asleep ? CauseKind::kSleep : CauseKind::kPreempted});
+                                 {is_preempted ? CauseKind::kPreempted : CauseKind::kSleep});
     }
     return !slices.empty();
   }

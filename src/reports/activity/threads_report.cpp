@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/common/caveats.hpp"
 #include "analysis/threads/threads.hpp"
 #include "reports/activity/activity_reports.hpp"
@@ -20,6 +22,7 @@ void write_thread(JsonWriter& json, const Catalog& catalog, const ThreadActivity
   json.field("running_ns", thread.time_ns(ThreadState::kRunning));
   json.field("preempted_ns", thread.time_ns(ThreadState::kPreempted));
   json.field("sleeping_ns", thread.time_ns(ThreadState::kSleeping));
+  json.field("syscall_ns", thread.time_ns(ThreadState::kInSystemCall));
   json.field("switches", thread.preemptions + thread.sleeps);
   json.field("preemptions", thread.preemptions).field("sleeps", thread.sleeps);
   json.field("migrations", thread.migrations).key("longest_preemption");
@@ -50,26 +53,40 @@ std::string cores_text(const std::map<std::uint32_t, Nanos>& cores) {
 std::string threads_text(const Catalog& catalog, const std::vector<ThreadActivity>& threads,
                          const RowLimit& limit) {
   const ThreadTitles titles(catalog);
-  Table table({{"thread", Table::Align::kLeft},
-               {"running"},
-               {"share"},
-               {"preempted"},
-               {"longest"},
-               {"sleeping"},
-               {"preemptions"},
-               {"sleeps"},
-               {"migrations"},
-               {"cores", Table::Align::kLeft}});
+  const bool has_goroutines = std::ranges::any_of(threads, [&](const ThreadActivity& thread) {
+    return catalog[thread.track].kind == TrackKind::kGoroutine;
+  });
+  std::vector<Table::Column> columns{{"thread", Table::Align::kLeft},
+                                     {"running"},
+                                     {"share"},
+                                     {has_goroutines ? "runnable" : "preempted"},
+                                     {"longest"},
+                                     {"sleeping"},
+                                     {"preemptions"},
+                                     {"sleeps"},
+                                     {"migrations"},
+                                     {"cores", Table::Align::kLeft}};
+  constexpr std::ptrdiff_t kAfterSleeping = 6;
+  if (has_goroutines) columns.insert(columns.begin() + kAfterSleeping, {"syscall"});
+  Table table(std::move(columns));
   for (const ThreadActivity& thread : limit.shown(threads)) {
     const Nanos running_ns = thread.time_ns(ThreadState::kRunning);
-    table.add_row(
-        {titles[thread.track], format_duration(running_ns),
-         format_share(running_ns, thread.known_ns()),
-         format_duration(thread.time_ns(ThreadState::kPreempted)),
-         thread.longest_preemption_ns > 0 ? format_duration(thread.longest_preemption_ns) : "-",
-         format_duration(thread.time_ns(ThreadState::kSleeping)), format_count(thread.preemptions),
-         format_count(thread.sleeps), format_count(thread.migrations),
-         cores_text(thread.running_ns_by_core)});
+    std::vector<std::string> row{
+        titles[thread.track],
+        format_duration(running_ns),
+        format_share(running_ns, thread.known_ns()),
+        format_duration(thread.time_ns(ThreadState::kPreempted)),
+        thread.longest_preemption_ns > 0 ? format_duration(thread.longest_preemption_ns) : "-",
+        format_duration(thread.time_ns(ThreadState::kSleeping)),
+        format_count(thread.preemptions),
+        format_count(thread.sleeps),
+        format_count(thread.migrations),
+        cores_text(thread.running_ns_by_core)};
+    if (has_goroutines) {
+      row.insert(row.begin() + kAfterSleeping,
+                 format_duration(thread.time_ns(ThreadState::kInSystemCall)));
+    }
+    table.add_row(std::move(row));
   }
   return sections_or(limit.section("", table, threads.size()),
                      catalog.info.thread_slices > 0

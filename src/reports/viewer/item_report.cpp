@@ -43,7 +43,8 @@ void write_states(JsonWriter& json, const analysis::ThreadActivity& activity) {
   }
   json.begin_object().field("running_ns", activity.time_ns(ThreadState::kRunning));
   json.field("preempted_ns", activity.time_ns(ThreadState::kPreempted));
-  json.field("sleeping_ns", activity.time_ns(ThreadState::kSleeping)).end_object();
+  json.field("sleeping_ns", activity.time_ns(ThreadState::kSleeping));
+  json.field("syscall_ns", activity.time_ns(ThreadState::kInSystemCall)).end_object();
 }
 
 void write_zone(JsonWriter& json, store::Reader& reader, store::Lane lane,

@@ -86,7 +86,7 @@ LockEvent lock_event_from(const Catalog& catalog, TrackId track, Nanos start_ns,
 
 ThreadSlice thread_slice_from(TrackId track, Nanos start_ns, const Row& row) {
   namespace column = slice_column;
-  return {track, checked_enumerator(row[column::kState], ThreadState::kSleeping), start_ns,
+  return {track, checked_enumerator(row[column::kState], ThreadState::kInSystemCall), start_ns,
           end_of(start_ns, row[column::kDuration]), static_cast<std::uint32_t>(row[column::kCore])};
 }
 

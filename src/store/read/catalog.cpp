@@ -111,6 +111,10 @@ Catalog Catalog::load(Database& database) {
 
 std::string Catalog::display_name(TrackId id) const {
   const Track& track = (*this)[id];
+  // A goroutine's name is its function. A track without an id is shared by many.
+  if (track.kind == TrackKind::kGoroutine) {
+    return (track.tid.empty() ? "more " : "G" + track.tid + " ") + track.name;
+  }
   if (!track.name.empty()) return track.name;
   if (track.kind == TrackKind::kAsync) return "async";
   const Track& owner = track.parent ? (*this)[*track.parent] : track;

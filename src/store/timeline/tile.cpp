@@ -82,9 +82,9 @@ Mark mark_of(BlockKind kind, const Row& row) {
   }
   if (kind == BlockKind::kThreadSlices) {
     namespace column = slice_column;
-    return Mark::single(std::min<std::uint64_t>(row[column::kState], raw(ThreadState::kSleeping)),
-                        row[column::kStart], row[column::kDuration], row[column::kCore], kNoText,
-                        0);
+    return Mark::single(
+        std::min<std::uint64_t>(row[column::kState], raw(ThreadState::kInSystemCall)),
+        row[column::kStart], row[column::kDuration], row[column::kCore], kNoText, 0);
   }
   if (kind == BlockKind::kLockEvents) {
     namespace column = lock_column;

@@ -16,7 +16,7 @@ export interface Located {
   duration_ns: number;
 }
 
-export const THREAD_STATES = ["running", "preempted", "sleeping"] as const;
+export const THREAD_STATES = ["running", "preempted", "sleeping", "syscall"] as const;
 export type ThreadState = (typeof THREAD_STATES)[number];
 export type StateTimes = Record<`${ThreadState}_ns`, number>;
 

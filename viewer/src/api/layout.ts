@@ -15,7 +15,15 @@ export interface Lane {
   track_kind?: string;
   /** Plots only. */
   unit?: PlotUnit;
-  plot_kind?: "plot" | "pool" | "counter" | "accumulator" | "memory" | "time" | "calls";
+  plot_kind?:
+    | "plot"
+    | "pool"
+    | "counter"
+    | "accumulator"
+    | "memory"
+    | "time"
+    | "calls"
+    | "processors";
   group?: string;
   starts_at_zero?: boolean;
   frame_set_id?: number | null;

@@ -18,8 +18,8 @@ function readPalette() {
     frames: [read("frame-good"), read("frame-late"), read("frame-very-late")],
     /** By severity. */
     messages: [read("text-dim"), read("accent"), read("frame-late"), read("error")],
-    /** Running, preempted, sleeping. */
-    states: [read("running"), read("preempted"), read("sleeping")],
+    /** Running, preempted, sleeping, in a system call. */
+    states: [read("running"), read("preempted"), read("sleeping"), read("syscall")],
     lockWait: read("lock-wait"),
     lockHold: read("lock-hold"),
     font: `450 11px ${read("font")}`,

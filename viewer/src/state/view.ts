@@ -31,7 +31,7 @@ export const chosenBudgetNs = signal<number | null>(null);
 export const scrollPx = signal(0);
 export const laneFilter = signal("");
 export const pinned = signal<readonly string[]>([]);
-/** Ids of the lanes and groups that are collapsed. */
+/** Ids of the lanes and groups that the user has collapsed, or opened if they start so. */
 export const collapsed = signal<readonly string[]>([]);
 
 /** Rises when the search box should take the focus. */

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { getJson } from "../api/client";
 import { type LockItem, type LockUse, THREAD_STATES } from "../api/item";
+import { stateWords } from "../api/states";
 import { marksIn, UNFINISHED } from "../api/timeline";
 import type { Tip } from "../app/Tooltip";
 import { formatCount, formatDuration, formatTime } from "../format";
@@ -11,26 +12,27 @@ import type { Hit } from "./hit";
 
 type MarkHit = Hit & { type: "mark" };
 
-const STATE_TITLES = ["Running", "Preempted", "Sleeping"];
 const REST_MS = 80;
 
 export function stateTip({ lane, data, marks, index, timeNs }: MarkHit): Tip {
   const row = marks.row[index];
   const { bucketNs } = data.window;
+  const { states, runsOn, hasLeft } = stateWords(lane);
+  const titles = Object.values(states).map(([title]) => title);
   if (marks.items[index] === 1 && marks.peakDurationNs[index] >= bucketNs) {
     return {
-      title: STATE_TITLES[row],
+      title: titles[row],
       subtitle: lane.name,
       color: `var(--${THREAD_STATES[row]})`,
       facts: [
         ["Duration", formatDuration(marks.peakDurationNs[index])],
-        [row === 0 ? "Core" : "Left core", String(marks.key[index])],
+        [row === 0 ? runsOn : hasLeft, String(marks.key[index])],
         ["Start", formatTime(marks.peakStartNs[index])],
       ],
     };
   }
   const [fromNs, toNs] = [timeNs - 2 * bucketNs, timeNs + 2 * bucketNs];
-  const timesNs = STATE_TITLES.map((_, state) => {
+  const timesNs = titles.map((_, state) => {
     const [begin, end] = marksIn(marks, state, fromNs, toNs);
     let sumNs = 0;
     for (let i = begin; i < end; i++) {
@@ -43,10 +45,7 @@ export function stateTip({ lane, data, marks, index, timeNs }: MarkHit): Tip {
   return {
     title: `About ${formatDuration(toNs - fromNs)} here`,
     subtitle: lane.name,
-    facts: timesNs.map((ns, state) => [
-      STATE_TITLES[state],
-      `${Math.round((100 * ns) / knownNs)}%`,
-    ]),
+    facts: timesNs.map((ns, state) => [titles[state], `${Math.round((100 * ns) / knownNs)}%`]),
   };
 }
 

@@ -1,6 +1,8 @@
 /** Arranges the lanes of a capture, top to bottom, under their processes and paths. */
 
 import type { Lane, Layout } from "../api/layout";
+import { isOfGoroutine } from "../api/states";
+import { formatCount } from "../format";
 
 export const ROW_PX = 18;
 /** Above the first row of a lane, and below the last. */
@@ -9,6 +11,8 @@ export const LANE_PADDING_PX = 3;
 export const STRIP_PX = 7;
 const GROUP_PX = 24;
 const PLOT_PX = 52;
+/** A function with more goroutines than this starts collapsed. */
+const MAX_OPEN_GOROUTINES = 16;
 
 /** A process, a path or a lane. A path shows its own messages, and then goes by their lane's id. */
 export interface Branch {
@@ -20,6 +24,7 @@ export interface Branch {
   strips?: Lane[];
   parent?: Branch;
   children: Branch[];
+  startsCollapsed?: boolean;
 }
 
 /** A branch's own stripe of the timeline. */
@@ -39,6 +44,7 @@ export interface Band {
 export interface Arrangement {
   filter: string;
   pinned: readonly string[];
+  /** Of a branch that starts collapsed, being listed opens it. */
   collapsed: readonly string[];
 }
 
@@ -86,13 +92,12 @@ export function buildBranches(layout: Layout, omittedLane?: string): Map<string,
       .filter((lane) => lane.kind === "messages")
       .map((lane) => [pathId(lane.process_id, pathOf(lane)), lane]),
   );
-  for (const lane of layout.lanes) {
-    if (lane.id === omittedLane) continue;
+  const makePath = (lane: Lane): Branch => {
     const process = processes.get(lane.process_id);
     let parent = ensure({
       id: pathId(lane.process_id, []),
       title: process?.name || "Process",
-      note: process ? `pid ${process.pid}` : "",
+      note: process?.pid ? `pid ${process.pid}` : "",
     });
     const path = pathOf(lane);
     for (const [depth, title] of path.entries()) {
@@ -101,12 +106,27 @@ export function buildBranches(layout: Layout, omittedLane?: string): Map<string,
       const note = messages ? "messages" : "";
       parent = ensure({ id: messages?.id ?? id, title, note, lane: messages, parent });
     }
+    return parent;
+  };
+  // There may be 100,000 lanes, and few paths.
+  const paths = new Map<string, Branch>();
+  const functions = new Set<Branch>();
+  for (const lane of layout.lanes) {
+    if (lane.id === omittedLane) continue;
+    const key = `${lane.process_id}/${lane.group ?? ""}/${lane.path}`;
+    let parent = paths.get(key) ?? makePath(lane);
+    paths.set(key, parent);
+    if (isOfGoroutine(lane)) functions.add(parent);
     if (isStrip(lane) || lane.kind === "locks") {
       // The thread may have no zones.
       parent = ensure({ id: `z${lane.track_id}`, title: lane.name, note: "", parent });
     }
     if (isStrip(lane)) parent.strips = [...(parent.strips ?? []), lane];
     else ensure({ id: lane.id, ...laneTitle(lane), lane, parent });
+  }
+  for (const branch of functions) {
+    branch.note = formatCount(branch.children.length);
+    branch.startsCollapsed = branch.children.length > MAX_OPEN_GOROUTINES;
   }
   return branches;
 }
@@ -151,8 +171,12 @@ export function arrange(branches: Map<string, Branch>, arrangement: Arrangement)
     const { lane } = branch;
     // The waits and holds of a thread lie over one another.
     const allRows = lane?.kind === "locks" ? 1 : Math.max(lane?.rows ?? 1, 1);
-    const collapsible = branch.children.length > 0 || lane?.kind === "plot" || allRows > 1;
-    const collapsed = collapsible && collapsedIds.has(branch.id);
+    const startsCollapsed = branch.startsCollapsed ?? false;
+    // Else it would hide what the filter has found.
+    const staysOpen = startsCollapsed && words.length > 0 && !pinned;
+    const collapsible =
+      !staysOpen && (branch.children.length > 0 || lane?.kind === "plot" || allRows > 1);
+    const collapsed = collapsible && collapsedIds.has(branch.id) !== startsCollapsed;
     const rows = collapsed ? 1 : allRows;
     const height = heightOf(branch, rows, collapsed);
     bands.push({ branch, depth, top, height, rows, collapsible, collapsed, pinned });

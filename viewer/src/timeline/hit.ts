@@ -26,7 +26,7 @@ export function gapsOf(lane: Lane, data: LaneData): Gap[] {
 
 /** The rows of a lane that lie over one another, front to back; null if they lie apart. */
 export function stackedRows(lane: Lane): number[] | null {
-  if (lane.kind === "states") return [1, 0, 2];
+  if (lane.kind === "states") return lane.rows > 3 ? [1, 0, 3, 2] : [1, 0, 2];
   if (isStrip(lane)) return [1, 0];
   if (lane.kind !== "locks") return null;
   const holds = Math.min(lane.rows - 1, MOST_NESTED_HOLDS);

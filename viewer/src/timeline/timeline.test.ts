@@ -99,6 +99,28 @@ describe("lanes", () => {
     expect([thread.branch.title, locks.branch.id, locks.rows]).toEqual(["io", "l4", 1]);
   });
 
+  test("hide the goroutines of a function that has many, until opened or filtered", () => {
+    const goroutine = (id: number, name: string): Lane => ({
+      ...lane(`t${id}`, "states", `G${id} ${name}`, `Goroutines/${name}`, 3),
+      track_id: id,
+      track_kind: "goroutine",
+    });
+    const many = Array.from({ length: 20 }, (_, i) => goroutine(100 + i, "serve"));
+    const tree = buildBranches({
+      duration_ns: 1,
+      complete: true,
+      counter_hz: 0,
+      warnings: [],
+      processes: [],
+      lanes: [goroutine(1, "main"), ...many],
+    });
+    const titles = (filter: string, collapsed: string[]) =>
+      arrange(tree, { filter, pinned: [], collapsed }).map(({ branch }) => branch.title);
+    expect(titles("", [])).toEqual(["Process", "Goroutines", "main", "G1 main", "serve"]);
+    expect(titles("", ["g0/Goroutines/serve"])).toHaveLength(25);
+    expect(titles("G107", []).slice(2)).toEqual(["serve", "G107 serve"]);
+  });
+
   test("collapse to one row, and a group to its title", () => {
     expect(bands({ collapsed: ["z0"] })[1].rows).toBe(1);
     expect(outline({ collapsed: ["g0/world"] })).toEqual(["game", "-main", "-worker", "-world"]);

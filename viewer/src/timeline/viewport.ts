@@ -164,7 +164,10 @@ export function scrollToRow(lane: string, laneRow: number): void {
   if (!branch) return;
   batch(() => {
     const hiding = lineage(branch).slice(row > 0 ? 0 : 1);
-    view.collapsed.value = view.collapsed.value.filter((id) => !hiding.some((b) => b.id === id));
+    view.collapsed.value = [
+      ...view.collapsed.value.filter((id) => !hiding.some((b) => b.id === id)),
+      ...hiding.filter((b) => b.startsCollapsed).map((b) => b.id),
+    ];
     if (!bandsById.value.has(laneId)) view.laneFilter.value = "";
     const band = bandsById.value.get(laneId);
     const y = rowMiddle(laneId, row);

@@ -1,7 +1,8 @@
 import type { StateTimes } from "../../api/item";
 import type { Warning } from "../../api/layout";
+import { isOfGoroutine } from "../../api/states";
 import { formatDuration } from "../../format";
-import { reveal } from "../../state/view";
+import { layout, reveal } from "../../state/view";
 import { countColumn, figureColumn, textColumn, timeColumn } from "../common/columns";
 import { useRowLimit } from "../common/rowLimit";
 import { SplitBar, stateParts } from "../common/SplitBar";
@@ -47,21 +48,27 @@ function coresText({ cores, running_ns }: Thread): string {
     .join(", ");
 }
 
-const COLUMNS: Column<Thread>[] = [
-  textColumn("Thread", (row) => row.thread, 180),
+const columnsFor = (hasGoroutines: boolean): Column<Thread>[] => [
+  textColumn("Thread", (row) => row.thread, hasGoroutines ? 280 : 180),
   { title: "States", cell: (row) => <SplitBar parts={stateParts(row)} /> },
   timeColumn("Running", (row) => row.running_ns),
-  timeColumn("Preempted", (row) => row.preempted_ns, { hint: "It could run, but had no core" }),
+  timeColumn(hasGoroutines ? "Runnable" : "Preempted", (row) => row.preempted_ns, {
+    hint: "It could run, but had no core",
+  }),
   timeColumn("Sleeping", (row) => row.sleeping_ns),
+  ...(hasGoroutines ? [timeColumn<Thread>("Syscall", (row) => row.syscall_ns)] : []),
   countColumn("Preemptions", (row) => row.preemptions, { widthPx: 104 }),
   figureColumn("Longest", longestCell, { hint: "The longest preemption" }),
   countColumn("Migrations", (row) => row.migrations, { hint: "Returns on another core" }),
   textColumn("Cores", coresText),
 ];
+const THREAD_COLUMNS = columnsFor(false);
+const GOROUTINE_COLUMNS = columnsFor(true);
 
 export function ThreadsPanel() {
   const [limit, showMore] = useRowLimit();
   const report = useReport<Threads>("threads", { ...rangeParams(), limit });
+  const columns = layout.value?.lanes.some(isOfGoroutine) ? GOROUTINE_COLUMNS : THREAD_COLUMNS;
   return (
     <Loaded report={report}>
       {({ threads, hidden_rows, warnings }) =>
@@ -69,7 +76,7 @@ export function ThreadsPanel() {
           <NothingInScope title="No thread's state is known" />
         ) : (
           <>
-            <Table label="Threads" columns={COLUMNS} rows={threads} />
+            <Table label="Threads" columns={columns} rows={threads} />
             <Footer warnings={warnings} onMore={hidden_rows > 0 ? showMore : undefined}>
               {shownOf(threads.length, threads.length + hidden_rows, "thread")}
             </Footer>

@@ -1,8 +1,10 @@
 import type { Params } from "../../api/client";
 import { formatDuration, formatTime } from "../../format";
 import { setting } from "../../state/settings";
-import { layout, range } from "../../state/view";
+import { layout, range, selected } from "../../state/view";
 import { Empty } from "./states";
+
+const MAX_LISTED_THREADS = 2000;
 
 /** The one thread that the lists are about, or null for all. */
 export const trackId = setting<number | null>(
@@ -70,8 +72,14 @@ export function RangeChip() {
 }
 
 export function ThreadPicker() {
-  const threads = layout.value?.lanes.filter((lane) => lane.kind === "zones") ?? [];
-  if (threads.length < 2) return null;
+  const all = layout.value?.lanes.filter((lane) => lane.kind === "zones") ?? [];
+  if (all.length < 2) return null;
+  // Of the rest, the list offers the one with the selected zone.
+  const selectedLane = selected.value && "lane" in selected.value ? selected.value.lane : null;
+  const threads = all.filter(
+    (lane, index) =>
+      index < MAX_LISTED_THREADS || lane.track_id === trackId.value || lane.id === selectedLane,
+  );
   return (
     <select
       class="panel-input panel-threads"
@@ -93,6 +101,9 @@ export function ThreadPicker() {
             ))}
         </optgroup>
       ))}
+      {threads.length < all.length && (
+        <option disabled>To choose one of the others, select a zone of it</option>
+      )}
     </select>
   );
 }

@@ -7,17 +7,12 @@ import {
   type SampleItem,
   type StateItem,
 } from "../../api/item";
+import { stateWords } from "../../api/states";
 import { formatCount, formatDuration, formatTime } from "../../format";
-import { reveal } from "../../state/view";
+import { layout, reveal } from "../../state/view";
 import { Badge } from "../common/controls";
 import { clipped, sourceLocation } from "../common/text";
 import { CallStack, Facts, ItemActions } from "./parts";
-
-const STATES = {
-  running: ["Running", ""],
-  preempted: ["Preempted", "It could run, but the core was taken from it."],
-  sleeping: ["Sleeping", "It blocked, or was woken and had no core yet."],
-};
 
 const ACTIONS = {
   wait: "Waits for",
@@ -28,7 +23,8 @@ const ACTIONS = {
 };
 
 export function StateDetails({ item }: { item: StateItem }) {
-  const [title, meaning] = STATES[item.state];
+  const words = stateWords(layout.value?.lanes.find(({ id }) => id === item.lane));
+  const [title, meaning] = words.states[item.state] ?? [item.state, ""];
   return (
     <>
       <header class="panel-tools details-header">
@@ -43,7 +39,7 @@ export function StateDetails({ item }: { item: StateItem }) {
             Duration: formatDuration(item.duration_ns),
             Start: formatTime(item.start_ns),
             Thread: item.thread,
-            [item.state === "running" ? "Core" : "Left core"]: String(item.core),
+            [item.state === "running" ? words.runsOn : words.hasLeft]: String(item.core),
           }}
         />
       </div>
