@@ -63,7 +63,7 @@ Command import_command() {
           "  tickline import build/*.json -o build.tickline --force\n"
           "  ssh device cat trace.json | tickline import - -o device.tickline",
           {{Option::Kind::kPositionals, "trace", "TRACE",
-            "Chrome trace JSON, also gzip or zstd; - is standard input"},
+            "Chrome trace JSON or a Go execution trace, also gzip or zstd; - is standard input"},
            {Option::Kind::kValue, "output", "FILE", "The capture to write", 'o'},
            kForceOption},
           run};

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "formats/chrome/importer.hpp"
+#include "formats/go/importer.hpp"
 #include "formats/input/input.hpp"
 
 namespace tickline::formats {
@@ -19,7 +20,6 @@ struct Signature {
 // Files that are often mistaken for a trace that can be imported.
 constexpr std::array kForeignSignatures{
     Signature{"SQLite format 3\0"sv, "a capture or another SQLite database"},
-    Signature{"go 1.", "a Go execution trace"},
     Signature{"PERFILE2", "a perf.data file"},
     Signature{"PK\x03\x04", "a zip archive (unpack it first)"},
     Signature{"BZh", "compressed with bzip2 (unpack it first)"},
@@ -38,6 +38,11 @@ void import_trace(const std::string& path, Sink& sink, const ProgressCallback& p
 }
 
 void import_trace(Input& input, Sink& sink, const ProgressCallback& progress) {
+  const ProgressCallback report = progress ? progress : [](std::string_view, double) {};
+  if (input.peek(go::kMagic.size()).starts_with(go::kMagic)) {
+    go::import_events(input, sink, report);
+    return;
+  }
   input.decode_as_text();
   const std::string_view head = input.peek(kSniffedBytes);
   const std::size_t first = head.find_first_not_of(" \t\r\n");
@@ -45,8 +50,7 @@ void import_trace(Input& input, Sink& sink, const ProgressCallback& progress) {
     input.refuse(input.damage().empty() ? "the file is empty" : "nothing can be read");
   }
   if (first == std::string_view::npos || head[first] == '[' || head[first] == '{') {
-    chrome::import_events(
-        input, sink, progress ? progress : [](std::string_view, double) {});
+    chrome::import_events(input, sink, report);
     return;
   }
   for (const Signature& signature : kForeignSignatures) {

@@ -170,7 +170,6 @@ TEST(Input, RefusesWhatIsEmptyOrForeignInOneLine) {
       {gzip(long_trace()).substr(0, 8), "the gzip data is cut off"},
       {"  name,start\nx,1\n", "'[' or '{' at byte 2"},
       {"\n\x08\x01\x02\x03", "not a supported trace"},
-      {"go 1.22 trace\0\0\0"s, "a Go execution trace"},
       {"SQLite format 3\0"s, "SQLite database"},
       {"PK\x03\x04", "zip archive"},
       {R"({"resourceSpans":[{"a":1}]})", R"(no "traceEvents" list in the JSON up to byte 27)"},
