@@ -22,6 +22,7 @@ MeasureFunction measure_import;                                  // import.cpp
 MeasureFunction measure_search;                                  // search.cpp
 MeasureFunction measure_timeline;                                // timeline.cpp
 MeasureFunction measure_why;                                     // why.cpp
+MeasureFunction measure_cycle_cost, measure_cycles;              // cycles.cpp
 
 struct Measure {
   std::string_view name;
@@ -31,12 +32,20 @@ struct Measure {
 
 // Tracy's usual build cannot run without a recorder: it would queue every zone for one.
 inline constexpr std::array kMeasures{
-    Measure{"paced", measure_paced, true},        Measure{"unrecorded", measure_unrecorded, false},
-    Measure{"lossless", measure_lossless, true},  Measure{"startup", measure_startup, true},
-    Measure{"game", measure_game, true},          Measure{"memory", measure_memory, true},
-    Measure{"stats", measure_stats, false},       Measure{"import", measure_import, false},
-    Measure{"sql", measure_sql, false},           Measure{"search", measure_search, false},
-    Measure{"timeline", measure_timeline, false}, Measure{"why", measure_why, false},
+    Measure{"paced", measure_paced, true},
+    Measure{"unrecorded", measure_unrecorded, false},
+    Measure{"lossless", measure_lossless, true},
+    Measure{"startup", measure_startup, true},
+    Measure{"game", measure_game, true},
+    Measure{"memory", measure_memory, true},
+    Measure{"stats", measure_stats, false},
+    Measure{"import", measure_import, false},
+    Measure{"sql", measure_sql, false},
+    Measure{"search", measure_search, false},
+    Measure{"timeline", measure_timeline, false},
+    Measure{"why", measure_why, false},
+    Measure{"cycle-cost", measure_cycle_cost, false},
+    Measure{"cycles", measure_cycles, false},
 };
 
 }  // namespace tickline::bench

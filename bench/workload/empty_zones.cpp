@@ -1,4 +1,4 @@
-// Workloads of zones with nothing inside.
+// Workloads of zones and cycles with nothing inside.
 
 #include <span>
 #include <thread>
@@ -13,6 +13,7 @@ namespace tickline::bench {
 namespace {
 
 constexpr std::size_t kBurstZones = 20'000;
+constexpr std::size_t kBurstCycles = 5'000;  // About as many bytes.
 constexpr std::int64_t kRoundZones = 1'000'000;
 
 constexpr auto kEmptyZone = []() __attribute__((always_inline)) {
@@ -22,6 +23,11 @@ constexpr auto kEmptyZone = []() __attribute__((always_inline)) {
 
 constexpr auto kZoneThatIsOff = []() __attribute__((always_inline)) {
   BENCH_ZONE_OFF("off");
+  opaque_nothing();
+};
+
+constexpr auto kWakeUp = []() __attribute__((always_inline)) {
+  BENCH_CYCLE();
   opaque_nothing();
 };
 
@@ -54,6 +60,38 @@ double median_cost_ns(std::int64_t rounds, Zone zone) {
   return median(costs_ns);
 }
 
+// Bursts of the event alternate with bursts of the floor.
+template <typename Event>
+void report_paced_cost(const char* key, std::int64_t rounds, std::size_t burst, Event event) {
+  Floor floor;
+  std::vector<double> floor_ns;
+  std::vector<double> event_ns;
+  std::vector<double> ratios;
+  for (std::int64_t round = 0; round < rounds; ++round) {
+    rest();
+    floor_ns.push_back(mean_cost_ns(static_cast<std::int64_t>(burst), floor.zone()));
+    rest();
+    event_ns.push_back(mean_cost_ns(static_cast<std::int64_t>(burst), event));
+    ratios.push_back(event_ns.back() / floor_ns.back());
+  }
+  report("floor_ns", median(floor_ns));
+  report(key, median(event_ns));
+  report("ratio", median(ratios));
+}
+
+void report_hidden_costs(std::int64_t rounds, void (*burst)()) {
+  start_counting_hidden_costs();
+  HiddenCosts costs;
+  for (std::int64_t round = 0; round < rounds; ++round) {
+    rest();
+    add_hidden_costs(costs, burst);
+  }
+  report("allocations", static_cast<double>(costs.allocations));
+  report("locks", static_cast<double>(costs.locks));
+  report("system_calls", static_cast<double>(costs.system_calls));
+  report("page_faults", static_cast<double>(costs.page_faults));
+}
+
 }  // namespace
 
 void run_floor(const WorkloadArguments& arguments) {
@@ -67,20 +105,7 @@ void run_unrecorded(const WorkloadArguments& arguments) {
 
 void run_paced(const WorkloadArguments& arguments) {
   prepare_paced_run();
-  Floor floor;
-  std::vector<double> floor_ns;
-  std::vector<double> zone_ns;
-  std::vector<double> ratios;
-  for (std::int64_t round = 0; round < arguments.count; ++round) {
-    rest();
-    floor_ns.push_back(mean_cost_ns(kBurstZones, floor.zone()));
-    rest();
-    zone_ns.push_back(mean_cost_ns(kBurstZones, kEmptyZone));
-    ratios.push_back(zone_ns.back() / floor_ns.back());
-  }
-  report("floor_ns", median(floor_ns));
-  report("zone_ns", median(zone_ns));
-  report("ratio", median(ratios));
+  report_paced_cost("zone_ns", arguments.count, kBurstZones, kEmptyZone);
   report("off_ns", median_cost_ns(arguments.count, kZoneThatIsOff));
   report("zones", static_cast<double>(1 + arguments.count * kBurstZones));
 }
@@ -107,17 +132,15 @@ void run_paced_tail(const WorkloadArguments& arguments) {
 
 void run_paced_costs(const WorkloadArguments& arguments) {
   prepare_paced_run();
-  start_counting_hidden_costs();
-  HiddenCosts costs;
-  for (std::int64_t round = 0; round < arguments.count; ++round) {
-    rest();
-    add_hidden_costs(costs, [] { mean_cost_ns(kBurstZones, kEmptyZone); });
-  }
-  report("allocations", static_cast<double>(costs.allocations));
-  report("locks", static_cast<double>(costs.locks));
-  report("system_calls", static_cast<double>(costs.system_calls));
-  report("page_faults", static_cast<double>(costs.page_faults));
+  report_hidden_costs(arguments.count, [] { mean_cost_ns(kBurstZones, kEmptyZone); });
   report("zones", static_cast<double>(1 + arguments.count * kBurstZones));
+}
+
+void run_paced_cycles(const WorkloadArguments& arguments) {
+  expect_recorder();
+  mean_cost_ns(1, kWakeUp);
+  report_paced_cost("wake_ns", arguments.count, kBurstCycles, kWakeUp);
+  report_hidden_costs(arguments.count, [] { mean_cost_ns(kBurstCycles, kWakeUp); });
 }
 
 void run_empty_zones(const WorkloadArguments& arguments) {

@@ -8,12 +8,14 @@
 #define BENCH_ZONE_OFF(name) ZoneNamedN(zone, name, *static_cast<volatile bool*>(&is_verbose))
 inline bool is_verbose = false;
 #define BENCH_FRAME() FrameMark
+#define BENCH_CYCLE() FrameMarkNamed("mixer")
 #else
 #include <tickline/tickline.hpp>
 #define BENCH_ZONE(name) TL_ZONE(name)
 #define BENCH_ZONE_OFF(name) TL_ZONE_IN(Verbose, name)
 TL_GROUP_VERBOSE(Verbose, "Verbose");
 #define BENCH_FRAME() TL_FRAME("pass")
+#define BENCH_CYCLE() TL_CYCLE("mixer", 4'000'000)
 #endif
 
 namespace tickline::bench {

@@ -19,11 +19,17 @@ namespace {
 
 void run(const std::vector<std::string>& words) {
   const std::map<std::string, void (*)(const WorkloadArguments&)> workloads{
-      {"floor", run_floor},           {"paced", run_paced},
-      {"paced-tail", run_paced_tail}, {"paced-costs", run_paced_costs},
-      {"unrecorded", run_unrecorded}, {"launches", run_launches},
-      {"empty", run_empty_zones},     {"short-life", run_short_life},
-      {"hitches", run_hitches},       {"game", run_game}};
+      {"floor", run_floor},
+      {"paced", run_paced},
+      {"paced-tail", run_paced_tail},
+      {"paced-costs", run_paced_costs},
+      {"unrecorded", run_unrecorded},
+      {"launches", run_launches},
+      {"empty", run_empty_zones},
+      {"short-life", run_short_life},
+      {"hitches", run_hitches},
+      {"game", run_game},
+      {"paced-cycles", run_paced_cycles}};
   if (words.size() < 2 || !workloads.contains(words[0])) {
     throw std::runtime_error("tickline_bench runs this program");
   }

@@ -4,6 +4,7 @@
 
 #include "cli/check_command.hpp"
 #include "cli/command.hpp"
+#include "cli/histogram_command.hpp"
 #include "cli/table_commands.hpp"
 #include "cli/terminal.hpp"
 
@@ -25,6 +26,7 @@ int main(int argc, char** argv) {
                          : report.name == "check"  ? cli::check_command(report)
                                                    : cli::report_command(report));
     }
+    commands.push_back(cli::histogram_command());
     return cli::dispatch(commands, {argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {
     cli::print_note("out of memory");

@@ -16,6 +16,7 @@ Budget read_counter_budget(BudgetTable& table);
 Budget read_memory_budget(BudgetTable& table);
 Budget read_lock_budget(BudgetTable& table);
 Budget read_utilization_budget(BudgetTable& table);
+Budget read_loop_budget(BudgetTable& table);
 Budget read_regression_budget(BudgetTable& table);
 
 struct BudgetKind {
@@ -32,6 +33,7 @@ inline constexpr std::array kBudgetKinds{
     BudgetKind{"memory", read_memory_budget},
     BudgetKind{"lock", read_lock_budget},
     BudgetKind{"utilization", read_utilization_budget},
+    BudgetKind{"loop", read_loop_budget},
     BudgetKind{"regression", read_regression_budget, true},
 };
 

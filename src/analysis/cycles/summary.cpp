@@ -1,0 +1,263 @@
+#include "analysis/cycles/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "analysis/why/event_cache.hpp"
+#include "model/error.hpp"
+
+namespace tickline::analysis {
+namespace {
+
+constexpr std::size_t kMaxStretches = 40'000;
+constexpr std::size_t kMaxPeriods = 8192;
+constexpr Nanos kTrialsInCapture = 64;
+
+// The median of a loop's periods: exact unless there are very many different ones.
+class Periods {
+ public:
+  void add(Nanos period_ns) {
+    const auto& known = counts_.cells();
+    if (known.size() == kMaxPeriods) {
+      const auto next = std::ranges::lower_bound(known, period_ns, {}, &SparseCounts::Cell::index);
+      period_ns = next == known.end() ? known.back().index : next->index;
+    }
+    counts_.add(period_ns);
+  }
+
+  bool vary() const { return counts_.cells().size() > 1; }
+
+  Nanos median_ns() const {
+    std::int64_t rank = (counts_.total() + 1) / 2;
+    for (const SparseCounts::Cell& cell : counts_.cells()) {
+      if ((rank -= cell.count) <= 0) return cell.index;
+    }
+    return 0;
+  }
+
+ private:
+  SparseCounts counts_;
+};
+
+class ViolationTally {
+ public:
+  void add(const Violation& violation) {
+    merge(by_subject_[{violation.kind, violation.subject}],
+          {{}, 1, violation.duration_ns, violation.size_bytes, violation});
+  }
+
+  std::vector<ViolationGroup> groups(store::Reader& reader) const {
+    std::map<std::pair<ViolationKind, std::string>, ViolationGroup> by_name;
+    for (const auto& [key, group] : by_subject_)
+      merge(by_name[{key.first, subject_name(reader.catalog(), group.worst)}], group);
+    EventCache events(reader);
+    std::vector<ViolationGroup> all;
+    for (auto& [key, group] : by_name) {
+      group.name = key.second;
+      group.worst_path = zones_around(events, group.worst);
+      all.push_back(std::move(group));
+    }
+    std::ranges::stable_sort(all, std::greater(), [](const ViolationGroup& group) {
+      return std::pair(group.total_ns, group.count);
+    });
+    return all;
+  }
+
+ private:
+  static void merge(ViolationGroup& into, const ViolationGroup& more) {
+    const auto badness = [](const Violation& one) {
+      return std::tuple(one.duration_ns, one.size_bytes, -one.start_ns);
+    };
+    if (into.count == 0 || badness(more.worst) > badness(into.worst)) into.worst = more.worst;
+    into.count += more.count;
+    into.total_ns = saturating_add(into.total_ns, more.total_ns);
+    into.total_bytes = saturating_add(into.total_bytes, more.total_bytes);
+  }
+
+  static std::vector<SiteId> zones_around(EventCache& events, const Violation& violation) {
+    std::vector<SiteId> path;
+    const Nanos time_ns = violation.start_ns;
+    events.for_each_zone(violation.track, {time_ns, time_ns + 1},
+                         [&](const store::Zone& zone, std::int64_t) {
+                           if (time_ns - zone.start_ns < zone.duration_ns)
+                             path.push_back(zone.site);
+                         });
+    return path;
+  }
+
+  std::map<std::pair<ViolationKind, std::uint32_t>, ViolationGroup> by_subject_;
+};
+
+CycleEvent event_of(const Cycle& cycle) {
+  const Pass& working = cycle.working_pass();
+  CycleEvent event{cycle.kind,     cycle.cause,       working.track,  cycle.index,
+                   cycle.start_ns, cycle.duration_ns, cycle.period_ns};
+  if (working.end_ns) event.work_ns = working.work_ns;
+  return event;
+}
+
+// All that has to be chosen before a reading, though it depends on the data.
+struct Scales {
+  ByMeasure<Bins> bins;
+  Nanos jiffy_ns = jiffy_for(0);
+
+  bool operator==(const Scales&) const = default;
+};
+
+// One reading of a loop.
+class Summariser {
+ public:
+  Summariser(store::Reader& reader, const SummaryRequest& request, const Scales& scales)
+      : reader_(reader), request_(request), summary_(request), trend_(request.trend_points) {
+    const Nanos from_ns = std::max<Nanos>(request.range.from_ns, 0);
+    const Nanos to_ns = std::min(request.range.to_ns, reader.info().duration_ns);
+    summary_.total.range = {from_ns, std::max(from_ns, to_ns)};
+    for (const LoopMeasure measure : kLoopMeasures)
+      summary_.total.histograms[measure] = BinHistogram(scales.bins[measure]);
+    summary_.wake_ups.jiffy_ns = scales.jiffy_ns;
+    if (!trend_.empty()) trend_step_ns_ += length_ns() / std::ssize(trend_);
+  }
+
+  LoopSummary run(const LoopSource& source) && {
+    ViolationTally violations;
+    ViolationFinder finder(reader_, request_.range,
+                           [&](const Violation& violation) { violations.add(violation); });
+    const auto add_cycle = [&](const Cycle& cycle) {
+      finder.add(cycle);
+      if (cycle.has_time())
+        summary_.wake_ups.add_interval(cycle.previous.wake_ns, cycle.pass.wake_ns);
+      if (is_wanted(cycle)) add(cycle);
+    };
+    for_each_cycle(reader_, source, {add_cycle, [&](const LoopEvent& event) { add(event); }},
+                   request_.range.to_ns);
+    finder.flush();
+
+    summary_.violations = violations.groups(reader_);
+    summary_.period_ns = source.loop ? periods_.median_ns() : source.period_ns;
+    summary_.does_period_vary = periods_.vary();
+    for (auto& [start_ns, stretch] : stretches_) {
+      summary_.total.merge(stretch);
+      summary_.stretches.push_back(std::move(stretch));
+    }
+    std::erase_if(trend_, [](const TrendPoint& point) { return point.min_ns == INT64_MAX; });
+    summary_.trend = std::move(trend_);
+    return std::move(summary_);
+  }
+
+ private:
+  Nanos length_ns() const { return summary_.total.range.to_ns - summary_.total.range.from_ns; }
+
+  // An unknown time that only reaches into the range may hide cycles of it.
+  bool is_wanted(const Cycle& cycle) const {
+    return cycle.kind == CycleClass::kUnknown
+               ? request_.range.touches(cycle.start_ns, cycle.pass.wake_ns) ||
+                     request_.range.contains(cycle.start_ns)
+               : request_.range.contains(cycle.start_ns);
+  }
+
+  CycleRecord& record_at(Nanos time_ns) {
+    if (!request_.every_ns) return summary_.total;
+    if (latest_ != nullptr && latest_->range.contains(time_ns)) return *latest_;
+    const TimeRange whole = summary_.total.range;
+    time_ns = std::max(std::min(time_ns, whole.to_ns - 1), whole.from_ns);
+    const Nanos start_ns = time_ns - (time_ns - whole.from_ns) % *request_.every_ns;
+    latest_ = &stretches_.try_emplace(start_ns, summary_.total).first->second;
+    latest_->range = {start_ns,
+                      std::min(saturating_add(start_ns, *request_.every_ns), whole.to_ns)};
+    if (stretches_.size() > kMaxStretches) {
+      throw RequestError(fmt::format(
+          "--every makes more than {} stretches; give a longer time, or --from and --to",
+          kMaxStretches));
+    }
+    return *latest_;
+  }
+
+  void add(const Cycle& cycle) {
+    record_at(cycle.start_ns).add(cycle);
+    if (cycle.pass.period_ns > 0) periods_.add(cycle.pass.period_ns);
+    if (cycle.warm_up_ns) summary_.values[kWarmUp].add(to_ms(*cycle.warm_up_ns));
+    summary_.frame_count = 0;
+    for (const LoopEvent& call : cycle.calls) {
+      summary_.frame_count += call.frame_count;
+      summary_.sample_rate_hz = call.sample_rate_hz;
+      summary_.tracks.insert(call.track);
+    }
+    if (cycle.kind >= CycleClass::kUnderrun || cycle.kind == CycleClass::kUnknown)
+      summary_.events.add(event_of(cycle));
+    if (!trend_.empty() && cycle.is_classified()) add_to_trend(cycle);
+  }
+
+  void add_to_trend(const Cycle& cycle) {
+    const Nanos part = (cycle.start_ns - summary_.total.range.from_ns) / trend_step_ns_;
+    TrendPoint& point = trend_[std::clamp<Nanos>(part, 0, std::ssize(trend_) - 1)];
+    if (cycle.duration_ns >= point.longest.duration_ns) point.longest = event_of(cycle);
+    point.min_ns = std::min(point.min_ns, cycle.duration_ns);
+    if (const std::optional<double> load = load_of(cycle); load > point.max_load) {
+      point.max_load = load;
+      point.busiest = cycle.pass;
+    }
+  }
+
+  void add(const LoopEvent& report) {
+    if (!request_.range.contains(report.start_ns)) return;
+    CycleRecord& record = record_at(report.start_ns);
+    if (report.step == LoopStep::kLatency) {
+      record.histograms[kLatency].add(to_ms(report.value_ns));
+      summary_.values[kLatency].add(to_ms(report.value_ns));
+    } else {
+      ++record.reported_underruns;
+      summary_.reported_underruns_ns.add(report.start_ns);
+    }
+  }
+
+  store::Reader& reader_;
+  const SummaryRequest& request_;
+  LoopSummary summary_;
+  Periods periods_;
+  std::map<Nanos, CycleRecord> stretches_;  // By their start.
+  CycleRecord* latest_ = nullptr;
+  std::vector<TrendPoint> trend_;
+  Nanos trend_step_ns_ = 1;
+};
+
+Scales scales_for(const SummaryRequest& request, const LoopSummary& summary) {
+  Scales scales{.jiffy_ns = jiffy_for(summary.period_ns)};
+  for (const LoopMeasure measure : kLoopMeasures) {
+    scales.bins[measure] = request.bins[measure].value_or(
+        default_bins(measure, summary.period_ns, summary.values[measure]));
+  }
+  return scales;
+}
+
+}  // namespace
+
+std::int64_t LoopSummary::violation_count() const {
+  std::int64_t count = 0;
+  for (const ViolationGroup& group : violations) count += group.count;
+  return count;
+}
+
+LoopSummary summarise_loop(store::Reader& reader, const LoopSource& source,
+                           const SummaryRequest& request) {
+  // The bins depend on all the data. The loop's start usually foretells them, and saves a reading.
+  LoopSummary summary(request);
+  summary.period_ns = source.period_ns;
+  if (source.loop) {
+    Nanos start_ns = 0;
+    read_loop(reader, source, [&](const LoopEvent& event) {
+      start_ns = event.start_ns;
+      return event.step != LoopStep::kCycle;
+    });
+    const SummaryRequest trial{{.to_ns = start_ns + reader.info().duration_ns / kTrialsInCapture}};
+    summary = Summariser(reader, trial, {}).run(source);
+  }
+  const Scales guessed = scales_for(request, summary);
+  summary = Summariser(reader, request, guessed).run(source);
+  const Scales right = scales_for(request, summary);
+  if (right != guessed) summary = Summariser(reader, request, right).run(source);
+  return summary;
+}
+
+}  // namespace tickline::analysis
