@@ -95,6 +95,7 @@ TEST_F(RecordedPauses, EachKindCanBeIncludedOrLeftOut) {
   EXPECT_EQ(during("minor", {"--zone", "wait", "--include", "stw"}), 0);
   EXPECT_THAT(mmu({}).out, AllOf(HasSubstr("of 2 processors"), ContainsRegex("\nstw +3 "),
                                  ContainsRegex("\nsweep +1 [^\n]*left out")));
+  EXPECT_THAT(mmu({"--include", "assist"}).out, HasSubstr("No pause takes every processor"));
   EXPECT_EQ(check("window = '100us'\nmmu = '1%'").status, 1);
   EXPECT_EQ(check("window = '100us'\ninclude = 'assist'\nmmu = '50%'").status, 0);
   EXPECT_EQ(check("window = '100us'\ninclude = 'assist'\nview = 'per-proc'\nmmu = '1%'").status, 1);
@@ -131,7 +132,7 @@ TEST_F(UtilizationCommand, ListsTheWorstWindowsOfASize) {
   EXPECT_EQ(window.at("start_ns"), 3'000'000'000);
   EXPECT_EQ(window.at("utilization"), 0);
   EXPECT_EQ(window.at("lost").at("zone"), 1);
-  EXPECT_EQ(window.at("longest_pause").at("name"), "gc");
+  EXPECT_EQ(window.at("main_pause").at("name"), "gc");
   EXPECT_NEAR(worst.at("p50"), 0.5, 1e-4);
   EXPECT_NEAR(worst.at("histogram").at(7).at("share"), 1.0 / 40, 1e-3);
 }
@@ -161,6 +162,8 @@ TEST_F(UtilizationCommand, SaysWhyThereIsNoCurve) {
   EXPECT_THAT(mmu({}).out, HasSubstr("has no pauses"));
   EXPECT_EQ(mmu_json({}).at("curve"), json::array());
   EXPECT_THAT(mmu({"--zone", "gc", "--from", "6s"}).out, HasSubstr("the capture ends at 5"));
+  file = folder.write("open.json", R"([{"ph":"B","name":"gc","pid":1,"tid":1,"ts":0}])");
+  EXPECT_THAT(mmu({"--zone", "gc"}).out, HasSubstr("no finished zone"));
 }
 
 TEST_F(UtilizationCommand, RefusesBadOptionsByName) {

@@ -4,6 +4,7 @@
 
 #include "activity/scene.hpp"
 #include "analysis/utilization/utilization.hpp"
+#include "model/error.hpp"
 
 namespace tickline::test {
 namespace {
@@ -176,9 +177,25 @@ TEST(UtilizationSources, AWorstWindowIsDividedAmongItsSourcesWithNothingCountedT
       const WindowCauses causes = utilization.causes(window);
       EXPECT_THAT(causes.shares, testing::Pointwise(testing::DoubleNear(1e-9), expected));
       EXPECT_NEAR(window.utilization + sum_of(causes.shares), 1, 1e-9);
-      EXPECT_EQ(causes.longest.has_value(), window.utilization < 1);
+      EXPECT_EQ(causes.main_pause.has_value(), window.utilization < 1);
+      if (!causes.main_pause) continue;
+      EXPECT_NEAR(expected[raw(causes.main_pause->source)], std::ranges::max(expected), 1e-9);
     }
   });
+}
+
+TEST(UtilizationSources, UnderASchedulerOnlyAProcessorCanBeChosen) {
+  Scene scene(1, 100);
+  const TrackId processor = scene->add_track({.kind = TrackKind::kProcessor, .tid = "P0"});
+  const PlotId plot = scene->add_plot({.name = "processors", .kind = PlotKind::kProcessors});
+  for (const Nanos time_ns : {0, 100}) scene->add_plot_sample(plot, time_ns, std::int64_t{2});
+  scene->add_pause({processor, scene->add_site({.name = "mark"}), 10, 30, PauseKind::kAssist});
+  UtilizationChoice choice;
+  EXPECT_DOUBLE_EQ(Utilization(scene.reader(), choice).mean(), 0.9);
+  choice.selection.tracks = {processor};
+  EXPECT_DOUBLE_EQ(Utilization(scene.reader(), choice).mean(), 0.8);
+  choice.selection.tracks = {TrackId{0}};
+  EXPECT_THROW(Utilization(scene.reader(), choice), RequestError);
 }
 
 }  // namespace

@@ -110,7 +110,12 @@ std::vector<ProcessProcessors> find_processors(store::Reader& reader,
     if (!pauses.by_process[id]) continue;
     const std::optional<PlotId> plot = processors_plot(reader.catalog(), ProcessId{id});
     found.push_back({.process = ProcessId{id}, .is_scheduled = plot.has_value()});
-    if (plot) add_scheduled(reader, choice.selection, *plot, found.back());
+    if (!plot) continue;
+    add_scheduled(reader, choice.selection, *plot, found.back());
+    // It would get only the stops, and so look better than it was.
+    if (choice.selection.tracks && choice.includes_any_kind() && found.back().lives.empty()) {
+      throw RequestError("the collector's pauses belong to processors; choose one, such as P0");
+    }
   }
   add_threads(reader, choice.selection, pauses, found);
 

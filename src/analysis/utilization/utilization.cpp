@@ -156,7 +156,8 @@ WindowCauses Utilization::causes(const Window& window) const {
   const TimeRange range{window.start_ns, window.start_ns + window.duration_ns};
   WindowCauses found;
   std::vector<PauseInterval> inside;
-  Nanos longest_ns = 0;
+  std::array<std::optional<PauseInterval>, kPauseSources> longest;
+  std::array<Nanos, kPauseSources> longest_ns{};
   for (const PauseInterval& pause : *pauses_.by_process[raw(owner.process)]) {
     if (pause.start_ns >= range.to_ns) break;
     if (pause.end_ns <= range.from_ns) continue;
@@ -164,8 +165,9 @@ WindowCauses Utilization::causes(const Window& window) const {
     inside.push_back(pause);
     const Nanos covered_ns =
         std::min(pause.end_ns, range.to_ns) - std::max(pause.start_ns, range.from_ns);
-    if (covered_ns > longest_ns) found.longest = pause;
-    longest_ns = std::max(longest_ns, covered_ns);
+    if (covered_ns <= longest_ns.at(raw(pause.source))) continue;
+    longest_ns.at(raw(pause.source)) = covered_ns;
+    longest.at(raw(pause.source)) = pause;
   }
   // A source's share is what the window gets back without it, once the later ones are gone.
   PauseSweep sweep(track_count_);
@@ -180,6 +182,7 @@ WindowCauses Utilization::causes(const Window& window) const {
         to_real(loss - rest) / to_real(loss_of(kFullLevel, window.duration_ns));
     loss = rest;
   }
+  found.main_pause = longest.at(std::ranges::max_element(found.shares) - found.shares.begin());
   return found;
 }
 

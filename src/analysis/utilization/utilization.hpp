@@ -22,7 +22,8 @@ struct SeriesOwner {
 struct WindowCauses {
   // The share of the window that each source took. With its utilization they add up to 1.
   std::array<double, kPauseSources> shares{};
-  std::optional<PauseInterval> longest;  // The pause that covers the most of it.
+  // Of the source that took the most, the pause that covers the most of the window.
+  std::optional<PauseInterval> main_pause;
 };
 
 // The series of one choice of sources. It does not change, and needs its Reader no longer.

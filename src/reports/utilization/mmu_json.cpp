@@ -33,12 +33,12 @@ void write_worst(JsonWriter& json, const MmuAnswer& answer, const SizeDetails::W
   for (std::size_t source = 0; source < kPauseSources; ++source) {
     json.field(kPauseSourceNames.at(source), causes.shares.at(source));
   }
-  json.end_object().key("longest_pause");
-  if (!causes.longest) {
+  json.end_object().key("main_pause");
+  if (!causes.main_pause) {
     json.value(nullptr);
     return;
   }
-  const analysis::PauseInterval& pause = *causes.longest;
+  const analysis::PauseInterval& pause = *causes.main_pause;
   const Site& site = answer.catalog[pause.site];
   json.begin_object().field("name", site.name).field("path", site.path);
   json.field("source", kPauseSourceNames.at(raw(pause.source)));

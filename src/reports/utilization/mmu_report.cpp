@@ -116,7 +116,7 @@ Report mmu_report() {
           "For each window size, how much of the worst window the pauses left to the application",
           "  tickline mmu server.trace --percentiles\n"
           "  tickline mmu game.tickline --worst 16.6ms\n"
-          "  tickline mmu node.json --zone MinorGC --zone MajorGC --windows 1ms,10ms --json",
+          "  tickline mmu node.json --zone MinorGC --zone MajorGC --per-proc --windows 1ms,10ms",
           mmu_options(), prepare};
 }
 

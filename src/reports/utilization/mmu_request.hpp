@@ -16,9 +16,6 @@ std::optional<std::array<bool, analysis::kPauseKinds>> parse_pause_kinds(std::st
 inline constexpr std::string_view kPauseKindsText =
     "a list of stw, background, assist and sweep, or none";
 
-inline constexpr std::string_view kNoPausesText =
-    "The capture has no pauses. Mark them with TL_PAUSE, or make pauses of any zone with --zone.";
-
 struct Percentile {
   const char* key;
   const char* title;

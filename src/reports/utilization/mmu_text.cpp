@@ -91,7 +91,7 @@ std::string worst_text(const MmuAnswer& answer, const SizeDetails& details, std:
     columns.push_back({kPauseSourceNames.at(source)});
   }
   if (has_places) columns.push_back({"on", kLeft});
-  columns.push_back({"longest pause", kLeft});
+  columns.push_back({"main pause", kLeft});
   Table table(columns);
   for (const auto& [window, causes] : details.worst) {
     // In full, so that it can be given to --from.
@@ -100,7 +100,7 @@ std::string worst_text(const MmuAnswer& answer, const SizeDetails& details, std:
         percent(window.utilization)};
     for (const std::size_t source : sources) cells.push_back(percent(causes.shares.at(source)));
     if (has_places) cells.push_back(answer.place_of(window));
-    cells.push_back(causes.longest ? pause_text(answer.catalog, *causes.longest) : "");
+    cells.push_back(causes.main_pause ? pause_text(answer.catalog, *causes.main_pause) : "");
     table.add_row(cells);
   }
   return fmt::format("The worst windows of {}, and what each source took:\n{}",
@@ -128,10 +128,23 @@ std::string distribution_text(const SizeDetails& details) {
   return text;
 }
 
+// Threads that are never paused, such as idle ones, hide how long the others wait.
+bool is_softened(const MmuAnswer& answer) {
+  analysis::Level deepest = 0;
+  for (const analysis::Series& one : answer.utilization.series()) {
+    deepest = std::max(deepest, one.peak().level);
+  }
+  return deepest > 0 && deepest < analysis::kFullLevel;
+}
+
 }  // namespace
 
 std::string mmu_text(const MmuAnswer& answer, std::size_t width) {
-  if (!answer.utilization.has_pauses()) return std::string(kNoPausesText) + "\n";
+  if (!answer.utilization.has_pauses()) {
+    if (!answer.request.choice.zones.empty())
+      return "The selection has no finished zone of that name.\n";
+    return "The capture has no pauses. Mark them with TL_PAUSE, or take any zone with --zone.\n";
+  }
   if (answer.utilization.series().empty()) {
     return fmt::format(
         "The selection holds no time of a process with pauses; the capture ends at {}.\n",
@@ -142,6 +155,9 @@ std::string mmu_text(const MmuAnswer& answer, std::size_t width) {
     text += curve_chart(answer.curve, width) + "\n";
   }
   text += table_text(answer, width);
+  if (is_softened(answer)) {
+    text += "No pause takes every processor; --per-proc or --thread shows what one of them gets.\n";
+  }
   if (!answer.details) return text + "\n--worst SIZE lists the worst windows of a size.\n";
   if (answer.details->worst.empty()) return text;
   return text + "\n" + worst_text(answer, *answer.details, width) + "\n" +
