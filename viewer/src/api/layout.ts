@@ -52,6 +52,7 @@ export interface Layout {
   /** 0 if unknown. */
   counter_hz: number;
   has_samples?: boolean;
+  has_pauses?: boolean;
   processes: Process[];
   /** In display order. */
   lanes: Lane[];

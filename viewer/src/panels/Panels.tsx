@@ -16,6 +16,8 @@ import { SqlPanel } from "./sql/SqlPanel";
 import { TopPanel } from "./top/TopPanel";
 import { FlamePanel } from "./tree/FlamePanel";
 import { TreePanel } from "./tree/TreePanel";
+import { zones as pauseZones } from "./utilization/choice";
+import { UtilizationPanel } from "./utilization/UtilizationPanel";
 import { WarningsPanel } from "./WarningsPanel";
 import { WhyPanel } from "./why/WhyPanel";
 import "./panels.css";
@@ -63,6 +65,12 @@ const TABS: Tab[] = [
     title: "Memory",
     Content: MemoryPanel,
     hasData: hasLane((lane) => lane.plot_kind === "pool"),
+  },
+  {
+    id: "utilization",
+    title: "Utilization",
+    Content: UtilizationPanel,
+    hasData: () => !!layout.value?.has_pauses || pauseZones.value.length > 0,
   },
   { id: "diff", title: "Diff", Content: DiffPanel, hasData: () => !!status.value?.baseline },
   {

@@ -78,7 +78,8 @@ export function Chart(props: ChartProps) {
     >
       <figcaption>
         <b>{shownX === undefined ? label : x.format(shownX)}</b>
-        {series.map(({ label, color, values }) => {
+        {series.map(({ label, color, values, shape }) => {
+          if (shape === "edge") return null;
           const value = values[index];
           return (
             <span key={label}>

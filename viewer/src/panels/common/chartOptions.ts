@@ -11,7 +11,8 @@ export interface ChartSeries {
   color: string;
   /** One for each x; null leaves a gap. */
   values: Values;
-  shape?: "line" | "dashes" | "steps" | "bars" | "points";
+  /** An edge only bounds a shaded area, and stays out of the legend. */
+  shape?: "line" | "thick" | "dashes" | "steps" | "bars" | "points" | "edge";
   /** Shades the area from its values down to those of the series with this label. */
   shadeDownTo?: string;
 }
@@ -62,8 +63,12 @@ function seriesOptions({ color, shape = "line" }: ChartSeries): UPlot.Series {
   const stroke = themeColor(color);
   const line = { stroke, width: 1.5, points: { show: false } };
   switch (shape) {
+    case "thick":
+      return { ...line, width: 3 };
     case "dashes":
       return { ...line, dash: [5, 4] };
+    case "edge":
+      return { ...line, stroke: "transparent" };
     case "steps":
       return { ...line, paths: UPlot.paths.stepped?.({ align: 1 }) };
     case "bars":

@@ -15,10 +15,10 @@ export interface Report<T> {
 // Dragging a range or typing changes the question far more often than is worth asking it.
 const MIN_INTERVAL_MS = 150;
 
-/** Asks the server for a report, and again when `params` or the capture change. */
+/** Asks the server for a report, and again when `params` or the capture change. Null asks nothing. */
 export function useReport<T>(
   route: string,
-  params: Params,
+  params: Params | null,
   parse: (json: string) => T = JSON.parse,
 ): Report<T> {
   const [attempt, setAttempt] = useState(0);
@@ -31,6 +31,8 @@ export function useReport<T>(
   const lastAskedMs = useRef(Number.NEGATIVE_INFINITY);
 
   useEffect(() => {
+    if (!params) return;
+    const asked = params;
     const abort = new AbortController();
     let busy = true;
     let askedGeneration = generation.peek();
@@ -41,10 +43,10 @@ export function useReport<T>(
       do {
         askedGeneration = generation.peek();
         lastAskedMs.current = performance.now();
-        const result = await getText(route, params, abort.signal)
+        const result = await getText(route, asked, abort.signal)
           .then(parse)
           .then(
-            (data) => ({ answer: { data, params }, error: null }),
+            (data) => ({ answer: { data, params: asked }, error: null }),
             (failure) => ({ answer: null, error: errorText(failure) }),
           );
         if (abort.signal.aborted) return;

@@ -6,6 +6,7 @@ import { Badge, ZoneName } from "../common/controls";
 import { SplitBar, stateParts } from "../common/SplitBar";
 import { formatShare, shareOf, sourceLocation } from "../common/text";
 import { Action, FindAction, ZoneActions } from "../common/ZoneActions";
+import { countAsPause } from "../utilization/choice";
 import { Flows } from "./Flows";
 import { type SiteHistogram, ZoneHistogram } from "./Histogram";
 import { Attributes, Facts, ItemActions, sublabelsOf } from "./parts";
@@ -44,6 +45,13 @@ export function ZoneDetails(props: { item: ZoneItem; histogram?: SiteHistogram |
         <ItemActions item={item}>
           {isZone && finished && (
             <Action title="Why so long?" hint="Compare it with typical ones" run={askWhy} />
+          )}
+          {isZone && site.role !== "pause" && (
+            <Action
+              title="Count as pause"
+              hint="See how much these zones leave to the application"
+              run={() => countAsPause(site)}
+            />
           )}
           {isZone ? <ZoneActions zone={site} label={label} /> : <FindAction text={site.name} />}
         </ItemActions>
