@@ -45,6 +45,10 @@ void Game::run_script(int frame_of_round) {
     audio_.play(assets_.sound(kSiren));
     guards_.raise_alarm(random_);
   }
+  if (frame_of_round == frames_per_round_ * 3 / 8) {
+    TL_MARKER("slow motion");
+    audio_.play_in_slow_motion(assets_.sound(kSiren));
+  }
   if (frame_of_round == frames_per_round_ / 2) {
     TL_MARKER("collapse");
     audio_.play(assets_.sound(kRumble));

@@ -25,11 +25,10 @@ float sinc(float x) {
 }
 
 // A Lanczos filter.
-Sound resample(const std::vector<float>& input) {
-  TL_ZONE("(assets)resample");
-  Sound output(input.size() * kMixerHertz / kFileHertz);
+Sound resample(const std::vector<float>& input, int input_hertz) {
+  Sound output(input.size() * kMixerHertz / input_hertz);
   for (std::size_t index = 0; index < output.size(); ++index) {
-    const double position = static_cast<double>(index) * kFileHertz / kMixerHertz;
+    const double position = static_cast<double>(index) * input_hertz / kMixerHertz;
     const int nearest = static_cast<int>(position);
     const int last = std::min(nearest + kFilterRadius, static_cast<int>(input.size()) - 1);
     for (int tap = std::max(nearest - kFilterRadius + 1, 0); tap <= last; ++tap) {
@@ -65,7 +64,13 @@ Sound decode_wav(std::string_view bytes) {
   for (const char byte : bytes.substr(kHeaderBytes)) {
     samples.push_back(static_cast<float>(static_cast<unsigned char>(byte) - 128) / 128);
   }
-  return resample(samples);
+  TL_ZONE("(assets)resample");
+  return resample(samples, kFileHertz);
+}
+
+Sound slow_down(const Sound& sound, int times) {
+  TL_ZONE("(audio)slow down");
+  return resample(sound, kMixerHertz / times);
 }
 
 }  // namespace game

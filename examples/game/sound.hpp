@@ -15,5 +15,6 @@ using Sound = std::vector<float>;
 std::string synthesize_wav(float pitch_hertz, float seconds);
 // Takes only files made by synthesize_wav.
 Sound decode_wav(std::string_view bytes);
+Sound slow_down(const Sound& sound, int times);
 
 }  // namespace game

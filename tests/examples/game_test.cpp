@@ -90,7 +90,7 @@ TEST_F(RecordedGame, ShowsTheCauseOfEachHitch) {
     });
   }
   EXPECT_THAT(story,
-              ElementsAre("alarm", "1000 guards heard the alarm", "collapse",
+              ElementsAre("alarm", "1000 guards heard the alarm", "slow motion", "collapse",
                           "the tower broke into 1000 pieces", "overtime",
                           R"(sound\vo\announcer_overtime4.wav was not preloaded)", "autosave"));
 

@@ -215,6 +215,18 @@ TEST_F(WhyReport, FindsTheExampleGamesHitches) {
       EXPECT_THAT(answer.at("causes").dump(), HasSubstr(culprit));
     }
   }
+
+  const auto mixer = [&](Words options) {
+    options.insert(options.begin(), {"why", capture, "--loop", "mixer", "--json"});
+    return Json::parse(run_tickline(options).out);
+  };
+  const Json violations = mixer({})["loops"][0]["violations"];
+  const auto allocation = std::ranges::find_if(
+      violations, [](const Json& group) { return group.at("kind") == "allocation"; });
+  ASSERT_NE(allocation, violations.end());
+  const Json glitch = mixer({"--at", allocation->at("worst").at("time_ns").dump() + "ns"});
+  EXPECT_EQ(glitch.at("class"), "underrun");
+  EXPECT_THAT(glitch.at("causes").dump(), HasSubstr("(audio)slow down"));
 }
 
 }  // namespace

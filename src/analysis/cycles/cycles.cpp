@@ -41,7 +41,7 @@ class Judge {
     const auto against = [&](int numerator, int denominator) {
       return compare(cycle.duration_ns, numerator, denominator, cycle.period_ns);
     };
-    const bool is_late = against(7, 4) > 0;
+    const bool is_late = cycle.duration_ns > underrun_limit_ns(cycle.period_ns);
     const bool is_early = against(1, 2) < 0;
     const Pass& working = cycle.working_pass();
     cycle.usual_work_ns = usual_work_ns_;
@@ -68,11 +68,7 @@ class Judge {
                  : !is_early  ? CycleClass::kOnTime
                  : is_excused ? CycleClass::kExcused
                               : CycleClass::kOverrun;
-    if (!is_late || !working.end_ns) return;
-    // The excess is extra work or extra time between the calls. The larger part names the cause.
-    const bool ran_long =
-        working.work_ns - cycle.usual_work_ns > (cycle.duration_ns - cycle.period_ns) / 2;
-    cycle.cause = ran_long ? UnderrunCause::kRanLong : UnderrunCause::kCalledLate;
+    if (is_late) cycle.cause = cause_of_lateness(cycle);
   }
 
  private:
@@ -186,6 +182,19 @@ class CycleMaker {
 };
 
 }  // namespace
+
+Nanos underrun_limit_ns(Nanos period_ns) {
+  return saturating_add(period_ns, period_ns / 4 * 3 + period_ns % 4 * 3 / 4);
+}
+
+// The excess is extra work or extra time between the calls. The larger part names the cause.
+UnderrunCause cause_of_lateness(const Cycle& cycle) {
+  const Pass& working = cycle.working_pass();
+  if (!working.end_ns) return UnderrunCause::kUnknown;
+  return working.work_ns - cycle.usual_work_ns > (cycle.duration_ns - cycle.period_ns) / 2
+             ? UnderrunCause::kRanLong
+             : UnderrunCause::kCalledLate;
+}
 
 const char* class_name(CycleClass kind) {
   constexpr std::array kNames{"cold_start", "offline", "unknown",  "warmup",

@@ -66,6 +66,10 @@ struct Cycle {
   const Pass& working_pass() const { return is_between_ends ? pass : previous; }
 };
 
+// A longer cycle is an underrun.
+Nanos underrun_limit_ns(Nanos period_ns);
+UnderrunCause cause_of_lateness(const Cycle& cycle);
+
 const char* class_name(CycleClass kind);
 const char* cause_name(UnderrunCause cause);
 

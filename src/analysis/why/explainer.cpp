@@ -17,9 +17,9 @@ namespace {
 
 constexpr std::size_t kCausesListed = 8;
 
-Place window_of(const FrameSource& source, const SeriesFrame& frame, TrackId usual_track) {
+Place window_of(const SeriesFrame& frame, bool is_zone, TrackId usual_track) {
   return {frame.track.value_or(usual_track), frame.start_ns, frame.duration_ns,
-          source.set ? std::nullopt : std::optional(frame.depth)};
+          is_zone ? std::optional(frame.depth) : std::nullopt};
 }
 
 }  // namespace
@@ -31,6 +31,19 @@ Explanation Explainer::explain(const Subject& subject, const SeriesFrame& frame)
   const store::Catalog& catalog = evidence_.catalog;
   add_surroundings(evidence_.reader, set ? catalog[*set].process : catalog[*frame.track].process,
                    explanation);
+  return explanation;
+}
+
+Explanation Explainer::explain(const SeriesFrame& window, const Baseline& baseline) {
+  Explanation explanation{window, window.track, baseline.usual_ns, baseline.usual_ns};
+  add_causes(explanation, baseline, false, Depth::kEverything);
+  add_surroundings(evidence_.reader, evidence_.catalog[*window.track].process, explanation);
+  return explanation;
+}
+
+Explanation Explainer::explain_briefly(const SeriesFrame& window, const Baseline& baseline) {
+  Explanation explanation{window, window.track, baseline.usual_ns, baseline.usual_ns};
+  add_causes(explanation, baseline, false, Depth::kFirstCause);
   return explanation;
 }
 
@@ -46,16 +59,21 @@ Explanation Explainer::find_causes(const Subject& subject, const SeriesFrame& fr
   const FrameSource& source = subject.series.source();
   Explanation explanation{frame, thread_of(source, frame), subject.series.median_ns(),
                           baseline.usual_ns};
-  if (!explanation.track) return explanation;
-  Case frames{window_of(source, frame, *explanation.track)};
+  if (explanation.track) add_causes(explanation, baseline, !source.set, depth);
+  return explanation;
+}
+
+void Explainer::add_causes(Explanation& explanation, const Baseline& baseline, bool is_zone,
+                           Depth depth) {
+  Case frames{window_of(explanation.frame, is_zone, *explanation.track)};
   for (const SeriesFrame& typical : baseline.frames) {
-    frames.typical.push_back(window_of(source, typical, *explanation.track));
+    frames.typical.push_back(window_of(typical, is_zone, *explanation.track));
   }
   Comparison own = frames.compare(profiles_);
   explanation.compared = baseline.frames;
   explanation.has_thread_states = own.late.has_thread_states;
   explanation.unfinished_zones = own.late.unfinished_zones;
-  if (frames.typical.empty() || explanation.excess_ns() == 0) return explanation;
+  if (frames.typical.empty() || explanation.excess_ns() == 0) return;
 
   std::vector<Suspect> suspects = find_growth(evidence_, own);
   keep_largest(suspects, kCausesListed);
@@ -81,7 +99,6 @@ Explanation Explainer::find_causes(const Subject& subject, const SeriesFrame& fr
     }
     explanation.causes.push_back(std::move(suspect.cause));
   }
-  return explanation;
 }
 
 // A frame that names no thread is taken for that of the thread with the most work inside it.

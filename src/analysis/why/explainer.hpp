@@ -21,6 +21,10 @@ class Explainer {
   explicit Explainer(store::Reader& reader) : evidence_(reader), profiles_(evidence_) {}
 
   Explanation explain(const Subject& subject, const SeriesFrame& frame);
+  // A stretch of the thread that `window` names, against others that take `usual_ns`.
+  Explanation explain(const SeriesFrame& window, const Baseline& baseline);
+  // Without stacks, samples and surroundings, and with only the first cause.
+  Explanation explain_briefly(const SeriesFrame& window, const Baseline& baseline);
   // Without its stack and samples. Against the frame's own baseline, it is the first of explain().
   std::optional<Cause> first_cause(const Subject& subject, const SeriesFrame& frame,
                                    const Baseline& baseline);
@@ -38,6 +42,8 @@ class Explainer {
 
   Explanation find_causes(const Subject& subject, const SeriesFrame& frame,
                           const Baseline& baseline, Depth depth);
+  // The frames of a zone have a depth, and only what is inside them counts.
+  void add_causes(Explanation& explanation, const Baseline& baseline, bool is_zone, Depth depth);
   std::optional<TrackId> thread_of(const FrameSource& source, const SeriesFrame& frame);
   void describe(const Comparison& comparison, Suspect& suspect, Depth depth);
   void move_to_its_pause(Cause& cause);

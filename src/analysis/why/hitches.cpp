@@ -1,34 +1,15 @@
 #include "analysis/why/hitches.hpp"
 
 #include "analysis/frames/summary.hpp"
+#include "analysis/why/grouping.hpp"
 
 namespace tickline::analysis {
 namespace {
 
-constexpr std::size_t kExaminedAtMost = 2000;
-// Work enough for a quick answer, and for a slower one that is worth it because it is complete.
-constexpr double kWorkForSome = 5e6;
+// Work enough for a slower answer that is worth it because it is complete.
 constexpr double kWorkForAll = 30e6;
 // A shared baseline may differ from a hitch's own by this part of what the hitch has over that.
 constexpr Nanos kToleratedPart = 4;
-
-using CauseKey = std::tuple<CauseKind, std::optional<SiteId>, std::optional<LockId>, std::string>;
-// With what it waited for, since one wait may stand for all of a program's jobs.
-using GroupKey = std::pair<std::optional<CauseKey>, std::optional<CauseKey>>;
-
-CauseKey key_of(const store::Catalog& catalog, const Cause& cause) {
-  // Which of several workers is the last to finish does not matter.
-  const bool has_holder = !cause.holders.empty() && cause.waited_for.empty();
-  // Where a thread happens to be preempted is chance.
-  return {cause.kind, cause.kind == CauseKind::kPreempted ? std::nullopt : cause.site, cause.lock,
-          has_holder ? catalog.display_name(cause.holders.front().place.track) : ""};
-}
-
-GroupKey group_key_of(const store::Catalog& catalog, const std::optional<Cause>& cause) {
-  if (!cause) return {};
-  if (cause->waited_for.empty()) return {key_of(catalog, *cause), std::nullopt};
-  return {key_of(catalog, *cause), key_of(catalog, cause->waited_for.front())};
-}
 
 std::vector<Hitch> worst_hitches(const std::deque<Subject>& subjects, const HitchQuery& query,
                                  HitchSurvey& survey) {

@@ -110,6 +110,8 @@ void write_wake_ups(JsonWriter& json, const analysis::WakeUps& wake_ups) {
   });
 }
 
+}  // namespace
+
 void write_violations(JsonWriter& json, const store::Catalog& catalog, const LoopSummary& summary) {
   json.field("violation_count", summary.violation_count());
   json.objects("violations", summary.violations, [&](const analysis::ViolationGroup& group) {
@@ -122,8 +124,6 @@ void write_violations(JsonWriter& json, const store::Catalog& catalog, const Loo
     json.field("place", place_text(catalog, group)).end_object();
   });
 }
-
-}  // namespace
 
 void write_source(JsonWriter& json, const store::Catalog& catalog,
                   const analysis::LoopSource& source) {

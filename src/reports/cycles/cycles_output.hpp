@@ -15,6 +15,13 @@ void write_loop(JsonWriter& json, const store::Catalog& catalog, const analysis:
 std::string loop_text(const store::Catalog& catalog, const analysis::LoopSource& source,
                       const analysis::LoopSummary& summary, const Style& style);
 
+// `violation_count` and `violations`.
+void write_violations(JsonWriter& json, const store::Catalog& catalog,
+                      const analysis::LoopSummary& summary);
+// Their count and their table, or nothing.
+std::string violations_text(const store::Catalog& catalog, const analysis::LoopSummary& summary,
+                            const Style& style);
+
 // The zones around the worst one, as in "mix > decode".
 std::string place_text(const store::Catalog& catalog, const analysis::ViolationGroup& group);
 

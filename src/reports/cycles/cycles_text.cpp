@@ -138,26 +138,6 @@ std::string events_text(const LoopSummary& summary, const Style& style) {
                    [](Nanos time_ns) { return std::vector{time_text(time_ns)}; });
 }
 
-std::string violations_text(const store::Catalog& catalog, const LoopSummary& summary,
-                            const Style& style) {
-  if (summary.violations.empty()) return "";
-  Table table(
-      {{"kind", kLeft}, {"name", kLeft}, {"count"}, {"total"}, {"worst"}, {"at"}, {"in", kLeft}});
-  for (const analysis::ViolationGroup& group : summary.violations) {
-    const analysis::Violation& worst = group.worst;
-    const bool is_wait = worst.kind == ViolationKind::kLock || worst.kind == ViolationKind::kSleep;
-    table.add_row(
-        {kind_name(worst.kind), group.name.empty() ? "-" : group.name, format_count(group.count),
-         is_wait ? format_duration(group.total_ns) : format_size(group.total_bytes),
-         is_wait ? format_duration(worst.duration_ns) : format_size(worst.size_bytes),
-         time_text(worst.start_ns), group.worst_path.empty() ? "-" : place_text(catalog, group)});
-  }
-  return fmt::format(
-      "\n{}:\n{}",
-      format_count(summary.violation_count(), "real-time violation", "real-time violations"),
-      table.render(style.width));
-}
-
 // "3.9|12 4|149,980", and "..." for what lies between the fullest bins and the last.
 std::string jiffies_text(const analysis::SparseCounts& jiffies, Nanos jiffy_ns) {
   constexpr std::size_t kShownBins = 6;
@@ -205,13 +185,34 @@ std::string place_text(const store::Catalog& catalog, const analysis::ViolationG
   return text;
 }
 
+std::string violations_text(const store::Catalog& catalog, const LoopSummary& summary,
+                            const Style& style) {
+  if (summary.violations.empty()) return "";
+  Table table(
+      {{"kind", kLeft}, {"name", kLeft}, {"count"}, {"total"}, {"worst"}, {"at"}, {"in", kLeft}});
+  for (const analysis::ViolationGroup& group : summary.violations) {
+    const analysis::Violation& worst = group.worst;
+    const bool is_wait = worst.kind == ViolationKind::kLock || worst.kind == ViolationKind::kSleep;
+    table.add_row(
+        {kind_name(worst.kind), group.name.empty() ? "-" : group.name, format_count(group.count),
+         is_wait ? format_duration(group.total_ns) : format_size(group.total_bytes),
+         is_wait ? format_duration(worst.duration_ns) : format_size(worst.size_bytes),
+         time_text(worst.start_ns), group.worst_path.empty() ? "-" : place_text(catalog, group)});
+  }
+  return fmt::format(
+      "{}:\n{}",
+      format_count(summary.violation_count(), "real-time violation", "real-time violations"),
+      table.render(style.width));
+}
+
 std::string loop_text(const store::Catalog& catalog, const analysis::LoopSource& source,
                       const LoopSummary& summary, const Style& style) {
   const auto record_text = [&](const CycleRecord& record) {
     return counts_text(record) + spreads_text(record, style) + histograms_text(record);
   };
   std::string text = heading(catalog, source, summary) + record_text(summary.total) +
-                     events_text(summary, style) + violations_text(catalog, summary, style) +
+                     events_text(summary, style) + (summary.violations.empty() ? "" : "\n") +
+                     violations_text(catalog, summary, style) +
                      wake_ups_text(summary.wake_ups, style);
   for (const CycleRecord& stretch : summary.stretches) {
     text += fmt::format("\nFrom {} to {}\n{}", time_text(stretch.range.from_ns),

@@ -1,9 +1,8 @@
-#include "reports/frames/why_json.hpp"
+#include "reports/why/why_json.hpp"
 
 #include <array>
 
 #include "model/words.hpp"
-#include "reports/frames/why_words.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -75,21 +74,7 @@ void write_cause(JsonWriter& json, const Catalog& catalog, const Cause& cause,
 }
 
 void write_group(JsonWriter& json, const Catalog& catalog, const analysis::HitchGroup& group) {
-  Cause cause = group.cause.value_or(Cause());
-  if (cause.kind == analysis::CauseKind::kPreempted) cause.site.reset();
-  if (group.cause) {
-    write_identity(json, catalog, cause);
-  } else {
-    json.field("kind", kind_name(cause.kind)).field("name", "").field("path", "");
-    json.field("title", kNoCauseTitle);
-  }
-  json.key("waited_for");
-  if (cause.waited_for.empty()) {
-    json.value(nullptr);
-  } else {
-    write_identity(json.begin_object(), catalog, cause.waited_for.front());
-    json.end_object();
-  }
+  write_group_cause(json, catalog, group.cause, kNoCauseTitle);
   json.field("count", group.hitches.size()).field("excess_ns", group.excess_ns);
   json.objects("hitches", group.hitches, [&](const analysis::Hitch& hitch) {
     write_source(json, hitch.subject->series.source());
@@ -138,6 +123,42 @@ void write_explanation(JsonWriter& json, const Catalog& catalog,
   json.field("has_thread_states", explanation.has_thread_states);
   json.field("dropped_events", explanation.dropped_events);
   json.field("unfinished_zones", explanation.unfinished_zones);
+}
+
+void write_no_explanation(JsonWriter& json) {
+  json.field("is_hitch", false).field("duration_ns", nullptr).field("typical_ns", nullptr);
+  json.key("causes").begin_array().end_array();
+}
+
+void write_narration(JsonWriter& json, const Catalog& catalog,
+                     const analysis::Explanation& explanation, const Narration& narration) {
+  json.field("summary", narration.summary).key("notes").begin_array();
+  for (const std::string& note : narration.notes) json.value(note);
+  json.end_array().key("sentences").begin_array().value(narration.summary);
+  for (const Cause& cause : explanation.causes) {
+    json.value(cause_text(catalog, cause, explanation.track));
+  }
+  for (const std::string& note : narration.notes) json.value(note);
+  json.end_array();
+}
+
+void write_group_cause(JsonWriter& json, const Catalog& catalog,
+                       const std::optional<Cause>& first_cause, const char* title) {
+  Cause cause = first_cause.value_or(Cause());
+  if (cause.kind == analysis::CauseKind::kPreempted) cause.site.reset();
+  if (first_cause) {
+    write_identity(json, catalog, cause);
+  } else {
+    json.field("kind", kind_name(cause.kind)).field("name", "").field("path", "");
+    json.field("title", title);
+  }
+  json.key("waited_for");
+  if (cause.waited_for.empty()) {
+    json.value(nullptr);
+  } else {
+    write_identity(json.begin_object(), catalog, cause.waited_for.front());
+    json.end_object();
+  }
 }
 
 void write_survey(JsonWriter& json, const Catalog& catalog, const analysis::HitchSurvey& survey) {

@@ -2,6 +2,7 @@
 
 #include "analysis/why/hitches.hpp"
 #include "reports/frames/frame_reports.hpp"
+#include "reports/why/why_choice.hpp"
 
 namespace tickline::reports {
 
@@ -19,9 +20,10 @@ struct WhyFindings {
 
 class WhyRequest {
  public:
-  WhyRequest(const Arguments& arguments, const Style& style);
+  WhyRequest(const Arguments& arguments, const WhyChoice& choice);
 
-  TimeRange range() const { return hitches_.range; }
+  // Whether an option asks for frames or zones, and so not for loops.
+  bool is_asked_for() const { return frames_.chooses_source() || frames_.budget_ns() || track_; }
   void investigate(store::Reader& reader, WhyFindings& findings) const;
 
  private:
@@ -30,9 +32,7 @@ class WhyRequest {
   analysis::SeriesFrame choose_frame(store::Reader& reader, WhyFindings& findings) const;
 
   FramesRequest frames_;
-  analysis::HitchQuery hitches_;
-  std::optional<std::int64_t> index_;
-  std::optional<Nanos> at_ns_;
+  WhyChoice choice_;
   std::optional<std::int64_t> track_;
   std::optional<std::int64_t> depth_;
 };

@@ -1,4 +1,4 @@
-#include "reports/frames/why_words.hpp"
+#include "reports/why/why_words.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "reports/frames/why_notes.hpp"
+#include "reports/why/why_notes.hpp"
 
 #include <fmt/format.h>
 

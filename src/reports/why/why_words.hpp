@@ -9,6 +9,12 @@ namespace tickline::reports {
 // Of the hitches in which nothing grew, since typical frames are over the budget too.
 inline constexpr const char* kNoCauseTitle = "no longer than typical";
 
+// What is said before the causes, and after them.
+struct Narration {
+  std::string summary;
+  std::vector<std::string> notes;
+};
+
 const char* kind_name(analysis::CauseKind kind);
 
 // The label of the zone that the cause is named for, or "".

@@ -1,0 +1,97 @@
+#include "analysis/common/caveats.hpp"
+#include "reports/why/answers.hpp"
+
+namespace tickline::reports {
+namespace {
+
+struct Question {
+  Question(const Arguments& arguments, const Style& style)
+      : choice(arguments, style), frames(arguments, choice) {
+    for (const char* name : {"loop", "loop-id", "period"}) {
+      asks_for_loops = asks_for_loops || arguments.has(name);
+    }
+    for (const char* name : {"set", "set-id", "budget", "track"}) {
+      if (asks_for_loops && arguments.has(name)) {
+        throw UsageError(std::string("--") + name + " is for frames and zones, not for loops");
+      }
+    }
+    if (asks_for_loops || !frames.is_asked_for()) loops.emplace(arguments);
+  }
+
+  WhyChoice choice;
+  WhyRequest frames;
+  std::optional<LoopRequest> loops;  // Unless frames were asked for.
+  bool asks_for_loops = false;
+};
+
+// With no options the answer is about frames, with a second part about the loops. A capture that
+// has only loops gets only that part.
+Answer answer(store::Reader& reader, const Question& question, const Style& style) {
+  const store::Catalog& catalog = reader.catalog();
+  const WhyChoice& choice = question.choice;
+  const bool may_have_loops = question.loops && !catalog.loops.empty();
+  const bool has_frames =
+      !question.asks_for_loops && (!may_have_loops || !catalog.frame_sets.empty());
+  const bool has_loops = !has_frames || (may_have_loops && !choice.is_of_one());
+
+  WhyFindings frames;
+  UnderrunFindings loops;
+  if (has_frames) question.frames.investigate(reader, frames);
+  if (has_loops) investigate_underruns(reader, *question.loops, choice, loops);
+  const analysis::SeriesFrame& late = (has_frames ? frames.explanation : loops.explanation).frame;
+  const std::vector<Warning> warnings = analysis::caveats(
+      reader, {choice.is_of_one() ? TimeRange{late.start_ns, late.end_ns()} : choice.range});
+
+  if (!style.json) {
+    std::string text = has_frames ? answer_text(catalog, frames, style) : "";
+    if (has_loops) text += (has_frames ? "\n" : "") + answer_text(catalog, loops, style);
+    return {text, warnings};
+  }
+  JsonWriter json;
+  json.begin_object();
+  has_frames ? write_answer(json, catalog, frames) : write_answer(json, catalog, loops);
+  if (has_frames && has_loops) {
+    write_answer(json.key("underruns").begin_object(), catalog, loops);
+    json.end_object();
+  }
+  return {json.warnings(warnings).end_object().take(), warnings};
+}
+
+Query prepare(const Arguments& arguments, const Style& style) {
+  return [question = Question(arguments, style), style](store::Reader& reader) {
+    return answer(reader, question, style);
+  };
+}
+
+}  // namespace
+
+Report why_report() {
+  using Kind = Option::Kind;
+  return {
+      "why",
+      "Why a frame, zone or cycle was late; by default the worst, and all by their cause",
+      "  tickline why game.tickline\n"
+      "  tickline why game.tickline --set render --index 212\n"
+      "  tickline why game.tickline --at 3.5s\n"
+      "  tickline why game.tickline --loop mixer\n"
+      "  tickline why trace.json --zone 'audio callback' --period 4ms\n"
+      "  tickline why server.json --zone 'handle request' --json",
+      {kSetOption,
+       kSetIdOption,
+       kZoneAsFramesOption,
+       kLoopOption,
+       kLoopIdOption,
+       {Kind::kValue, "period", "TIME", "Take the starts of --zone for a loop's wake-ups"},
+       {Kind::kValue, "index", "N", "Explain this frame, instance or cycle, counted from 0"},
+       {Kind::kValue, "at", "TIME", "Explain the frame, instance or cycle that holds this time"},
+       {Kind::kValue, "track", "ID", "With --depth and --at: explain the zone at that place"},
+       {Kind::kValue, "depth", "N", "That zone's depth, from 0"},
+       kBudgetOption,
+       kFromOption,
+       kToOption,
+       {Kind::kValue, "limit", "N",
+        "Group the worst N hitches; 0 is all (default: as many as can be examined quickly)"}},
+      prepare};
+}
+
+}  // namespace tickline::reports
