@@ -38,10 +38,12 @@ test:
 	@$(call build,dev)
 	ctest --preset dev --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
 
-# ONLY="paced stats" picks measures, SCALE=0.1 shrinks them, TRACY=PREFIX adds a column for Tracy.
+# ONLY="paced stats" picks measures, SCALE=0.1 shrinks them, TRACY=PREFIX adds a column for Tracy,
+# and GO=PREFIX adds the measure of Go traces.
 bench:
 	@scripts/install-packages build bench
-	@$(call configure,bench) -DTICKLINE_TRACY_PREFIX='$(abspath $(call full_path,$(TRACY)))'
+	@$(call configure,bench) -DTICKLINE_TRACY_PREFIX='$(abspath $(call full_path,$(TRACY)))' \
+	  -DTICKLINE_GO_PREFIX='$(abspath $(call full_path,$(GO)))'
 	@$(call build,bench)
 	@build/bench/bin/tickline_bench $(if $(SCALE),--scale $(SCALE)) $(ONLY)
 

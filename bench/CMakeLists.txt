@@ -1,4 +1,5 @@
 set(TICKLINE_TRACY_PREFIX "" CACHE PATH "An installed Tracy to measure beside Tickline")
+set(TICKLINE_GO_PREFIX "" CACHE PATH "An installed Go, to make a trace and time its own tool")
 
 add_library(bench_common STATIC game_tree.cpp loopback_only.cpp)
 target_include_directories(bench_common PUBLIC "${PROJECT_SOURCE_DIR}")
@@ -26,6 +27,13 @@ tickline_add_workload(tickline tickline::runtime)
 tickline_add_workload(plain)
 target_include_directories(workload_plain PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_compile_definitions(workload_plain PRIVATE TICKLINE_DISABLE)
+
+if(TICKLINE_GO_PREFIX)
+  find_program(go_program go PATHS "${TICKLINE_GO_PREFIX}" PATH_SUFFIXES bin NO_DEFAULT_PATH NO_CACHE
+                             REQUIRED)
+endif()
+set_property(SOURCE measures/go.cpp PROPERTY COMPILE_DEFINITIONS "TICKLINE_GO=\"${go_program}\""
+             "TICKLINE_GO_WORKLOAD=\"${CMAKE_CURRENT_SOURCE_DIR}/go_orders.go\"")
 
 if(TICKLINE_TRACY_PREFIX)
   set(only_there PATHS "${TICKLINE_TRACY_PREFIX}" NO_DEFAULT_PATH NO_CACHE REQUIRED)

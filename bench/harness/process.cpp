@@ -41,16 +41,22 @@ bool has_exited(pid_t pid, int flags) {
   return info.si_pid != 0;
 }
 
+// 0 once the process has exited.
+double read_peak_bytes(pid_t pid) {
+  std::ifstream status(fmt::format("/proc/{}/status", pid));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmHWM:")) return std::stod(line.substr(line.find(':') + 1)) * 1024;
+  }
+  return 0;
+}
+
 double watch_peak_bytes(pid_t pid) {
-  double peak_kib = 0;
+  double peak_bytes = 0;
   while (!has_exited(pid, WNOHANG)) {
-    std::ifstream status(fmt::format("/proc/{}/status", pid));
-    for (std::string line; std::getline(status, line);) {
-      if (line.starts_with("VmHWM:")) peak_kib = std::stod(line.substr(line.find(':') + 1));
-    }
+    if (const double bytes = read_peak_bytes(pid); bytes > 0) peak_bytes = bytes;
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
-  return peak_kib * 1024;
+  return peak_bytes;
 }
 
 double own_cpu_ns(pid_t pid) {
@@ -120,13 +126,31 @@ Usage Process::wait(PeakOf peak_of) {
 }
 
 std::string Process::first_line() {
+  return rest_of_line(out_, "");
+}
+
+std::string Process::logged_after(std::string_view text) {
+  return rest_of_line(err_, text);
+}
+
+std::string Process::rest_of_line(const FileDescriptor& stream, std::string_view text) {
+  const auto begun = std::chrono::steady_clock::now();
   for (bool has_ended = false; !has_ended;) {
     has_ended = has_exited(pid_, WNOHANG);
-    const std::string out = read_all(out_);
-    if (const std::size_t end = out.find('\n'); end != std::string::npos) return out.substr(0, end);
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    const std::string all = read_all(stream);
+    const std::size_t start = all.find(text);
+    if (const std::size_t end = all.find('\n', start); end != std::string::npos) {
+      return all.substr(start + text.size(), end - start - text.size());
+    }
+    // Polling must not take a core from a process that needs long.
+    const bool is_slow = std::chrono::steady_clock::now() - begun > std::chrono::seconds(1);
+    std::this_thread::sleep_for(std::chrono::microseconds(is_slow ? 10'000 : 200));
   }
   throw Error(fmt::format("{} printed no line:\n{}", name_, read_all(err_)));
+}
+
+double Process::peak_bytes_so_far() const {
+  return read_peak_bytes(pid_);
 }
 
 Usage Process::stop() {

@@ -45,10 +45,16 @@ class Process {
   Usage wait(PeakOf peak_of = PeakOf::kFamily);
   // Waits for it. Throws if the process ends first.
   std::string first_line();
+  // The same for the first line of its stderr that holds the text: returns what follows that.
+  std::string logged_after(std::string_view text);
+  // Of the process alone, while it runs.
+  double peak_bytes_so_far() const;
   // Sends SIGTERM, and waits.
   Usage stop();
 
  private:
+  std::string rest_of_line(const FileDescriptor& stream, std::string_view text);
+
   std::string name_;
   FileDescriptor out_;
   FileDescriptor err_;

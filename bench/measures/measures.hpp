@@ -19,6 +19,7 @@ MeasureFunction measure_startup;                                 // startup.cpp
 MeasureFunction measure_sql;                                     // sql.cpp
 MeasureFunction measure_stats;                                   // stats.cpp
 MeasureFunction measure_import;                                  // import.cpp
+MeasureFunction measure_go;                                      // go.cpp
 MeasureFunction measure_search;                                  // search.cpp
 MeasureFunction measure_timeline;                                // timeline.cpp
 MeasureFunction measure_why;                                     // why.cpp
@@ -46,6 +47,7 @@ inline constexpr std::array kMeasures{
     Measure{"why", measure_why, false},
     Measure{"cycle-cost", measure_cycle_cost, false},
     Measure{"cycles", measure_cycles, false},
+    Measure{"go", measure_go, false},
 };
 
 }  // namespace tickline::bench
