@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t kMaxColumns = 64;
 constexpr std::size_t kChecksumBytes = 4;
-constexpr std::size_t kSmallestWorthCompressing = 32;
+// zstd takes microseconds for its tables, which a capture of 100,000 short tracks feels.
+constexpr std::size_t kSmallestWorthCompressing = 256;
 
 template <typename Context, Context* (*create)(), std::size_t (*destroy)(Context*)>
 Context* thread_context() {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "model/time.hpp"
 #include "store/codec/varint.hpp"
@@ -49,12 +50,18 @@ class BlockWriter {
   void flush();
 
  private:
-  struct Job {
+  struct FinalBlock {
     BlockEntry entry;
-    EncodedBlock block;
+    std::function<EncodedBlock()> encode;
+    EncodedBlock encoded;
+  };
+  struct Job {
+    std::vector<FinalBlock> blocks;
     std::future<void> done;
   };
 
+  void submit_gathered();
+  void write_all_jobs();
   void write_oldest_job();
   void write_pack();
   void write_entry(const BlockEntry& entry, std::int64_t pack, std::size_t offset,
@@ -66,6 +73,9 @@ class BlockWriter {
   std::int64_t pack_id_ = 1;
   Bytes pack_;
   std::deque<Job> jobs_;
+  std::vector<FinalBlock> gathered_;  // For the next job.
+  std::size_t gathered_weight_ = 0;
+  bool has_drafts_ = false;
   WorkerPool workers_;  // Last, so that it stops before the jobs go.
 };
 

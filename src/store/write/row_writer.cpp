@@ -14,18 +14,27 @@ EncodedBlock encode(BlockKind kind, std::vector<Row>& rows) {
 
 }  // namespace
 
+RowWriter::Growing*& RowWriter::recent(BlockKind kind, std::uint32_t owner) {
+  constexpr std::size_t kKindStride = 73;
+  return recent_[(owner + kKindStride * raw(kind)) % recent_.size()];
+}
+
 void RowWriter::add(BlockKind kind, std::uint32_t owner, const Row& row) {
-  const auto [found, added] = growing_.try_emplace({kind, owner});
-  Growing& block = found->second;
   const auto [first_ns, last_ns] = row_extent(kind, row);
-  if (added) block.entry = {blocks_.new_id(), kind, owner, first_ns, last_ns};
+  Growing*& known = recent(kind, owner);
+  if (known == nullptr || known->entry.owner != owner || known->entry.kind != kind) {
+    const auto [found, added] = growing_.try_emplace({kind, owner});
+    known = &found->second;
+    if (added) known->entry = {blocks_.new_id(), kind, owner, first_ns, last_ns};
+  }
+  Growing& block = *known;
   block.entry.first_ns = std::min(block.entry.first_ns, first_ns);
   block.entry.last_ns = std::max(block.entry.last_ns, last_ns);
   ++block.entry.count;
   block.rows.push_back(row);
   block.changed = true;
   ++pending_rows_;
-  if (block.rows.size() >= tuning_.block_rows) finish_block(found);
+  if (block.rows.size() >= tuning_.block_rows) close(kind, owner);
   if (pending_rows_ > tuning_.pending_rows) stay_within_budget();
 }
 
@@ -48,6 +57,7 @@ void RowWriter::finish() {
 RowWriter::GrowingBlocks::iterator RowWriter::finish_block(GrowingBlocks::iterator block) {
   const BlockEntry& entry = block->second.entry;
   pending_rows_ -= entry.count;
+  recent(entry.kind, entry.owner) = nullptr;
   blocks_.write_final(entry, [kind = entry.kind, rows = std::move(block->second.rows)]() mutable {
     EncodedBlock encoded = encode(kind, rows);
     encoded.terms = terms_of(kind, rows);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <vector>
 
@@ -29,12 +30,14 @@ class RowWriter {
   };
   using GrowingBlocks = std::map<std::pair<BlockKind, std::uint32_t>, Growing>;
 
+  Growing*& recent(BlockKind kind, std::uint32_t owner);
   GrowingBlocks::iterator finish_block(GrowingBlocks::iterator block);
   void stay_within_budget();
 
   BlockWriter& blocks_;
   const Tuning& tuning_;
   GrowingBlocks growing_;
+  std::array<Growing*, 1024> recent_{};  // Spares most rows the search of `growing_`.
   std::size_t pending_rows_ = 0;
 };
 
