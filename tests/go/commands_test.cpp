@@ -48,6 +48,20 @@ TEST(GoCommands, ThreadsAndWhyKnowSystemCalls) {
   EXPECT_EQ(cause.at("excess_ns"), 4980);
 }
 
+TEST(GoCommands, UtilizationIsTheShareOfProcessorsLeft) {
+  GoTrace trace;
+  trace.start(98, 4).at(200, kStwBegin, {"GC sweep termination", 0}).at(300, kStwEnd);
+  trace.at(400, kGoLabel, {"GC (dedicated)"}).at(800, kGoStop, {0, 0}).at(1100, kHeapAlloc, {1});
+  const TempFolder folder;
+  const std::string file = folder.write("trace.out", trace.end_generation().bytes());
+  const auto mmu = [&](const char* window, const char* option) -> double {
+    return ask({"mmu", file, "--windows", window, option}).at("curve").at(0).at("mmu");
+  };
+  EXPECT_DOUBLE_EQ(mmu("100", "--percentiles"), 0);
+  EXPECT_DOUBLE_EQ(mmu("1000", "--percentiles"), 0.8);
+  EXPECT_DOUBLE_EQ(mmu("1000", "--per-proc"), 0.9);
+}
+
 TEST(GoCommands, GoroutinesPastTheLimitShareTracksAndLoseNothing) {
   constexpr std::uint64_t kGoroutines = formats::go::kMaxOwnTracks + 1000;
   GoTrace trace;
@@ -118,6 +132,63 @@ TEST_P(RealGoTrace, HoldsWhatTheProgramCounted) {
   for (const auto& [name, begins] : counted.at("range_begins").items()) {
     EXPECT_EQ(finished[name], begins) << name;
   }
+}
+
+constexpr double kMinimumTolerance = 1e-6;
+
+// `flags` are those of Go's own tool. A row is a window's size, its MMU, and perhaps percentiles.
+void expect_curve(const std::string& capture, const std::string& flags, const json& rows) {
+  SCOPED_TRACE(flags);
+  std::string kinds;
+  for (const std::string kind : {"stw", "background", "assist", "sweep"}) {
+    if (flags.find(kind) != std::string::npos) kinds += (kinds.empty() ? "" : ",") + kind;
+  }
+  std::string windows;
+  std::map<std::int64_t, json> by_window;
+  for (const json& row : rows) {
+    windows += (windows.empty() ? "" : ",") + row.at(0).dump();
+    by_window[row.at(0)] = row;
+  }
+  std::vector<std::string> command{"mmu", capture, "--include", kinds, "--windows", windows};
+  if (flags.starts_with("perProc")) command.emplace_back("--per-proc");
+  if (flags.ends_with("mut")) command.emplace_back("--percentiles");
+
+  const json curve = ask(command).at("curve");
+  ASSERT_EQ(curve.size(), rows.size());
+  constexpr std::array kKeys{"window_ns", "mmu", "p99_9", "p99", "p95"};
+  for (const json& point : curve) {
+    const json& row = by_window.at(point.at("window_ns"));
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      EXPECT_NEAR(point.at(kKeys.at(column)), row.at(column),
+                  column == 1 ? kMinimumTolerance : 1e-4)
+          << kKeys.at(column) << " at " << row.at(0);
+    }
+  }
+}
+
+TEST_P(RealGoTrace, HasTheCurvesOfGosMendedTool) {
+  ASSERT_EQ(expected.at("mmu").size(), 5U);
+  for (const auto& [flags, plot] : expected.at("mmu").items()) {
+    expect_curve(capture, flags, plot.at("curve"));
+  }
+  for (const auto& [window, worst] : expected.at("details").items()) {
+    const json found = ask({"mmu", capture, "--worst", window}).at("worst").at("windows");
+    EXPECT_NEAR(found.at(0).at("utilization"), worst.at(0).at("MutatorUtil"), kMinimumTolerance);
+  }
+}
+
+TEST_P(RealGoTrace, HasTheUtilizationThatBruteForceFinds) {
+  json minima = json::array();
+  for (const auto& [window, mmu] : expected.at("mmu_brute_force").items()) {
+    minima.push_back({std::stoll(window), mmu});
+  }
+  expect_curve(capture, "stw|background|assist", minima);
+  json percentiles = json::array();
+  for (const auto& [window, values] : expected.at("percentiles_brute_force").items()) {
+    percentiles.push_back(
+        {std::stoll(window), values.at(0), values.at(1), values.at(2), values.at(3)});
+  }
+  expect_curve(capture, "stw|background|assist|mut", percentiles);
 }
 
 INSTANTIATE_TEST_SUITE_P(Go, RealGoTrace,
