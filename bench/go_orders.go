@@ -22,8 +22,8 @@ const (
 	stages          = 3
 	clients         = 32
 	// With these, 100 MB hold over 100,000 goroutines.
-	ordersPerClient = 12
-	ordersPerTask   = 4
+	ordersPerClient = 10
+	ordersPerTask   = 5
 	keptOrders      = 50000
 )
 

@@ -62,6 +62,27 @@ TEST(GoCommands, UtilizationIsTheShareOfProcessorsLeft) {
   EXPECT_DOUBLE_EQ(mmu("1000", "--per-proc"), 0.9);
 }
 
+TEST(GoCommands, GoroutinesThatTakeTurnsDoNotCrumbleTheStore) {
+  // Together they have more states than the store holds back.
+  constexpr std::uint64_t kGoroutines = 10'000;
+  constexpr std::uint64_t kTurns = 25;
+  GoTrace trace;
+  std::uint64_t ticks = 10;
+  trace.start(0).at(5, kGoDestroy);
+  for (std::uint64_t id = 2; id < 2 + kGoroutines; ++id) trace.at(++ticks, kGoCreate, {id, 0, 0});
+  for (std::uint64_t turn = 1; turn <= kTurns; ++turn) {
+    for (std::uint64_t id = 2; id < 2 + kGoroutines; ++id) {
+      trace.at(++ticks, kGoStart, {id, turn});
+      trace.at(++ticks, kGoStop, {0, 0});
+    }
+  }
+  const TempFolder folder;
+  const std::string file = folder.write("trace.out", trace.end_generation().bytes());
+  const json row =
+      ask({"sql", file, "SELECT count(*) AS blocks, sum(count) AS n FROM blocks WHERE kind = 10"});
+  EXPECT_EQ(row.at(0), (json{{"blocks", kGoroutines + 1}, {"n", kGoroutines * (2 * kTurns + 1)}}));
+}
+
 TEST(GoCommands, GoroutinesPastTheLimitShareTracksAndLoseNothing) {
   constexpr std::uint64_t kGoroutines = formats::go::kMaxOwnTracks + 1000;
   GoTrace trace;

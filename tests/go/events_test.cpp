@@ -166,7 +166,9 @@ TEST(GoEvents, RegionsTasksAndLogsOutliveTheirGeneration) {
   trace.at(20, kRegionBegin, {1, "(a)outer", Lines{"main.serve", "main.main"}}).end_generation();
   trace.start(30).at(40, kRegionBegin, {0, "inner", 0}).at(45, kLog, {2, "card", "naïve", 0});
   trace.at(50, kRegionEnd, {0, "inner", 0}).at(60, kRegionEnd, {1, "(a)outer", 0});
-  trace.at(70, kTaskEnd, {1, 0}).at(80, kTaskBegin, {1, 0, "again", 0});
+  trace.at(65, kLog, {0, "", "of no task", 0})
+      .at(70, kTaskEnd, {1, 0})
+      .at(80, kTaskBegin, {1, 0, "again", 0});
   const MemorySink sink =
       import_trace(trace.at(90, kRegionBegin, {0, "last", 0}).at(95, kGoDestroy));
 
@@ -181,11 +183,32 @@ TEST(GoEvents, RegionsTasksAndLogsOutliveTheirGeneration) {
   }
   ASSERT_THAT(spans, ElementsAre("order 10-70 in 0", "again 80-95? in 0", "payment 11-95? in 1"));
   EXPECT_EQ(sink.spans[2].attributes, (Attributes{{"task", 2}, {"parent_task", 1}}));
-  ASSERT_EQ(sink.messages.size(), 1U);
+  ASSERT_EQ(sink.messages.size(), 2U);
   EXPECT_EQ(sink.messages[0].path + " " + sink.messages[0].text, "card naïve");
-  EXPECT_EQ(sink.messages[0].attributes, (Attributes{{"task", 2}}));
+  EXPECT_EQ(sink.messages[0].attributes, (Attributes{{"task", 2}, {"goroutine", 1}}));
+  EXPECT_EQ(sink.messages[0].track, sink.spans[0].track);
+  EXPECT_EQ(sink.messages[1].track, sink.zones[0].track);
   EXPECT_EQ(sink.warnings.at("go_end_without_begin").count, 2);
   EXPECT_EQ(sink.skipped_events, 2);
+}
+
+TEST(GoEvents, ALongLifeIsDeliveredInPartsThatJoinUp) {
+  constexpr int kTurns = 10'000;
+  GoTrace trace;
+  trace.start(0).at(5, kRegionBegin, {0, "all", 0});
+  Lines zones{"all 5-" + std::to_string(10 * kTurns + 10)};
+  for (int turn = 1; turn <= kTurns; ++turn) {
+    trace.at(10 * turn, kRegionBegin, {turn / 1000, "one", 0}).at(10 * turn + 1, kGoStop, {0, 0});
+    trace.at(10 * turn + 2, kGoStart, {1, turn});
+    trace.at(10 * turn + 3, kRegionEnd, {turn / 1000, "one", 0});
+    zones.push_back(".one " + std::to_string(10 * turn) + "-" + std::to_string(10 * turn + 3));
+  }
+  const MemorySink sink = import_trace(trace.at(10 * kTurns + 10, kRegionEnd, {0, "all", 0}));
+  EXPECT_EQ(zones_of(sink, "1"), zones);
+  ASSERT_EQ(sink.thread_slices.size(), 2U * kTurns + 1);
+  for (std::size_t i = 1; i < sink.thread_slices.size(); ++i) {
+    ASSERT_EQ(sink.thread_slices[i].start_ns, sink.thread_slices[i - 1].end_ns);
+  }
 }
 
 TEST(GoEvents, CpuSamplesGoToTheirGoroutineOrElseTheirProcessor) {

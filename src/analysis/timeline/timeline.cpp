@@ -49,7 +49,7 @@ std::vector<PlotId> leading_plots(const store::Catalog& catalog) {
 }
 
 auto display_order(const store::Catalog& catalog, const std::vector<PlotId>& leads,
-                   const LaneInfo& info) {
+                   const std::vector<bool>& has_scheduler, const LaneInfo& info) {
   const auto [kind, owner] = info.lane;
   const std::size_t in_thread = std::string_view("ztlk").find(raw(kind));
   const bool is_of_thread = in_thread != std::string_view::npos;
@@ -67,10 +67,12 @@ auto display_order(const store::Catalog& catalog, const std::vector<PlotId>& lea
   } else if (kind != LaneKind::kFrames) {
     names = {{}, info.path, info.name};
   }
+  // A collector's heap belongs beside its phases.
+  const std::string_view kinds = has_scheduler[raw(info.process)] ? "pfzsm" : "fzsmp";
   // Goroutines are so many that they would push all else out of sight.
-  return std::tuple(
-      catalog[info.process].sort_index, info.process, is_of_goroutine(catalog, info.lane),
-      std::string_view("fzsmp").find(is_of_thread ? 'z' : raw(kind)), thread, names, last);
+  return std::tuple(catalog[info.process].sort_index, info.process,
+                    is_of_goroutine(catalog, info.lane), kinds.find(is_of_thread ? 'z' : raw(kind)),
+                    thread, names, last);
 }
 
 }  // namespace
@@ -81,8 +83,13 @@ std::vector<LaneInfo> lanes(store::Reader& reader) {
   for (const auto& [lane, rows] : store::lane_rows(reader))
     found.push_back(describe(catalog, lane, rows));
   const std::vector<PlotId> leads = leading_plots(catalog);
+  std::vector<bool> has_scheduler(catalog.processes.size());
+  for (const Plot& plot : catalog.plots) {
+    if (plot.kind == PlotKind::kProcessors) has_scheduler[raw(plot.process)] = true;
+  }
   std::sort(found.begin(), found.end(), [&](const LaneInfo& a, const LaneInfo& b) {
-    return display_order(catalog, leads, a) < display_order(catalog, leads, b);
+    return display_order(catalog, leads, has_scheduler, a) <
+           display_order(catalog, leads, has_scheduler, b);
   });
   return found;
 }

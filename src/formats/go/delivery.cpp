@@ -162,23 +162,24 @@ void Delivery::take_annotation(Nanos now_ns, Step step, Steps::Numbers& numbers)
       const auto [goroutine, task, name, stack] = numbers.take<4>();
       const Named named = names_.of_annotation(name, stack);
       const TextId label = names_.is_other(named) ? sink_.add_text(names_.text(name)) : kNoText;
-      goroutines_.begin_region(goroutine, named.site, label, now_ns);
-      if (task == 0) return;
-      return sink_.add_zone_attributes(goroutines_.track_of(goroutine),
-                                       std::array{id_attribute("task", task)});
+      return goroutines_.begin_region(goroutine, named.site, label, task, now_ns);
     }
     case Step::kRegionEnd:
       return goroutines_.end_region(numbers.one(), now_ns);
-    default: {
-      const auto [goroutine, task, category, text] = numbers.take<4>();
-      const Attribute of_task = id_attribute("task", task);
-      return sink_.add_message({.track = goroutines_.track_of(goroutine),
-                                .time_ns = now_ns,
-                                .path = names_.text(category),
-                                .text = names_.text(text)},
-                               {&of_task, task != 0 ? 1U : 0U});
-    }
+    default:
+      return add_log(now_ns, numbers);
   }
+}
+
+void Delivery::add_log(Nanos now_ns, Steps::Numbers& numbers) {
+  const auto [goroutine, task, category, text] = numbers.take<4>();
+  const Message message{.track = task == 0 ? goroutines_.track_of(goroutine) : task_track(),
+                        .time_ns = now_ns,
+                        .path = names_.text(category),
+                        .text = names_.text(text)};
+  if (task == 0) return sink_.add_message(message, {});
+  sink_.add_message(message, std::array{id_attribute("task", task),
+                                        id_attribute("goroutine", goroutines_.id_of(goroutine))});
 }
 
 void Delivery::end_task(std::size_t lane, bool has_ended, Nanos now_ns) {
@@ -187,9 +188,9 @@ void Delivery::end_task(std::size_t lane, bool has_ended, Nanos now_ns) {
   std::size_t count = 1;
   if (task.parent != 0) attributes[count++] = id_attribute("parent_task", task.parent);
   if (!task.own_name.empty()) attributes[count++] = {"name", task.own_name};
-  sink_.add_span({track(task_track_, TrackKind::kAsync, "Tasks", 0), task.site, task.start_ns,
-                  now_ns, has_ended, static_cast<std::uint32_t>(lane)},
-                 {attributes.data(), count});
+  sink_.add_span(
+      {task_track(), task.site, task.start_ns, now_ns, has_ended, static_cast<std::uint32_t>(lane)},
+      {attributes.data(), count});
   tasks_[lane].reset();
 }
 

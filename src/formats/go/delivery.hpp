@@ -38,12 +38,14 @@ class Delivery {
   void take_collector_step(Nanos now_ns, Step step, Steps::Numbers& numbers);
   void take_annotation(Nanos now_ns, Step step, Steps::Numbers& numbers);
   void add_sample(Nanos now_ns, Steps::Numbers& numbers);
+  void add_log(Nanos now_ns, Steps::Numbers& numbers);
   Work work_of_label(std::string_view label);
   void end_stop(const Stop& stop, bool has_ended, Nanos now_ns);
   void end_task(std::size_t lane, bool has_ended, Nanos now_ns);
   void plot_bytes(std::optional<PlotId>& id, const char* name, Nanos now_ns, std::uint64_t bytes);
   TrackId track(std::optional<TrackId>& id, TrackKind kind, const char* name,
                 std::int64_t sort_index);
+  TrackId task_track() { return track(task_track_, TrackKind::kAsync, "Tasks", 0); }
 
   Sink& sink_;
   ProcessId process_;

@@ -11,6 +11,7 @@ namespace tickline::formats::go {
 namespace {
 
 constexpr std::size_t kMaxKeptLabels = 16;
+constexpr std::size_t kFullBacklogBytes = 32U << 10;
 constexpr std::string_view kEnded = "ended";
 constexpr std::string_view kInSystemCall = "system call";
 
@@ -49,6 +50,7 @@ void Goroutines::appear(std::size_t number, std::uint64_t id, ThreadState state,
                .shares_track = own_tracks_ >= kMaxOwnTracks,
                .since_ns = since_ns,
                .function = function,
+               .backlog = Backlog(since_ns),
                .labels = std::move(goroutine.labels)};
   goroutine.labels.clear();
   if (!goroutine.shares_track) {
@@ -112,10 +114,11 @@ void Goroutines::release(std::size_t processor, Nanos now_ns) {
 }
 
 void Goroutines::end_slice(Goroutine& goroutine, Nanos now_ns) {
-  const Nanos start_ns = std::exchange(goroutine.since_ns, now_ns);
-  if (start_ns == now_ns) return;
-  sink_.add_thread_slice({goroutine.track, *goroutine.state, start_ns, now_ns,
-                          goroutine.processor == kNone ? 0 : goroutine.processor});
+  if (std::exchange(goroutine.since_ns, now_ns) == now_ns) return;
+  const std::size_t bytes_before = goroutine.backlog.held_bytes();
+  goroutine.backlog.add_slice(*goroutine.state, now_ns,
+                              goroutine.processor == kNone ? 0 : goroutine.processor);
+  note_growth(goroutine, bytes_before);
 }
 
 void Goroutines::leave_processor(Goroutine& goroutine, std::string_view reason, Nanos now_ns) {
@@ -165,11 +168,12 @@ void Goroutines::close_assist_zone(Goroutine& goroutine, bool has_ended, Nanos n
   add_event(goroutine, is_whole ? ZoneEvent::end(now_ns) : ZoneEvent::cut(now_ns));
 }
 
-void Goroutines::begin_region(std::size_t number, SiteId site, TextId label, Nanos now_ns) {
+void Goroutines::begin_region(std::size_t number, SiteId site, TextId label, std::uint64_t task,
+                              Nanos now_ns) {
   Goroutine& goroutine = goroutines_[number];
   close_assist_zone(goroutine, false, now_ns);
   ++goroutine.open_regions;
-  add_event(goroutine, ZoneEvent::begin(now_ns, site, label));
+  add_event(goroutine, ZoneEvent::begin(now_ns, site, label), task);
 }
 
 void Goroutines::end_region(std::size_t number, Nanos now_ns) {
@@ -179,8 +183,27 @@ void Goroutines::end_region(std::size_t number, Nanos now_ns) {
   add_event(goroutine, ZoneEvent::end(now_ns));
 }
 
-void Goroutines::add_event(const Goroutine& goroutine, ZoneEvent event) {
-  sink_.add_zone_events(goroutine.track, {&event, 1});
+void Goroutines::add_event(Goroutine& goroutine, ZoneEvent event, std::uint64_t task) {
+  const std::size_t bytes_before = goroutine.backlog.held_bytes();
+  goroutine.backlog.add_zone_event(event, task);
+  note_growth(goroutine, bytes_before);
+}
+
+void Goroutines::note_growth(Goroutine& goroutine, std::size_t bytes_before) {
+  if (goroutine.backlog.held_bytes() == bytes_before) return;
+  backlog_bytes_ += goroutine.backlog.held_bytes() - bytes_before;
+  if (goroutine.backlog.held_bytes() >= kFullBacklogBytes) deliver(goroutine);
+  if (backlog_bytes_ <= kMaxBacklogBytes) return;
+  // Those of at least half the average size hold at least half of the bytes.
+  const std::size_t threshold = backlog_bytes_ / goroutines_.size() / 2;
+  for (Goroutine& one : goroutines_) {
+    if (one.backlog.held_bytes() > threshold) deliver(one);
+  }
+}
+
+void Goroutines::deliver(Goroutine& goroutine) {
+  backlog_bytes_ -= goroutine.backlog.held_bytes();
+  goroutine.backlog.deliver(sink_, goroutine.track);
 }
 
 void Goroutines::retire(Goroutine& goroutine, std::string_view reason, Nanos now_ns) {
@@ -191,6 +214,7 @@ void Goroutines::retire(Goroutine& goroutine, std::string_view reason, Nanos now
   for (; goroutine.open_regions > 0; --goroutine.open_regions) {
     add_event(goroutine, ZoneEvent::cut(now_ns));
   }
+  deliver(goroutine);
   if (goroutine.shares_track) {
     free_tracks_[goroutine.function.site].push_back({goroutine.track, now_ns});
   } else {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "formats/go/backlog.hpp"
 #include "formats/go/names.hpp"
 #include "formats/go/processors.hpp"
 
@@ -16,6 +17,7 @@ class Goroutines {
   Goroutines(Sink& sink, Names& names, ProcessId process);
 
   TrackId track_of(std::size_t number) const { return goroutines_[number].track; }
+  std::uint64_t id_of(std::size_t number) const { return goroutines_[number].id; }
   ProcessorTrack& processor(std::size_t number) { return slot(number).track; }
 
   void appear(std::size_t number, std::uint64_t id, ThreadState state, Named function,
@@ -31,7 +33,8 @@ class Goroutines {
   void begin_worker(std::size_t number, const Work& work, Nanos now_ns);
   void begin_assist(std::size_t number, Nanos since_ns, Nanos now_ns);
   void end_assist(std::size_t number, Nanos now_ns);
-  void begin_region(std::size_t number, SiteId site, TextId label, Nanos now_ns);
+  void begin_region(std::size_t number, SiteId site, TextId label, std::uint64_t task,
+                    Nanos now_ns);
   void end_region(std::size_t number, Nanos now_ns);
 
   void flush();
@@ -53,6 +56,7 @@ class Goroutines {
     std::uint32_t open_regions = 0;
     Nanos since_ns = 0;
     Named function;
+    Backlog backlog;
     std::vector<std::pair<const char*, TextId>> labels;  // By the reason that a run ended for.
   };
   struct Slot {
@@ -71,7 +75,9 @@ class Goroutines {
   TextId label_of(Goroutine& goroutine, std::string_view reason);
   void close_assist_zone(Goroutine& goroutine, bool has_ended, Nanos now_ns);
   void retire(Goroutine& goroutine, std::string_view reason, Nanos now_ns);
-  void add_event(const Goroutine& goroutine, ZoneEvent event);
+  void add_event(Goroutine& goroutine, ZoneEvent event, std::uint64_t task = 0);
+  void note_growth(Goroutine& goroutine, std::size_t bytes_before);
+  void deliver(Goroutine& goroutine);
 
   Sink& sink_;
   ProcessId process_;
@@ -80,6 +86,7 @@ class Goroutines {
   std::vector<Goroutine> goroutines_;
   std::vector<std::unique_ptr<Slot>> slots_;
   std::size_t own_tracks_ = 0;
+  std::size_t backlog_bytes_ = 0;
   std::map<SiteId, std::vector<FreeTrack>> free_tracks_;  // By function.
   std::string label_;
 };

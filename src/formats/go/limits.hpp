@@ -17,4 +17,7 @@ inline constexpr std::size_t kMaxOwnTracks = 250'000;
 inline constexpr std::size_t kMaxOpenTasks = 1'000'000;
 inline constexpr std::size_t kMaxNameBytes = 32U << 20;
 
+// Of the goroutines' events, before they go to the sink.
+inline constexpr std::size_t kMaxBacklogBytes = 128U << 20;
+
 }  // namespace tickline::formats::go

@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "formats/go/wire.hpp"
 #include "model/time.hpp"
 
 namespace tickline::formats::go {
@@ -52,7 +53,7 @@ class Steps {
   // Times never fall.
   template <typename... Numbers>
   void add(Nanos time_ns, Step step, Numbers... numbers) {
-    constexpr std::size_t kMostBytes = 1 + 10 * (1 + sizeof...(numbers));
+    constexpr std::size_t kMostBytes = 1 + Cursor::kMaxNumberBytes * (1 + sizeof...(numbers));
     if (chunks_.empty() ||
         chunks_.back().end + kMostBytes > chunks_.back().bytes.get() + kChunkBytes) {
       auto bytes = std::make_unique_for_overwrite<std::uint8_t[]>(kChunkBytes);
@@ -60,14 +61,8 @@ class Steps {
       chunks_.push_back({std::move(bytes), start});
     }
     std::uint8_t* out = chunks_.back().end;
-    const auto put = [&out](std::uint64_t value) {
-      for (; value >= 0x80; value >>= 7) *out++ = value | 0x80;
-      *out++ = value;
-    };
-    *out++ = static_cast<std::uint8_t>(step);
-    put(time_ns - last_ns_);
-    (put(static_cast<std::uint64_t>(numbers)), ...);
-    chunks_.back().end = out;
+    *out = static_cast<std::uint8_t>(step);
+    chunks_.back().end = put_numbers(out + 1, time_ns - last_ns_, numbers...);
     last_ns_ = time_ns;
   }
 

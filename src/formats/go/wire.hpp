@@ -125,4 +125,15 @@ class Cursor {
   const char* end_ = nullptr;
 };
 
+// The reverse of Cursor::number, for each. Returns their end.
+template <typename... Numbers>
+std::uint8_t* put_numbers(std::uint8_t* out, Numbers... numbers) {
+  const auto put = [&out](std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) *out++ = value | 0x80;
+    *out++ = value;
+  };
+  (put(static_cast<std::uint64_t>(numbers)), ...);
+  return out;
+}
+
 }  // namespace tickline::formats::go
