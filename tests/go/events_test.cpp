@@ -211,6 +211,25 @@ TEST(GoEvents, ALongLifeIsDeliveredInPartsThatJoinUp) {
   }
 }
 
+TEST(GoEvents, NamesPastTheLimitStayAsLabels) {
+  const auto name_of = [](int number) { return std::to_string(number) + std::string(1000, 'x'); };
+  constexpr int kNames = 32'000;
+  GoTrace trace;
+  trace.start(0);
+  for (int number = 1; number <= kNames; ++number) {
+    trace.at(10 * number, kRegionBegin, {0, name_of(number), 0});
+    trace.at(10 * number + 1, kRegionEnd, {0, name_of(number), 0});
+  }
+  const MemorySink sink = import_trace(trace.at(10 * kNames + 2, kTaskBegin, {1, 0, "late", 0}));
+  const Lines zones = zones_of(sink, "1");
+  ASSERT_EQ(zones.size(), std::size_t{kNames});
+  EXPECT_EQ(zones.back(), name_of(kNames) + " 320000-320001");
+  EXPECT_LT(sink.sites.size(), std::size_t{kNames});
+  EXPECT_EQ(sink.sites[raw(sink.spans.at(0).site)].name, "(other names)");
+  EXPECT_EQ(sink.spans[0].attributes, (Attributes{{"task", 1}, {"name", "late"}}));
+  EXPECT_TRUE(sink.warnings.contains("too_many_names"));
+}
+
 TEST(GoEvents, CpuSamplesGoToTheirGoroutineOrElseTheirProcessor) {
   GoTrace trace;
   trace.start(0).sample(30, formats::go::kNobody, 0, {"runtime.sysmon"});
