@@ -91,7 +91,8 @@ TEST_F(RecordedPauses, EachKindCanBeIncludedOrLeftOut) {
   EXPECT_EQ(during("mark", {"--include", "stw"}), 1);
   EXPECT_EQ(during("major", {"--include", "assist"}), 1);
   // The worker is in that zone throughout.
-  EXPECT_EQ(during("minor", {"--zone", "wait"}), 0.5);
+  EXPECT_EQ(during("minor", {"--zone", "wait"}), 0);
+  EXPECT_EQ(during("minor", {"--zone", "wait", "--include", "sweep"}), 0.5);
   EXPECT_EQ(during("minor", {"--zone", "wait", "--include", "stw"}), 0);
   EXPECT_THAT(mmu({}).out, AllOf(HasSubstr("of 2 processors"), ContainsRegex("\nstw +3 "),
                                  ContainsRegex("\nsweep +1 [^\n]*left out")));

@@ -71,7 +71,7 @@ std::vector<Life> thread_lives(store::Reader& reader, const std::vector<bool>& h
   return lives;
 }
 
-void add_threads(store::Reader& reader, const store::Selection& selection,
+void add_threads(store::Reader& reader, const UtilizationChoice& choice,
                  const GatheredPauses& pauses, std::vector<ProcessProcessors>& found) {
   const store::Catalog& catalog = reader.catalog();
   std::vector<bool> has_threads(catalog.processes.size());
@@ -88,13 +88,17 @@ void add_threads(store::Reader& reader, const store::Selection& selection,
   }
   if (std::ranges::find(has_threads, true) == has_threads.end()) return;
 
+  // A zone says nothing about the other threads, and idle ones would hide how long it takes.
+  const bool has_all_threads = choice.includes_any_kind() || choice.selection.tracks;
   const std::vector<Life> lives = thread_lives(reader, has_threads, pauses);
   for (std::uint32_t id = 0; id < lives.size(); ++id) {
     const Track& track = catalog.tracks[id];
     ProcessProcessors* owner = by_process[raw(track.process)];
     if (owner == nullptr) continue;
     owner->span.include(lives[id]);
-    if ((track.kind == TrackKind::kThread || is_paused[id]) && selection.has(TrackId{id})) {
+    const bool is_processor =
+        is_paused[id] || (has_all_threads && track.kind == TrackKind::kThread);
+    if (is_processor && choice.selection.has(TrackId{id})) {
       owner->lives.push_back({lives[id], TrackId{id}});
     }
   }
@@ -117,7 +121,7 @@ std::vector<ProcessProcessors> find_processors(store::Reader& reader,
       throw RequestError("the collector's pauses belong to processors; choose one, such as P0");
     }
   }
-  add_threads(reader, choice.selection, pauses, found);
+  add_threads(reader, choice, pauses, found);
 
   const TimeRange range = choice.selection.range;
   const Life capture{0, std::min(reader.info().duration_ns, kMaxTime)};
