@@ -2,9 +2,48 @@
 
 #include "runtime/api.h"
 
+enum { kLoopWords = sizeof(TlLoopRecord) / 8 };
+
+// As tl_impl_try_write does for a zone: it declines whatever is rare.
+static inline bool try_write(tl_impl_cursor* cursor, TlLoopRecord record) {
+  bool is_written = false;
+#ifdef TL_IMPL_HAS_COUNTER
+  if (cursor == NULL || cursor->busy != 0) return false;
+  cursor->busy = tl_impl_stack_pointer();
+  TL_IMPL_BARRIER();
+  const uint32_t end_word = cursor->used_words + 1 + kLoopWords;
+  if (end_word <= cursor->limit_words) {
+    const uint64_t delta_ticks = tl_impl_read_counter() - cursor->base_ticks;
+    if (delta_ticks <= UINT32_MAX) {
+      uint64_t* word = cursor->words + cursor->used_words;
+      *word = delta_ticks << 32 | tl_wire_record_header(kTlRecordLoop, kLoopWords);
+      *(TlLoopRecord*)(word + 1) = record;
+      cursor->used_words = end_word;
+      TL_IMPL_RELEASE(tl_impl_committed_words(cursor->words), end_word);
+      is_written = true;
+    }
+  }
+  TL_IMPL_BARRIER();
+  cursor->busy = 0;
+#else
+  (void)cursor, (void)record;
+#endif
+  return is_written;
+}
+
 void tl_impl_loop(tl_impl_site* site, uint32_t naming, tl_impl_name name, const void* instance,
                   tl_impl_loop_step step, int64_t value, double sample_rate_hz, int64_t time_ns) {
-  const TlCaller caller = tl_rt_enter_api();
+  const uint32_t gate = TL_IMPL_READ_GATE();
+  if (gate == TL_IMPL_GATE_OFF) return;
+  if (gate == TL_IMPL_GATE_ON && naming != TL_IMPL_NAMED_AT_RUN_TIME) {
+    const uint32_t id = TL_IMPL_ACQUIRE(&site->id);
+    if (id != 0 &&
+        try_write(tl_impl_load_cursor(), (TlLoopRecord){id, (uint32_t)step, (uintptr_t)instance,
+                                                        time_ns, value, sample_rate_hz}))
+      return;
+  }
+
+  const TlCaller caller = tl_rt_caller();
   if (caller.cursor == NULL) return;
   const TlLoopRecord record = {tl_rt_define_site(caller, site, naming, name),
                                (uint32_t)step,
@@ -14,7 +53,7 @@ void tl_impl_loop(tl_impl_site* site, uint32_t naming, tl_impl_name name, const 
                                sample_rate_hz};
   // A state lasts beyond a pause.
   (step == TL_IMPL_LOOP_STATE ? caller.owner->record_always : caller.owner->record)(
-      caller.cursor, kTlRecordLoop, &record, sizeof record / 8);
+      caller.cursor, kTlRecordLoop, &record, kLoopWords);
 }
 
 static void report(const char* name, const void* instance, tl_impl_loop_step step, int64_t value,

@@ -131,7 +131,9 @@ TEST(CyclesCommand, ListsTheViolationsOfARealProgram) {
       run_tickline({"record", "--lossless", "-o", capture, "--", binary_path("bin/cycles_mixer")})
           .status,
       0);
-  const json loop = json::parse(run_tickline({"cycles", capture, "--json"}).out)["loops"][0];
+  const json loops = json::parse(run_tickline({"cycles", capture, "--json"}).out)["loops"];
+  ASSERT_THAT(column(loops, "offline_cycles"), ElementsAre(0, 50'000));
+  const json& loop = loops[0];
   EXPECT_EQ(loop["underruns"], 0);
   EXPECT_EQ(loop["sample_rate_hz"], 48000);
   std::map<std::string, json> by_name;

@@ -22,4 +22,6 @@ int main() {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   TL_FREE("voices", block);
+  // Enough to fill several chunks.
+  for (int cycle = 0; cycle < 50'000; ++cycle) TL_CYCLE("burst", 0);
 }
