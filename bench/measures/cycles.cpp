@@ -17,8 +17,8 @@ constexpr std::int64_t kCyclesPerSecond = 250;
 constexpr std::int64_t kCyclesPerUnderrun = 5000;
 constexpr int kRuns = 3;
 
-// The loop jitters, reports its latency every second, and now and then waits long for a lock.
-// Its thread's states are there too, as in any recording.
+// The loop jitters, reports a drifting latency every second, and now and then waits long for a
+// lock. Its thread's states are there too, as in any recording.
 void write_loop_capture(const std::string& path, std::int64_t cycles) {
   const auto writer = store::Writer::create(path, {.mode = store::WriteMode::kScratch});
   const ProcessId process = writer->add_process({"1", "player"});
@@ -44,7 +44,7 @@ void write_loop_capture(const std::string& path, std::int64_t cycles) {
     writer->add_thread_slice({track, ThreadState::kRunning, wake_ns, asleep_ns});
     if (cycle % kCyclesPerSecond != 0) continue;
     writer->add_loop_event({loop, track, LoopStep::kLatency, end_ns, end_ns, false, false,
-                            40'000'000 + up_to(8'000'000)});
+                            40'000'000 + cycle + up_to(8'000'000)});
   }
   writer->finish();
 }

@@ -234,22 +234,27 @@ TEST(Violations, TheStreamFindsWhatEachWindowHolds) {
     const LockId lock = scene->add_lock({Scene::kProcess, "voices"});
     std::vector<LoopEvent> calls;
     for (int call = 0; call <= size; ++call) {
-      scene.next.track = static_cast<TrackId>(dice.between(0, 1));
+      if (dice.one_in(8)) scene.next.track = static_cast<TrackId>(dice.between(0, 1));
       scene.wake(20, dice.between(0, 20));
       calls.push_back(scene.next);
     }
     std::vector<Nanos> expected;
     for (Nanos time_ns = 0; time_ns < 20 * size; time_ns += dice.between(1, 50)) {
       const auto track = static_cast<TrackId>(dice.between(0, 1));
-      scene->add_lock_event({track, lock, 1, LockAction::kWait, time_ns, time_ns + 1});
+      if (dice.one_in(2)) {
+        scene->add_lock_event({track, lock, 1, LockAction::kWait, time_ns, time_ns + 1});
+      } else {
+        scene->add_thread_slice({track, ThreadState::kSleeping, time_ns, time_ns + 1});
+      }
       for (const LoopEvent& call : calls) {
         if (call.track == track && call.start_ns <= time_ns && time_ns < call.end_ns)
           expected.push_back(time_ns);
       }
     }
     std::vector<Nanos> streamed;
-    analysis::ViolationFinder finder(scene.reader(), {},
-                                     [&](const auto& one) { streamed.push_back(one.start_ns); });
+    analysis::ViolationFinder finder(
+        scene.reader(), {}, [&](const auto& one) { streamed.push_back(one.start_ns); },
+        dice.between(1, 6));
     analysis::for_each_cycle(scene.reader(), {.loop = LoopId{0}}, {[&](const auto& cycle) {
                                finder.add(cycle);
                                if (dice.one_in(9)) finder.flush();

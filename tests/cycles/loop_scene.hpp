@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -10,8 +11,8 @@
 
 namespace tickline::test {
 
-constexpr Nanos ms(double count) {
-  return static_cast<Nanos>(count * 1e6 + 0.5);
+inline Nanos ms(double count) {
+  return std::llround(count * 1e6);
 }
 
 // A capture with two threads and the loop "mixer", which starts at 0 with a period of 4 ms.

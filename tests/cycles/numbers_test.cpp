@@ -48,7 +48,7 @@ TEST(BinHistogram, WritesAndroidsStringAndBars) {
 }
 
 TEST(BinHistogram, TakesExtremeValuesAndCounts) {
-  BinHistogram histogram = histogram_of({1, 1, 0}, {1e300, -INFINITY, 4294967296.0});
+  BinHistogram histogram = histogram_of({1, 1, 0}, {1e300, -HUGE_VAL, 4294967296.0});
   EXPECT_FALSE(histogram.add(NAN));
   histogram.merge(BinHistogram::parse("1,1,1,0,{0|4294967296}"));
   EXPECT_EQ(histogram.text(), "1,1,1,0,{-1|1,0|4294967296,1|2}");

@@ -127,6 +127,22 @@ store::Bytes with_changed_columns(const store::Bytes& blob, Dice& dice) {
   return store::pack_columns(columns);
 }
 
+TEST(Decoders, RowsKeepNumbersOfEveryWidth) {
+  check_property(100, [](Dice& dice, int size) {
+    std::vector<store::Row> rows(4 * size);
+    for (std::size_t column = 0; column < std::tuple_size_v<store::Row>; ++column) {
+      const std::int64_t most_bits = dice.between(0, dice.one_in(2) ? 7 : 61);
+      for (store::Row& row : rows) {
+        const std::int64_t limit = (std::int64_t{1} << dice.between(0, most_bits)) - 1;
+        row[column] = dice.between(-limit, limit);
+      }
+    }
+    store::sort_by_time(rows);
+    for (const auto kind : {store::BlockKind::kAttributes, store::BlockKind::kLoopEvents})
+      EXPECT_EQ(store::decode_row_block(kind, store::encode_row_block(kind, rows)), rows);
+  });
+}
+
 TEST(Decoders, RefuseOrKeepTheirPromisesOnChangedBytes) {
   store::ZoneBlock block{.first_index = 9, .carried = {{3, -5, SiteId{1}}}};
   for (std::uint32_t i = 0; i < 4; ++i) {

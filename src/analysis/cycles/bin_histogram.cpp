@@ -96,11 +96,12 @@ std::string Bins::text() const {
   return fmt::format("{:g},{},{:g}", width, count, low);
 }
 
-void SparseCounts::add(std::int64_t index, std::int64_t count) {
+void SparseCounts::add_by_search(std::int64_t index, std::int64_t count) {
   if (count == 0) return;
   auto cell = std::ranges::lower_bound(cells_, index, {}, &Cell::index);
   if (cell == cells_.end() || cell->index != index) cell = cells_.insert(cell, {index, 0});
   cell->count = saturating_add(cell->count, count);
+  position_to_index_ = static_cast<std::size_t>(index) - (cell - cells_.begin());
 }
 
 std::int64_t SparseCounts::total() const {
@@ -135,9 +136,9 @@ BinHistogram BinHistogram::parse(std::string_view text) {
   return histogram;
 }
 
-bool BinHistogram::add(double value) {
+bool BinHistogram::add(double value, std::int64_t count) {
   if (std::isnan(value)) return false;
-  counts_.add(bins_.index_of(value));
+  counts_.add(bins_.index_of(value), count);
   return true;
 }
 

@@ -57,13 +57,21 @@ class SparseCounts {
     std::int64_t count;
   };
 
-  void add(std::int64_t index, std::int64_t count = 1);
+  void add(std::int64_t index, std::int64_t count = 1) {
+    // Most values fall among neighbouring cells, where a search would mispredict its branches.
+    const auto guess = static_cast<std::size_t>(index) - position_to_index_;
+    if (guess >= cells_.size() || cells_[guess].index != index) return add_by_search(index, count);
+    cells_[guess].count = saturating_add(cells_[guess].count, count);
+  }
   // Ascending. None has a count of 0.
   const std::vector<Cell>& cells() const { return cells_; }
   std::int64_t total() const;
 
  private:
+  void add_by_search(std::int64_t index, std::int64_t count);
+
   std::vector<Cell> cells_;
+  std::size_t position_to_index_ = 0;  // As of the latest search.
 };
 
 class BinHistogram {
@@ -73,7 +81,7 @@ class BinHistogram {
   static BinHistogram parse(std::string_view text);
 
   // Returns false for a NaN, which has no bin.
-  bool add(double value);
+  bool add(double value, std::int64_t count = 1);
   // Throws a RequestError if the bins differ.
   void merge(const BinHistogram& other);
 

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxStretches = 40'000;
 constexpr std::size_t kMaxPeriods = 8192;
+constexpr std::size_t kMaxHeldValues = 1 << 20;
 constexpr Nanos kTrialsInCapture = 64;
 
 // The median of a loop's periods: exact unless there are very many different ones.
@@ -106,6 +107,48 @@ struct Scales {
   bool operator==(const Scales&) const = default;
 };
 
+Scales scales_for(const SummaryRequest& request, const LoopSummary& summary) {
+  Scales scales{.jiffy_ns = jiffy_for(summary.period_ns)};
+  for (const LoopMeasure measure : kLoopMeasures) {
+    scales.bins[measure] = request.bins[measure].value_or(
+        default_bins(measure, summary.period_ns, summary.values[measure]));
+  }
+  return scales;
+}
+
+Scales scales_of(const LoopSummary& summary) {
+  Scales scales{.jiffy_ns = summary.wake_ups.jiffy_ns};
+  std::ranges::transform(summary.total.histograms, scales.bins.begin(), &BinHistogram::bins);
+  return scales;
+}
+
+// The latencies or the warm-ups, kept so that fitting their bins takes no second reading.
+class HeldValues {
+ public:
+  void add(BinHistogram& histogram, double value) {
+    if (!runs_.empty() && runs_.back().histogram == &histogram && runs_.back().value == value) {
+      ++runs_.back().count;
+    } else if (!is_full()) {
+      runs_.push_back({&histogram, value, 1});
+    }
+  }
+
+  // Then some may be missing.
+  bool is_full() const { return runs_.size() == kMaxHeldValues; }
+  void count_again() const {
+    for (const Run& run : runs_) run.histogram->add(run.value, run.count);
+  }
+
+ private:
+  struct Run {
+    BinHistogram* histogram;
+    double value;
+    std::int64_t count;
+  };
+
+  std::deque<Run> runs_;
+};
+
 // One reading of a loop.
 class Summariser {
  public:
@@ -137,6 +180,7 @@ class Summariser {
     summary_.violations = violations.groups(reader_);
     summary_.period_ns = source.loop ? periods_.median_ns() : source.period_ns;
     summary_.does_period_vary = periods_.vary();
+    for (const LoopMeasure measure : {kLatency, kWarmUp}) fit_bins(measure);
     for (auto& [start_ns, stretch] : stretches_) {
       summary_.total.merge(stretch);
       summary_.stretches.push_back(std::move(stretch));
@@ -148,6 +192,19 @@ class Summariser {
 
  private:
   Nanos length_ns() const { return summary_.total.range.to_ns - summary_.total.range.from_ns; }
+
+  void fit_bins(LoopMeasure measure) {
+    if (held_[measure].is_full()) return;
+    const BinHistogram empty(scales_for(request_, summary_).bins[measure]);
+    summary_.total.histograms[measure] = empty;
+    for (auto& [start_ns, stretch] : stretches_) stretch.histograms[measure] = empty;
+    held_[measure].count_again();
+  }
+
+  void hold(CycleRecord& record, LoopMeasure measure, Nanos value_ns) {
+    summary_.values[measure].add(to_ms(value_ns));
+    held_[measure].add(record.histograms[measure], to_ms(value_ns));
+  }
 
   // An unknown time that only reaches into the range may hide cycles of it.
   bool is_wanted(const Cycle& cycle) const {
@@ -175,9 +232,10 @@ class Summariser {
   }
 
   void add(const Cycle& cycle) {
-    record_at(cycle.start_ns).add(cycle);
+    CycleRecord& record = record_at(cycle.start_ns);
+    record.add(cycle);
     if (cycle.pass.period_ns > 0) periods_.add(cycle.pass.period_ns);
-    if (cycle.warm_up_ns) summary_.values[kWarmUp].add(to_ms(*cycle.warm_up_ns));
+    if (cycle.warm_up_ns) hold(record, kWarmUp, *cycle.warm_up_ns);
     summary_.frame_count = 0;
     for (const LoopEvent& call : cycle.calls) {
       summary_.frame_count += call.frame_count;
@@ -205,7 +263,7 @@ class Summariser {
     CycleRecord& record = record_at(report.start_ns);
     if (report.step == LoopStep::kLatency) {
       record.histograms[kLatency].add(to_ms(report.value_ns));
-      summary_.values[kLatency].add(to_ms(report.value_ns));
+      hold(record, kLatency, report.value_ns);
     } else {
       ++record.reported_underruns;
       summary_.reported_underruns_ns.add(report.start_ns);
@@ -216,20 +274,12 @@ class Summariser {
   const SummaryRequest& request_;
   LoopSummary summary_;
   Periods periods_;
+  ByMeasure<HeldValues> held_;
   std::map<Nanos, CycleRecord> stretches_;  // By their start.
   CycleRecord* latest_ = nullptr;
   std::vector<TrendPoint> trend_;
   Nanos trend_step_ns_ = 1;
 };
-
-Scales scales_for(const SummaryRequest& request, const LoopSummary& summary) {
-  Scales scales{.jiffy_ns = jiffy_for(summary.period_ns)};
-  for (const LoopMeasure measure : kLoopMeasures) {
-    scales.bins[measure] = request.bins[measure].value_or(
-        default_bins(measure, summary.period_ns, summary.values[measure]));
-  }
-  return scales;
-}
 
 }  // namespace
 
@@ -253,10 +303,9 @@ LoopSummary summarise_loop(store::Reader& reader, const LoopSource& source,
     const SummaryRequest trial{{.to_ns = start_ns + reader.info().duration_ns / kTrialsInCapture}};
     summary = Summariser(reader, trial, {}).run(source);
   }
-  const Scales guessed = scales_for(request, summary);
-  summary = Summariser(reader, request, guessed).run(source);
+  summary = Summariser(reader, request, scales_for(request, summary)).run(source);
   const Scales right = scales_for(request, summary);
-  if (right != guessed) summary = Summariser(reader, request, right).run(source);
+  if (right != scales_of(summary)) summary = Summariser(reader, request, right).run(source);
   return summary;
 }
 

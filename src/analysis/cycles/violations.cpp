@@ -2,45 +2,22 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "analysis/common/names.hpp"
+#include "analysis/cycles/sleeps.hpp"
 #include "store/read/activity.hpp"
 #include "store/search/candidates.hpp"
 
 namespace tickline::analysis {
 namespace {
 
-// Many times a block's rows, since the blocks at a batch's edges are decoded twice.
-constexpr std::size_t kWindowsInBatch = 1 << 17;
-
 bool is_blocked_in(const Site& site) {
   return site.role == SiteRole::kIdle || site.role == SiteRole::kStall;
 }
 
-// The windows of one track, which are apart and ascending.
-class Windows {
- public:
-  explicit Windows(std::span<const WorkWindow> all) : all_(all) {}
-
-  TimeRange extent() const { return {all_.front().range.from_ns, all_.back().range.to_ns}; }
-
-  // The one that holds the time, or null. Fastest if the times rise.
-  const WorkWindow* at(Nanos time_ns) {
-    const auto is_over = [&](const WorkWindow& window) { return window.range.to_ns <= time_ns; };
-    if (next_ < all_.size() && is_over(all_[next_])) ++next_;
-    if ((next_ < all_.size() && is_over(all_[next_])) || (next_ > 0 && !is_over(all_[next_ - 1])))
-      next_ = std::ranges::partition_point(all_, is_over) - all_.begin();
-    return next_ < all_.size() && all_[next_].range.contains(time_ns) ? &all_[next_] : nullptr;
-  }
-
- private:
-  std::span<const WorkWindow> all_;
-  std::size_t next_ = 0;
-};
-
 // The lock waits, stall and idle zones and sleeps that start in the windows, by their start.
-std::vector<Violation> blocked_times(store::Reader& reader, TrackId track, Windows& windows) {
+std::vector<Violation> blocked_times(store::Reader& reader, TrackId track, Windows& windows,
+                                     SleepScan& sleeps) {
   const store::Catalog& catalog = reader.catalog();
   std::vector<Violation> found;
   const auto add = [&](ViolationKind kind, std::uint32_t subject, Nanos start_ns, Nanos end_ns) {
@@ -67,13 +44,8 @@ std::vector<Violation> blocked_times(store::Reader& reader, TrackId track, Windo
   store::for_each_lock_event(reader, track, windows.extent(), [&](const LockEvent& event) {
     if (event.is_wait()) add(ViolationKind::kLock, raw(event.lock), event.start_ns, event.end_ns);
   });
-  store::for_each_thread_slice(reader, track, windows.extent(), [&](const ThreadSlice& slice) {
-    if (slice.state != ThreadState::kSleeping) return;
-    // The kernel's times may be a little off ours, so that the rest seems to start during the work.
-    const WorkWindow* window = windows.at(slice.start_ns);
-    if (window != nullptr && window->range.contains(std::midpoint(slice.start_ns, slice.end_ns)))
-      add(ViolationKind::kSleep, raw(kUnknownSite), slice.start_ns, slice.end_ns);
-  });
+  const std::vector<Violation> slept = sleeps.take();
+  found.insert(found.end(), slept.begin(), slept.end());
   if (!std::ranges::is_sorted(found, {}, &Violation::start_ns))
     std::ranges::stable_sort(found, {}, &Violation::start_ns);
   return found;
@@ -92,9 +64,9 @@ void keep_one_of_each_wait(std::vector<Violation>& waits) {
   waits.resize(kept);
 }
 
-void visit_waits(store::Reader& reader, TrackId track, Windows& windows,
+void visit_waits(store::Reader& reader, TrackId track, Windows& windows, SleepScan& sleeps,
                  const ViolationFinder::Visitor& visit) {
-  std::vector<Violation> waits = blocked_times(reader, track, windows);
+  std::vector<Violation> waits = blocked_times(reader, track, windows, sleeps);
   keep_one_of_each_wait(waits);
   const Violation* rest = nullptr;  // Unless its window has a later one.
   for (const Violation& wait : waits) {
@@ -110,12 +82,15 @@ void visit_waits(store::Reader& reader, TrackId track, Windows& windows,
   }
 }
 
-void visit_violations(store::Reader& reader, std::map<TrackId, Windows> by_track,
+// `begun` is null, or the scan of the only track.
+void visit_violations(store::Reader& reader, std::map<TrackId, Windows> by_track, SleepScan* begun,
                       const ViolationFinder::Visitor& visit) {
   const store::Catalog& catalog = reader.catalog();
   std::map<ProcessId, TimeRange> extents;
   for (auto& [track, windows] : by_track) {
-    visit_waits(reader, track, windows, visit);
+    std::optional<SleepScan> sleeps;
+    visit_waits(reader, track, windows,
+                begun != nullptr ? *begun : sleeps.emplace(reader, track, windows), visit);
     const TimeRange own = windows.extent();
     TimeRange& all = extents.try_emplace(catalog[track].process, own).first->second;
     all = {std::min(all.from_ns, own.from_ns), std::max(all.to_ns, own.to_ns)};
@@ -149,19 +124,23 @@ std::string subject_name(const store::Catalog& catalog, const Violation& violati
 
 std::vector<Violation> violations_in(store::Reader& reader, TrackId track, WorkWindow window) {
   std::vector<Violation> found;
-  visit_violations(reader, {{track, Windows({&window, 1})}},
+  visit_violations(reader, {{track, Windows({&window, 1})}}, nullptr,
                    [&](const Violation& violation) { found.push_back(violation); });
   std::ranges::stable_sort(found, {}, &Violation::start_ns);
   return found;
 }
 
-ViolationFinder::ViolationFinder(store::Reader& reader, TimeRange range, Visitor visit)
+ViolationFinder::ViolationFinder(store::Reader& reader, TimeRange range, Visitor visit,
+                                 std::size_t batch_windows)
     : reader_(reader),
       range_(range),
       visit_(std::move(visit)),
+      batch_windows_(batch_windows),
       has_evidence_(reader.info().lock_events > 0 || reader.info().allocations > 0 ||
                     reader.info().thread_slices > 0 ||
                     std::ranges::any_of(reader.catalog().sites, is_blocked_in)) {}
+
+ViolationFinder::~ViolationFinder() = default;
 
 void ViolationFinder::add(const Cycle& cycle) {
   if (!has_evidence_) return;
@@ -170,36 +149,59 @@ void ViolationFinder::add(const Cycle& cycle) {
   for (const LoopEvent& call : cycle.calls) {
     // A thread that the loop has left goes on to other work.
     if (open_call_ && open_call_->first == call.track)
-      add_window(call.track, {{open_call_->second, call.start_ns}, true});
+      add_window(call.track, open_call_->second, call.start_ns, true);
     open_call_.reset();
     if (call.has_end) {
-      add_window(call.track, {{call.start_ns, call.end_ns}});
+      add_window(call.track, call.start_ns, call.end_ns, false);
     } else {
       open_call_ = {call.track, call.start_ns};
     }
   }
 }
 
-void ViolationFinder::add_window(TrackId track, WorkWindow window) {
-  if (!range_.touches(window.range.from_ns, window.range.to_ns)) return;
+void ViolationFinder::add_window(TrackId track, Nanos from_ns, Nanos to_ns, bool holds_rest) {
+  if (!range_.touches(from_ns, to_ns)) return;
   std::vector<WorkWindow>& own = windows_[track];
   // Times of the program's own choosing may overlap.
-  if (!own.empty()) window.range.from_ns = std::max(window.range.from_ns, own.back().range.to_ns);
-  if (window.range.from_ns >= window.range.to_ns) return;
-  own.push_back(window);
-  if (++window_count_ == kWindowsInBatch) flush();
+  if (!own.empty()) from_ns = std::max(from_ns, own.back().range.to_ns);
+  if (from_ns >= to_ns) return;
+  WorkWindow& window = own.emplace_back();
+  window.range = {from_ns, to_ns};
+  window.holds_rest = holds_rest;
+  if (++window_count_ == batch_windows_) begin_batch();
 }
 
 void ViolationFinder::flush() {
+  turn_batch();
+  finish_batch();
+}
+
+void ViolationFinder::turn_batch() {
+  finish_batch();
+  std::swap(batch_, windows_);
+  window_count_ = 0;
+}
+
+void ViolationFinder::begin_batch() {
+  turn_batch();
+  if (batch_.size() != 1) return;
+  if (!workers_) workers_ = std::make_unique<store::WorkerPool>();
+  const auto& [track, windows] = *batch_.begin();
+  sleeps_ = std::make_unique<SleepScan>(reader_, track, Windows(windows));
+  sleeps_->begin(*workers_);
+}
+
+void ViolationFinder::finish_batch() {
   std::map<TrackId, Windows> by_track;
-  for (const auto& [track, windows] : windows_) {
+  for (const auto& [track, windows] : batch_) {
     if (!windows.empty()) by_track.emplace(track, windows);
   }
-  visit_violations(reader_, std::move(by_track), [&](const Violation& violation) {
+  visit_violations(reader_, std::move(by_track), sleeps_.get(), [&](const Violation& violation) {
     if (range_.contains(violation.start_ns)) visit_(violation);
   });
-  windows_.clear();
-  window_count_ = 0;
+  sleeps_.reset();
+  // A loop that stays on its thread keeps its memory.
+  batch_.size() == 1 ? batch_.begin()->second.clear() : batch_.clear();
 }
 
 }  // namespace tickline::analysis

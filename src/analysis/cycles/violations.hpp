@@ -4,12 +4,19 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "analysis/cycles/cycles.hpp"
 
+namespace tickline::store {
+class WorkerPool;
+}
+
 namespace tickline::analysis {
+
+class SleepScan;
 
 enum class ViolationKind : std::uint8_t { kLock, kAllocation, kFree, kSleep };
 
@@ -44,23 +51,34 @@ class ViolationFinder {
  public:
   using Visitor = std::function<void(const Violation&)>;
 
-  // Only those that start in the range are visited.
-  ViolationFinder(store::Reader& reader, TimeRange range, Visitor visit);
+  // Only those that start in the range are visited. A batch is many times a block's rows, since
+  // the blocks at its edges are decoded twice.
+  ViolationFinder(store::Reader& reader, TimeRange range, Visitor visit,
+                  std::size_t batch_windows = 1 << 16);
+  ~ViolationFinder();
 
   void add(const Cycle& cycle);
   // Visits what is left.
   void flush();
 
  private:
-  void add_window(TrackId track, WorkWindow window);
+  void add_window(TrackId track, Nanos from_ns, Nanos to_ns, bool holds_rest);
+  void turn_batch();
+  void begin_batch();
+  void finish_batch();
 
   store::Reader& reader_;
   TimeRange range_;
   Visitor visit_;
+  std::size_t batch_windows_;
   bool has_evidence_;
   std::optional<std::pair<TrackId, Nanos>> open_call_;  // The latest, if it has no end.
   std::map<TrackId, std::vector<WorkWindow>> windows_;
   std::size_t window_count_ = 0;
+  // The batch before, whose sleeps a worker finds while the next one fills.
+  std::map<TrackId, std::vector<WorkWindow>> batch_;
+  std::unique_ptr<SleepScan> sleeps_;
+  std::unique_ptr<store::WorkerPool> workers_;  // Last, so that it stops before the rest goes.
 };
 
 }  // namespace tickline::analysis

@@ -51,10 +51,14 @@ class Subject {
     analysis::ValueRange values;
     Nanos period_ns = 0;
     captures([&](store::Reader& reader) {
-      for_each_value(reader, [&](double value) { values.add(value); });
-      if (!loop_) return;
+      if (!loop_) return for_each_value(reader, [&](double value) { values.add(value); });
       for (const analysis::LoopSource& source : analysis::loops_named(reader.catalog(), loop_)) {
-        if (period_ns == 0) period_ns = summarise_loop(reader, source, {range_}).period_ns;
+        const analysis::LoopSummary summary = summarise_loop(reader, source, {range_});
+        if (period_ns == 0) period_ns = summary.period_ns;
+        const analysis::ValueRange own = summary.values[measure_];
+        if (own.is_empty()) continue;
+        values.add(own.min);
+        values.add(own.max);
       }
     });
     return loop_ ? default_bins(measure_, period_ns, values) : Bins::fitted_to(values, kFittedBins);

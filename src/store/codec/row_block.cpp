@@ -1,9 +1,10 @@
 #include "store/codec/row_block.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string_view>
 
-#include "store/codec/columns.hpp"
+#include "store/codec/row_decoder.hpp"
 
 namespace tickline::store {
 namespace {
@@ -52,6 +53,49 @@ std::int64_t decode_value(char coding, std::uint64_t stored, std::int64_t previo
   return wrapping_add(unzigzag(stored), coding == 'd' ? previous : 0);
 }
 
+// Each number has one byte whose top bit is clear.
+std::size_t count_numbers(ByteSpan bytes) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  std::size_t count = 0;
+  for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes.data(), 8);
+    count += (~word >> 7 & kOnes) * kOnes >> 56;
+  }
+  return count + std::ranges::count_if(bytes, [](std::uint8_t byte) { return byte < 0x80; });
+}
+
+// As in.get(), but faster for numbers of three or four bytes, as times of milliseconds are.
+inline std::uint64_t get_wide(ByteReader& in) {
+  if (std::endian::native != std::endian::little || in.remaining() < 4) return in.get();
+  std::uint32_t word = 0;
+  std::memcpy(&word, ByteReader(in).get_bytes(4).data(), 4);
+  const std::uint32_t ends = ~word & 0x80808080U;
+  if (ends == 0) return in.get();
+  in.get_bytes(std::countr_zero(ends) / 8 + 1);
+  const std::uint32_t own = word & (ends ^ (ends - 1));
+  return (own & 0x7fU) | (own >> 1 & 0x3f80U) | (own >> 2 & 0x1fc000U) | (own >> 3 & 0xfe00000U);
+}
+
+// Goes on from `value`, and returns what is left of the input.
+template <char kCoding>
+ByteReader decode_column(ByteReader in, bool has_single_bytes, std::int64_t value,
+                         std::span<Row> rows, std::size_t column) {
+  if (!has_single_bytes) {
+    for (Row& row : rows) row[column] = value = decode_value(kCoding, get_wide(in), value);
+    return in;
+  }
+  const std::uint8_t* bytes = in.get_bytes(rows.size()).data();
+  unsigned any_bits = 0;
+  for (Row& row : rows) {
+    const std::uint8_t byte = *bytes++;
+    any_bits |= byte;
+    row[column] = value = decode_value(kCoding, byte, value);
+  }
+  expect_intact(any_bits < 0x80, "a number is cut off");
+  return in;
+}
+
 }  // namespace
 
 std::pair<Nanos, Nanos> row_extent(BlockKind kind, const Row& row) {
@@ -88,24 +132,42 @@ Bytes encode_row_block(BlockKind kind, const std::vector<Row>& rows) {
   return pack_columns(columns);
 }
 
-std::vector<Row> decode_row_block(BlockKind kind, ByteSpan blob) {
-  const std::string_view coding = codings(kind);
-  const UnpackedColumns columns(blob);
-  std::vector<Row> rows;
-  rows.reserve(std::min(columns[0].remaining(), kMaxBlockRows));
-  Nanos time_ns = 0;
-  for (ByteReader in = columns[0]; in.remaining() > 0;) {
-    time_ns = decode_value(coding[0], in.get(), time_ns);
-    expect_intact(rows.size() < kMaxBlockRows, "a block has too many rows");
-    expect_intact(time_ns >= (rows.empty() ? -kMaxTime : rows.back()[0]) && time_ns <= kMaxTime,
-                  "a time is out of order");
-    rows.push_back({time_ns});
+RowDecoder::RowDecoder(BlockKind kind, ByteSpan blob) : codings_(codings(kind)), unpacked_(blob) {
+  for (std::size_t column = 0; column < codings_.size(); ++column)
+    columns_[column].in = unpacked_[column];
+  const ByteSpan times = unpacked_[0].get_bytes(unpacked_[0].remaining());
+  expect_intact(times.empty() || times.back() < 0x80, "a number is cut off");
+  rows_left_ = count_numbers(times);
+  expect_intact(rows_left_ <= kMaxBlockRows, "a block has too many rows");
+}
+
+std::span<const Row> RowDecoder::next_rows() {
+  const std::span rows(rows_.data(), std::min(rows_.size(), rows_left_));
+  for (std::size_t column = 0; column < codings_.size(); ++column) {
+    if (unpacked_[column].remaining() == 0) continue;
+    auto& [in, value] = columns_[column];
+    const char coding = codings_[column];
+    const auto decode = coding == 'p'   ? decode_column<'p'>
+                        : coding == 'd' ? decode_column<'d'>
+                                        : decode_column<'x'>;
+    in = decode(in, in.remaining() == rows_left_, value, rows, column);
+    if (!rows.empty()) value = rows.back()[column];
   }
-  for (std::size_t column = 1; column < coding.size(); ++column) {
-    ByteReader in = columns[column];
-    if (in.remaining() == 0) continue;
-    std::int64_t value = 0;
-    for (Row& row : rows) row[column] = value = decode_value(coding[column], in.get(), value);
+  for (const Row& row : rows) {
+    expect_intact(row[0] >= time_ns_ && row[0] <= kMaxTime, "a time is out of order");
+    time_ns_ = row[0];
+  }
+  rows_left_ -= rows.size();
+  return rows;
+}
+
+std::vector<Row> decode_row_block(BlockKind kind, ByteSpan blob) {
+  RowDecoder decoder(kind, blob);
+  std::vector<Row> rows;
+  rows.reserve(decoder.rows_left());
+  while (decoder.rows_left() > 0) {
+    const std::span<const Row> more = decoder.next_rows();
+    rows.insert(rows.end(), more.begin(), more.end());
   }
   return rows;
 }

@@ -1,6 +1,7 @@
 #include "store/read/activity.hpp"
 
 #include "store/codec/activity_rows.hpp"
+#include "store/codec/row_decoder.hpp"
 #include "store/read/rows_in_order.hpp"
 
 namespace tickline::store {
@@ -11,9 +12,10 @@ void for_each_touching(Reader& reader, BlockKind kind, std::uint32_t owner, Cloc
                        TimeRange range, Visit visit) {
   const TimeRange clock_range = reader.to_clock_range(clock, range);
   for (const BlockRef& block : reader.blocks(kind, owner, clock_range)) {
-    for (const Row& row : decode_row_block(kind, reader.read_block(block))) {
-      const auto [first_ns, last_ns] = row_extent(kind, row);
-      if (clock_range.touches(first_ns, last_ns)) visit(reader.to_capture_time(clock, row[0]), row);
+    for (RowDecoder decoder(kind, reader.read_block(block)); decoder.rows_left() > 0;) {
+      for (const Row& row : decoder.next_rows()) {
+        if (row_touches(kind, row, clock_range)) visit(reader.to_capture_time(clock, row[0]), row);
+      }
     }
   }
 }

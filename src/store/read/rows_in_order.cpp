@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "store/codec/row_decoder.hpp"
+
 namespace tickline::store {
 namespace {
 
@@ -27,8 +29,13 @@ RowsInOrder::RowsInOrder(Reader& reader, BlockKind kind, const std::vector<Owner
 
 bool RowsInOrder::next() {
   if (current_) {
-    current_->rows.pop_back();
-    if (current_->rows.empty() && current_->resume_at != 0) load(*current_);
+    if (++current_->at < current_->rows.size() && heap_.empty()) {
+      // Most blocks overlap no other.
+      current_->time_ns = reader_.to_capture_time(current_->block->clock, row()[0]);
+      if (opened_blocks_ == blocks_.size() || time_ns() < blocks_[opened_blocks_].first_ns)
+        return true;
+    }
+    if (current_->at == current_->rows.size() && current_->resume_at != 0) load(*current_);
     queue(std::move(current_));
   }
   while (opened_blocks_ < blocks_.size() &&
@@ -51,26 +58,29 @@ bool RowsInOrder::is_later(const std::unique_ptr<Cursor>& a, const std::unique_p
 }
 
 void RowsInOrder::load(Cursor& cursor) {
-  const std::vector<Row> all = decode_row_block(kind_, reader_.read_block(cursor.block->ref));
-  expect_intact(all.empty() || all.front()[0] >= cursor.block->ref.first_ns,
-                "a block starts before its first time");
-  const std::size_t share =
-      std::max(budget_rows_ / (heap_.size() + 1), all.size() / kMaxPieces + 1);
-  std::size_t at = cursor.resume_at;
-  std::vector<Row> kept;
-  kept.reserve(std::min(share, all.size()));
-  for (; at < all.size() && kept.size() < share; ++at) {
-    const auto [first_ns, last_ns] = row_extent(kind_, all[at]);
-    if (cursor.block->clock_range.touches(first_ns, last_ns)) kept.push_back(all[at]);
+  RowDecoder decoder(kind_, reader_.read_block(cursor.block->ref));
+  const std::size_t count = decoder.rows_left();
+  const std::size_t share = std::max(budget_rows_ / (heap_.size() + 1), count / kMaxPieces + 1);
+  const std::size_t first = std::exchange(cursor.resume_at, 0);
+  cursor.at = 0;
+  cursor.rows = std::vector<Row>();
+  cursor.rows.reserve(std::min(share, count));
+  for (std::size_t position = 0; position < count;) {
+    for (const Row& row : decoder.next_rows()) {
+      expect_intact(row[0] >= cursor.block->ref.first_ns, "a block starts before its first time");
+      if (cursor.rows.size() == share) {
+        cursor.resume_at = position;
+        return;
+      }
+      if (position++ >= first && row_touches(kind_, row, cursor.block->clock_range))
+        cursor.rows.push_back(row);
+    }
   }
-  std::reverse(kept.begin(), kept.end());
-  cursor.rows = std::move(kept);
-  cursor.resume_at = at < all.size() ? at : 0;
 }
 
 void RowsInOrder::queue(std::unique_ptr<Cursor> cursor) {
-  if (cursor->rows.empty()) return;
-  cursor->time_ns = reader_.to_capture_time(cursor->block->clock, cursor->rows.back()[0]);
+  if (cursor->at == cursor->rows.size()) return;
+  cursor->time_ns = reader_.to_capture_time(cursor->block->clock, cursor->rows[cursor->at][0]);
   heap_.push_back(std::move(cursor));
   std::push_heap(heap_.begin(), heap_.end(), is_later);
 }

@@ -26,7 +26,7 @@ class RowsInOrder {
 
   std::uint32_t owner() const { return current_->block->ref.owner; }
   Nanos time_ns() const { return current_->time_ns; }
-  const Row& row() const { return current_->rows.back(); }
+  const Row& row() const { return current_->rows[current_->at]; }
 
  private:
   struct Block {
@@ -38,7 +38,8 @@ class RowsInOrder {
   struct Cursor {
     const Block* block = nullptr;
     Nanos time_ns = 0;
-    std::vector<Row> rows;      // The next one last.
+    std::vector<Row> rows;
+    std::size_t at = 0;
     std::size_t resume_at = 0;  // The position of the first row that was not kept, or 0.
   };
 
