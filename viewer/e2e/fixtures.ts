@@ -29,6 +29,8 @@ interface WorkerFixtures {
   game: Server & { file: string };
   /** The same of program.c, with samples. */
   program: Server & { file: string };
+  /** The same of loops.c. */
+  loops: Server & { file: string };
 }
 
 /** Records what `command` gives the words for, and serves that while `use` runs. */
@@ -90,6 +92,13 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     // biome-ignore lint/correctness/noEmptyPattern: as above
     ({}, use) =>
       withRecording(async (folder) => ["--sample", "--", await buildProgram(folder)], use),
+    { scope: "worker", timeout: 120_000 },
+  ],
+
+  loops: [
+    // biome-ignore lint/correctness/noEmptyPattern: as above
+    ({}, use) =>
+      withRecording(async (folder) => ["--", await buildProgram(folder, "loops.c")], use),
     { scope: "worker", timeout: 120_000 },
   ],
 });

@@ -14,9 +14,9 @@ export function gamePath(): string {
   return join(dirname(ticklinePath()), "game");
 }
 
-/** Builds program.c against the runtime that was built with the command. */
-export async function buildProgram(folder: string): Promise<string> {
-  const [source, include] = ["program.c", "../../include"].map((path) =>
+/** Builds a C file of this folder against the runtime that was built with the command. */
+export async function buildProgram(folder: string, file = "program.c"): Promise<string> {
+  const [source, include] = [file, "../../include"].map((path) =>
     fileURLToPath(new URL(path, import.meta.url)),
   );
   const runtime = join(dirname(ticklinePath()), "../src/runtime/libtickline.a");

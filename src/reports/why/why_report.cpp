@@ -10,7 +10,7 @@ struct Question {
     for (const char* name : {"loop", "loop-id", "period"}) {
       asks_for_loops = asks_for_loops || arguments.has(name);
     }
-    for (const char* name : {"set", "set-id", "budget", "track"}) {
+    for (const char* name : {"set", "set-id", "budget", "depth"}) {
       if (asks_for_loops && arguments.has(name)) {
         throw UsageError(std::string("--") + name + " is for frames and zones, not for loops");
       }
@@ -84,7 +84,8 @@ Report why_report() {
        {Kind::kValue, "period", "TIME", "Take the starts of --zone for a loop's wake-ups"},
        {Kind::kValue, "index", "N", "Explain this frame, instance or cycle, counted from 0"},
        {Kind::kValue, "at", "TIME", "Explain the frame, instance or cycle that holds this time"},
-       {Kind::kValue, "track", "ID", "With --depth and --at: explain the zone at that place"},
+       {Kind::kValue, "track", "ID",
+        "With --depth and --at: explain the zone at that place. With --period: only this track"},
        {Kind::kValue, "depth", "N", "That zone's depth, from 0"},
        kBudgetOption,
        kFromOption,

@@ -19,6 +19,8 @@ WhyRequest::WhyRequest(const Arguments& arguments, const WhyChoice& choice)
       choice_(choice),
       track_(arguments.count("track")),
       depth_(arguments.count("depth")) {
+  // With --period, a track only narrows the zone that serves as a loop.
+  if (arguments.has("period")) return;
   if ((track_ || depth_) && !(track_ && depth_ && choice_.at_ns && !frames_.chooses_source())) {
     throw UsageError("--track, --depth and --at choose a zone together, with no --set or --zone");
   }

@@ -9,6 +9,7 @@ import { ThreadsPanel } from "./activity/ThreadsPanel";
 import { RangeChip } from "./common/scope";
 import { DiffPanel } from "./DiffPanel";
 import { DetailsPanel } from "./details/DetailsPanel";
+import { LoopsPanel } from "./loops/LoopsPanel";
 import { MessagesPanel } from "./MessagesPanel";
 import { StatsPanel } from "./StatsPanel";
 import { SearchPanel } from "./search/SearchPanel";
@@ -48,6 +49,7 @@ const TABS: Tab[] = [
   },
   { id: "tree", title: "Call tree", Content: TreePanel },
   { id: "flame", title: "Flame graph", Content: FlamePanel },
+  { id: "loops", title: "Loops", Content: LoopsPanel },
   {
     id: "locks",
     title: "Locks",

@@ -21,6 +21,8 @@ export interface ChartAxis {
   format: (value: number) => string;
   /** For the ticks, if they need fewer digits. */
   formatTick?: (value: number) => string;
+  /** The distances that ticks may have, ascending. By default they are decimal. */
+  tickSteps?: number[];
   /** With a tick at each power of ten. The values must be positive. */
   log?: boolean;
   /** By default, that of the data. A linear y axis then starts at 0. */
@@ -91,6 +93,7 @@ function axisOptions(axis: () => ChartAxis, sizePx: number): UPlot.Axis {
     grid: { stroke: `${border}99`, width: 1 },
     values: (_, ticks) => ticks.map((tick) => (axis().formatTick ?? axis().format)(tick)),
   };
+  if (axis().tickSteps) options.incrs = axis().tickSteps;
   if (!axis().log) return options;
   const splits: UPlot.Axis.Splits = (_plot, _axis, min, max) => {
     const powers = powersOfTen(min, max);

@@ -120,7 +120,13 @@ function showAllHitches(): void {
 }
 
 /** Why one frame or zone took as long as it did. The chosen cause is marked on the timeline. */
-export function Explained({ answer }: { answer: Explanation }) {
+export function Explained({
+  answer,
+  isBesideList,
+}: {
+  answer: Explanation;
+  isBesideList?: boolean;
+}) {
   const { causes, notes, start_ns: fromNs } = answer;
   const [chosenIndex, setChosenIndex] = useState(0);
   const chosen = causes.at(chosenIndex);
@@ -129,7 +135,7 @@ export function Explained({ answer }: { answer: Explanation }) {
     culprits.value = marks;
     if (marks[0]) scrollTarget.value = marks[0];
     return () => {
-      culprits.value = [];
+      if (culprits.peek() === marks) culprits.value = [];
     };
   }, [JSON.stringify(marks)]);
 
@@ -146,7 +152,9 @@ export function Explained({ answer }: { answer: Explanation }) {
         </h2>
         <span class="details-actions">
           <Action title="Zoom to it" hint="Show all of it" run={fit} />
-          <Action title="All hitches" hint="Clear the selection" run={showAllHitches} />
+          {!isBesideList && (
+            <Action title="All hitches" hint="Clear the selection" run={showAllHitches} />
+          )}
         </span>
       </header>
       <div class="panel-scroll why">
@@ -170,7 +178,9 @@ export function Explained({ answer }: { answer: Explanation }) {
           )}
         </div>
       </div>
-      {answer.warnings.length > 0 && <Footer warnings={answer.warnings}>{null}</Footer>}
+      {!isBesideList && answer.warnings.length > 0 && (
+        <Footer warnings={answer.warnings}>{null}</Footer>
+      )}
     </>
   );
 }
