@@ -3,9 +3,9 @@ import type { Params } from "../../api/client";
 import { formatCount, formatPlotValue } from "../../format";
 import { CheckedBox } from "../common/CheckedBox";
 import { counted } from "../common/text";
-import { EARLY_PERIODS, LATE_PERIODS, type Loop, type Measure } from "./loop";
+import type { Loop, Measure } from "./loop";
 import { bins } from "./loopView";
-import { type Bar, parseHistogram } from "./shapes";
+import { type Bar, barTone, parseHistogram } from "./shapes";
 
 const MEASURES = {
   work: { title: "Cycle time", noun: "cycle", ifEmpty: "No cycle was held against a period" },
@@ -44,11 +44,8 @@ function Bars({ loop, measure }: { loop: Loop; measure: Measure }) {
   const label = (bar: Bar, at: number) =>
     side(bar) ??
     (at % labelStep === 1 % labelStep ? String(Number(bar.centre.toFixed(decimals))) : "");
-  const tone = (bar: Bar) => {
-    if (measure !== "work" || loop.period_varies) return undefined;
-    const periods = (1e6 * bar.centre) / loop.period_ns;
-    return periods >= LATE_PERIODS ? "error" : periods < EARLY_PERIODS ? "warning" : undefined;
-  };
+  const tone = (bar: Bar) =>
+    measure === "work" && !loop.period_varies ? barTone(bar.centre, loop.period_ns) : undefined;
   const accept = (typed: string) => {
     const wanted = typed.replaceAll(" ", "");
     if (wanted !== "" && !areBins(wanted)) return false;

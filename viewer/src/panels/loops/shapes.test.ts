@@ -1,6 +1,14 @@
 import { expect, test } from "vitest";
 import type { TrendPoint } from "./loop";
-import { HEAT_ROWS, heatCells, heatScale, parseHistogram, roundStep, withRests } from "./shapes";
+import {
+  barTone,
+  HEAT_ROWS,
+  heatCells,
+  heatScale,
+  parseHistogram,
+  roundStep,
+  withRests,
+} from "./shapes";
 
 test("a step is round and never too short", () => {
   expect([0, 1, 1.1, 20, 21, 5e9, 4e11].map(roundStep)).toEqual([1, 1, 2, 20, 50, 5e9, 6e11]);
@@ -12,6 +20,12 @@ test("a histogram's string gives each bin, and one for either side", () => {
   expect(bars[2].centre).toBe(1_000_000.25);
   expect(total).toBe(2 ** 32 + 3);
   expect(parseHistogram("1,1,100000,0,{7|1}").bars).toEqual([{ index: 7, centre: 7, count: 1 }]);
+});
+
+test("the bars beyond the default bins are marked, though their edges are rounded", () => {
+  const { bars } = parseHistogram("1,0.333333,20,2.66667,{}");
+  const tones = bars.map((bar) => barTone(bar.centre, 5_333_333));
+  expect(tones).toEqual(["warning", ...Array(20).fill(undefined), "error"]);
 });
 
 test("a line breaks where the loop rested, but not across a long cycle", () => {

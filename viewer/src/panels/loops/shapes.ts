@@ -1,6 +1,6 @@
 /** Lays out what the panel's charts draw. */
 
-import type { TrendPoint, WakeUpHistogram } from "./loop";
+import { EARLY_PERIODS, LATE_PERIODS, type TrendPoint, type WakeUpHistogram } from "./loop";
 
 /** Times that read well on a clock, from a nanosecond to ten years. */
 export const ROUND_STEPS_NS = [
@@ -20,6 +20,12 @@ export interface Bar {
   index: number;
   centre: number;
   count: number;
+}
+
+/** Marks late and early bars. Bins have six digits, so one on a limit may seem a hair off it. */
+export function barTone(centreMs: number, periodNs: number) {
+  const periods = Number(((1e6 * centreMs) / periodNs).toFixed(4));
+  return periods >= LATE_PERIODS ? "error" : periods < EARLY_PERIODS ? "warning" : undefined;
 }
 
 const MOST_BARS = 200;

@@ -53,7 +53,8 @@ export function WhyPanel() {
     return (
       <Empty title="Select a zone to see why it took so long">
         It is compared with typical zones of its name. In a program that marks its frames with{" "}
-        <code>TL_FRAME</code>, the late ones are listed here by their cause.
+        <code>TL_FRAME</code>, the late ones are listed here by their cause. Underruns are explained
+        in Loops.
       </Empty>
     );
   }
