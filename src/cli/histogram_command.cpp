@@ -10,10 +10,12 @@
 namespace tickline::cli {
 namespace {
 
+// Also a faulty one, so that its error tells what is wrong with it.
 bool is_histogram_string(const std::string& source) {
   std::error_code missing;
   const std::size_t digits = source.find_first_not_of("0123456789");
-  return digits > 0 && digits != std::string::npos && source[digits] == ',' &&
+  const bool has_version = digits > 0 && digits != std::string::npos && source[digits] == ',';
+  return (has_version || source.find(",{") != std::string::npos) &&
          !std::filesystem::exists(source, missing);
 }
 

@@ -145,6 +145,14 @@ TEST(CyclesCommand, ListsTheViolationsOfARealProgram) {
               ContainsRegex("allocation +voices +1 +4.00 KiB +4.00 KiB .* decode"));
 }
 
+TEST(HistogramCommand, TakesAPastedStringAndNamesAMissingVersion) {
+  EXPECT_THAT(run_tickline({"histogram", " 1,1,2,0,{0|1}", "1,1,2,0,{0|2} \r\n"}).out,
+              testing::StartsWith("1,1,2,0,{0|3}\n"));
+  const RunResult result = run_tickline({"histogram", "0.25,20,2,{8|4}"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("does not begin with the version"));
+}
+
 TEST(HistogramCommand, SumsStringsAndCaptures) {
   EXPECT_EQ(run_tickline({"histogram", "1,1,2,0,{0|1}", "1,1,2,0,{0|2,2|1}"}).out,
             "1,1,2,0,{0|3,2|1}\n      < |      0\n      0 |----  3\n      1 |      0\n"
@@ -196,6 +204,7 @@ TEST(LoopBudget, HoldsEachLimitExactly) {
     EXPECT_EQ(check(scene, met).status, 0) << met;
     EXPECT_EQ(check(scene, broken).status, 1) << broken;
   }
+  EXPECT_THAT(check(scene, "violations = 1").out, HasSubstr("sleeps may go unseen"));
 }
 
 TEST(LoopBudget, WhatCannotBeMeasuredIsAnError) {

@@ -62,7 +62,7 @@ TEST(BinHistogram, RefusesWhatIsNoHistogram) {
   for (const char* text :
        {"", "2,1,1,0,{}", "0.25,20,2,{}", "1,0,1,0,{}", "1,nan,1,0,{}", "1,1,0,0,{}", "1,1,1,0",
         "1,1,1,0,{", "1,1,1,0,{0|1,}", "1,1,1,0,{2|1}", "1,1,1,0,{-2|1}", "1,1,1,0,{0|-1}",
-        "1,1,1,0,{0|1,0|1}", "1,1,1,0,{} "}) {
+        "1,1,1,0,{0|1,0|1}", "1,1,1,0,{}x"}) {
     EXPECT_THROW(BinHistogram::parse(text), RequestError) << text;
   }
   EXPECT_THROW(BinHistogram({1, 2, 0}).merge(BinHistogram({1, 2, 1})), RequestError);

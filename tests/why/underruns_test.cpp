@@ -95,6 +95,7 @@ TEST_F(Underruns, ListsViolationsWhenNoDeadlineWasMissed) {
   play_one([&] { main.sleep(200); });
   const Json answer = ask("why", of_mixer);
   EXPECT_EQ(answer["summary"], "No underruns in 99 cycles.");
+  EXPECT_THAT(answer["notes"], IsEmpty());
   EXPECT_THAT(answer["causes"], IsEmpty());
   EXPECT_THAT(pick(answer["loops"][0]["violations"], {"kind", "total_ns"}),
               ElementsAre("sleep 200000"));
@@ -128,6 +129,41 @@ TEST_F(Underruns, GivesNoVerdictWhereNothingShowsIt) {
   const Json answer = ask("why", of_mixer);
   EXPECT_EQ(answer["verdict"], "unknown");
   EXPECT_THAT(answer["notes"].dump(), HasSubstr("TL_CYCLE_END"));
+}
+
+TEST_F(Underruns, DoesNotTakeOneSleepForBothAViolationAndTheRest) {
+  marks_ends = false;
+  play_one({}, [&] {
+    main.sleep(6000);
+    main.zone("tidy up", 100);
+    main.sleep(100);
+  });
+  const Json answer = ask("why", of_mixer);
+  EXPECT_THAT(pick(answer["violations"], {"kind", "duration_ns"}), Contains("sleep 6000000"));
+  EXPECT_EQ(answer["verdict"], "unknown");
+}
+
+TEST_F(Underruns, ListsNoViolationOfAThreadThatTheLoopHasLeft) {
+  marks_ends = false;
+  steady(kLateCycle);
+  main.sleep(3000);
+  main.wait("files", 6000);
+  const Nanos wake_ns = main.now_us * 1000;
+  writer->add_loop_event({.loop = loop,
+                          .track = actor("other").track,
+                          .start_ns = wake_ns,
+                          .end_ns = wake_ns,
+                          .value_ns = kPeriodUs * 1000});
+  const Json answer = ask("why", of_mixer);
+  EXPECT_EQ(answer["index"], kLateCycle);
+  EXPECT_THAT(answer["violations"], IsEmpty());
+  EXPECT_THAT(answer["loops"][0]["violations"], IsEmpty());
+}
+
+TEST_F(Underruns, SaysThatSleepsAreUnseenWithoutContextSwitches) {
+  has_thread_states = false;
+  play_one([&] { main.sleep(200); });
+  EXPECT_THAT(ask("why", of_mixer)["notes"], ElementsAre(HasSubstr("No context switches")));
 }
 
 TEST_F(Underruns, PutsTheDriversReportDownToTheLongestCycleBeforeIt) {

@@ -111,6 +111,10 @@ std::int64_t SparseCounts::total() const {
 }
 
 BinHistogram BinHistogram::parse(std::string_view text) {
+  // A string that was copied from a log brings blanks along.
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
   const std::string_view whole = text;
   const auto expect = [&](bool is_right, std::string_view cause) {
     if (!is_right) throw RequestError(fmt::format("'{}' is not a histogram: {}", whole, cause));

@@ -99,6 +99,8 @@ SeriesFrame LateCycle::window() const {
 
 WorkWindow LateCycle::work_window() const {
   const Pass& pass = cycle.working_pass();
+  // A thread that the loop has left goes on to other work.
+  if (!pass.end_ns && pass.track != cycle.pass.track) return {{pass.wake_ns, pass.wake_ns}};
   return {{pass.wake_ns, pass.end_ns.value_or(window().end_ns())}, !pass.end_ns};
 }
 

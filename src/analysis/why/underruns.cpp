@@ -1,13 +1,26 @@
 #include "analysis/why/underruns.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "analysis/why/awaited.hpp"
 #include "analysis/why/grouping.hpp"
 
 namespace tickline::analysis {
 namespace {
 
+// Then another wait followed it, and either of the two may be the loop's rest.
+bool is_a_violation(store::Reader& reader, const LateCycle& late, const Cause& wait) {
+  if (to_nanos(wait.time_ns.late) <= wait.place.duration_ns) return false;
+  const Nanos middle_ns = std::midpoint(wait.place.start_ns, wait.place.end_ns());
+  return std::ranges::any_of(
+      violations_in(reader, wait.place.track, late.work_window()), [&](const Violation& one) {
+        return one.start_ns <= middle_ns && middle_ns - one.start_ns < one.duration_ns;
+      });
+}
+
 // Such a cycle runs from one wake-up to the next: first the work, and then the rest.
-UnderrunCause inferred_verdict(const store::Catalog& catalog, const LateCycle& late,
+UnderrunCause inferred_verdict(store::Reader& reader, const LateCycle& late,
                                const Explanation& explanation) {
   if (explanation.causes.empty()) return UnderrunCause::kUnknown;
   const Cause& cause = explanation.causes.front();
@@ -19,8 +32,11 @@ UnderrunCause inferred_verdict(const store::Catalog& catalog, const LateCycle& l
   if (cause.kind == CauseKind::kPause && cause.place.track != explanation.track) {
     return UnderrunCause::kUnknown;
   }
-  const bool is_usual_rest =
-      is_open_wait(catalog, cause) && cause.time_ns.typical > static_cast<double>(margin_ns);
+  const bool is_usual_rest = is_open_wait(reader.catalog(), cause) &&
+                             cause.time_ns.typical > static_cast<double>(margin_ns);
+  if (ends_the_cycle && is_usual_rest && is_a_violation(reader, late, cause)) {
+    return UnderrunCause::kUnknown;
+  }
   const bool is_kept_from_waking = cause.kind == CauseKind::kPreempted && cause.call_path.empty();
   return ends_the_cycle && (is_usual_rest || is_kept_from_waking) ? UnderrunCause::kCalledLate
                                                                   : UnderrunCause::kRanLong;
@@ -45,11 +61,11 @@ std::vector<LateCycle> worst_underruns(store::Reader& reader,
 
 }  // namespace
 
-UnderrunCause verdict_on(const store::Catalog& catalog, const LateCycle& late,
+UnderrunCause verdict_on(store::Reader& reader, const LateCycle& late,
                          const Explanation& explanation) {
   if (!late.is_late()) return UnderrunCause::kUnknown;
   return late.cycle.working_pass().end_ns ? cause_of_lateness(late.cycle)
-                                          : inferred_verdict(catalog, late, explanation);
+                                          : inferred_verdict(reader, late, explanation);
 }
 
 UnderrunSurvey survey_underruns(store::Reader& reader, Explainer& explainer,
@@ -63,7 +79,7 @@ UnderrunSurvey survey_underruns(store::Reader& reader, Explainer& explainer,
     if (!examine && static_cast<double>(explainer.work()) > kWorkForSome) break;
     ++survey.examined;
     const Explanation explanation = explainer.explain_briefly(late.window(), late.baseline());
-    const UnderrunCause verdict = verdict_on(reader.catalog(), late, explanation);
+    const UnderrunCause verdict = verdict_on(reader, late, explanation);
     std::optional<Cause> cause;
     if (late.is_late() && !explanation.causes.empty()) cause = explanation.causes.front();
     // A loop's rest is no wait for the threads that happen to work during it.

@@ -9,7 +9,7 @@ namespace tickline::analysis {
 
 // Measured if the program told the end of its work, and otherwise inferred from the first cause.
 // kUnknown if the cycle was not late.
-UnderrunCause verdict_on(const store::Catalog& catalog, const LateCycle& late,
+UnderrunCause verdict_on(store::Reader& reader, const LateCycle& late,
                          const Explanation& explanation);
 
 // The underruns of one loop that have one verdict and one first cause.

@@ -59,7 +59,7 @@ void investigate_underruns(store::Reader& reader, const LoopRequest& loops, cons
       return change.plot == reader.catalog()[*loop].intervals;
     });
   }
-  findings.verdict = verdict_on(reader.catalog(), late, findings.explanation);
+  findings.verdict = verdict_on(reader, late, findings.explanation);
   findings.violations = violations_in(reader, *late.window().track, late.work_window());
 }
 

@@ -118,7 +118,14 @@ void add_violations(const Catalog& catalog, const std::vector<analysis::Violatio
 }  // namespace
 
 Narration narrate(const Catalog& catalog, const UnderrunFindings& findings) {
-  if (!findings.late) return {no_underrun_sentence(findings)};
+  if (!findings.late) {
+    Narration narration{no_underrun_sentence(findings)};
+    if (catalog.info.thread_slices == 0) {
+      narration.notes.emplace_back(
+          "No context switches were recorded, so a sleep inside a cycle may have gone unseen.");
+    }
+    return narration;
+  }
   const LateCycle& late = *findings.late;
   const analysis::Explanation& explanation = findings.explanation;
   Narration narration{headline(catalog, findings)};

@@ -92,7 +92,12 @@ struct LoopBudget {
     trial.hold_if_set(subject, underruns, total.count(CycleClass::kUnderrun));
     trial.hold_if_set(subject, overruns, total.count(CycleClass::kOverrun));
     trial.hold_if_set(subject, reported_underruns, total.reported_underruns);
-    trial.hold_if_set(subject, violations, summary.violation_count());
+    if (violations) {
+      Finding& finding =
+          trial.hold(subject, *violations, static_cast<double>(summary.violation_count()));
+      if (finding.message.empty() && trial.reader.info().thread_slices == 0)
+        finding.message = "without context switches, sleeps may go unseen";
+    }
     trial.hold_if_set(subject, min_count, total.times.count);
     hold_spread(trial, subject, source, jitter, [](const Cycle& cycle) {
       return std::optional(static_cast<double>(cycle.jitter_ns));
