@@ -188,6 +188,13 @@ TEST_F(Underruns, TakesAZoneForALoop) {
   EXPECT_EQ(ask("why", options)["verdict"], "ran_long");
 }
 
+TEST_F(Underruns, ALateCallInAnImportedTraceAsksForNoMoreZones) {
+  has_thread_states = false;
+  play_one({}, [&] { main.sleep(6000); });
+  EXPECT_THAT(pick(ask("why", {"--zone", "callback", "--period", "4ms"})["causes"], {"text"}),
+              ElementsAre("The thread spent 9.00 ms instead of 3.00 ms between the calls."));
+}
+
 TEST_F(Underruns, AreTheSecondPartOfTheAnswerAboutFrames) {
   frame([&] { play_one([&] { main.zone("decode", 9000); }); });
   EXPECT_EQ(ask("why")["underruns"]["index"], kLateCycle);

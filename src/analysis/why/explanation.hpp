@@ -80,6 +80,7 @@ struct Cause {
   std::size_t tracks = 1;
   std::size_t grown_children = 0;  // If its growth is spread over its children.
   std::optional<SiteId> most_grown_child;
+  bool is_between_calls = false;  // Of a loop, where zones would show nothing more.
   std::string stack;
   std::vector<Holder> holders;    // Each but the last waited for the next.
   std::vector<Cause> waited_for;  // What grew on the threads that worked during a wait.

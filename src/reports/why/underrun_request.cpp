@@ -60,6 +60,10 @@ void investigate_underruns(store::Reader& reader, const LoopRequest& loops, cons
     });
   }
   findings.verdict = verdict_on(reader, late, findings.explanation);
+  if (findings.verdict == analysis::UnderrunCause::kCalledLate &&
+      !findings.explanation.has_thread_states) {
+    for (analysis::Cause& cause : findings.explanation.causes) cause.is_between_calls = true;
+  }
   findings.violations = violations_in(reader, *late.window().track, late.work_window());
 }
 

@@ -172,6 +172,7 @@ std::string what_happened(const Catalog& catalog, const Cause& cause, bool is_ow
     case CauseKind::kUnknown:
       break;
   }
+  if (cause.is_between_calls) return fmt::format("{} spent {} between the calls.", thread, time);
   return fmt::format("{} spent {} where no zone covers it.{}", thread, time,
                      catalog.info.stack_samples == 0
                          ? " Add zones there, or record with --sample to see the functions."
