@@ -19,9 +19,6 @@ constexpr std::int64_t kPageBytes = 4096;
 constexpr int kWaitForReadersMs = 2000;
 constexpr int kWaitForReadersStepMs = 20;
 
-// Else SQLite takes a lock for each allocation, to count it. This must precede its first use.
-[[maybe_unused]] const int kMemoryStatusResult = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-
 [[noreturn]] void refuse_to_replace(const std::string& path) {
   throw Error(path + ": exists already; use --force to replace it");
 }
