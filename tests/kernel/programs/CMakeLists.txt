@@ -29,7 +29,9 @@ target_link_libraries(scheduled PRIVATE ${plain_runtime})
 add_kernel_program(sampled_with_zones sampled.cpp)
 target_link_libraries(sampled_with_zones PRIVATE ${plain_runtime})
 add_kernel_program(sampled sampled.cpp -DTICKLINE_DISABLE)
-add_kernel_program(sampled_by_pointers sampled.cpp -DTICKLINE_DISABLE -fno-omit-frame-pointer -g0
+# Without SHELL, CMake drops an option that the sanitizers' settings have already given.
+add_kernel_program(sampled_by_pointers sampled.cpp -DTICKLINE_DISABLE
+                   "SHELL:-fno-omit-frame-pointer -g0"
                    -fno-exceptions -fno-asynchronous-unwind-tables -fno-unwind-tables)
 foreach(name first second)
   add_library(${name}_hot MODULE hot_plugin.c)
