@@ -8,7 +8,7 @@
 namespace tickline::record {
 namespace {
 
-constexpr std::size_t kMaxSpareBatches = 8;
+constexpr std::size_t kMaxSpareBatches = 3;
 constexpr double kSpeedMemorySeconds = 0.5;
 
 // A recycled buffer may be far larger than its contents.

@@ -33,7 +33,7 @@ Recorder::Recorder(RecordOptions options) : options_(std::move(options)) {
 RecordResult Recorder::run(Sink& sink) {
   // A program that waits for the recorder gains nothing from a long queue.
   PacketQueue queue(options_.lossless
-                        ? PacketQueue::Limits{.memory_bytes = 8 << 20, .may_spill = false}
+                        ? PacketQueue::Limits{.memory_bytes = 4 << 20, .may_spill = false}
                         : PacketQueue::Limits{});
   Collector collector(queue, options_.buffer_bytes, options_.group_rules);
   Control control(options_);

@@ -72,10 +72,12 @@ OutputFile::~OutputFile() {
 
 void OutputFile::open_database() {
   database_ = std::make_unique<Database>(working_path_, "", Database::Access::kWrite, path_);
+  // A recording mostly appends, and writes its pages out at each commit anyway.
+  const int cache_kib = mode_ == WriteMode::kLive ? 2048 : 8192;
   database_->execute(
-      fmt::format("PRAGMA page_size = {}; PRAGMA cache_size = -8192; PRAGMA secure_delete = OFF;"
+      fmt::format("PRAGMA page_size = {}; PRAGMA cache_size = -{}; PRAGMA secure_delete = OFF;"
                   "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN",
-                  kPageBytes));
+                  kPageBytes, cache_kib));
   create_schema(*database_);
 }
 
