@@ -1,6 +1,7 @@
 #include "store/timeline/query.hpp"
 
 #include <deque>
+#include <utility>
 
 #include "store/timeline/tile_codec.hpp"
 #include "store/worker_pool.hpp"
@@ -170,6 +171,22 @@ std::vector<BlockKind> block_kinds(LaneKind kind) {
   return {};
 }
 
+// A parent has the rows of its children, and only the last few tiles of a level have no parent.
+std::uint32_t rows_of_pyramid(Reader& reader, BlockKind kind, std::uint32_t owner) {
+  std::uint32_t most = 0;
+  for (std::int64_t level = 0; level <= kMaxLevel; ++level) {
+    Rows rows = reader.database().query(
+        "SELECT row_count FROM tiles WHERE kind = ? AND owner_id = ? AND level = ? "
+        "ORDER BY position DESC LIMIT ?",
+        kind, owner, level, kTilesPerParent);
+    if (!rows.next()) break;
+    do {
+      most = std::max(most, rows.get<std::uint32_t>(0));
+    } while (rows.next());
+  }
+  return most;
+}
+
 // They run to the end of the capture.
 template <typename Visit>
 void for_each_open_zone(Reader& reader, TrackId track, Visit visit) {
@@ -221,13 +238,23 @@ std::map<Lane, std::uint32_t> lane_rows(Reader& reader) {
        {LaneKind::kZones, LaneKind::kSpans, LaneKind::kMessages, LaneKind::kPlot, LaneKind::kFrames,
         LaneKind::kLocks, LaneKind::kStates, LaneKind::kSamples}) {
     // A track's blocks count the rows of its long zones too.
-    Rows rows = reader.database().query(
-        "SELECT owner_id, max(row_count) FROM tiles WHERE kind = ? GROUP BY owner_id",
-        block_kinds(kind).front());
-    while (rows.next()) {
-      const Lane lane{kind, rows.get<std::uint32_t>(0)};
-      expect_intact(lane_exists(reader.catalog(), lane), "an id refers to nothing");
-      found[lane] = rows.get<std::uint32_t>(1);
+    const BlockKind block_kind = block_kinds(kind).front();
+    // One scan serves many short lanes. It starts again after each long one.
+    for (std::optional<std::int64_t> next_owner = INT64_MIN; next_owner;) {
+      Rows rows = reader.database().query(
+          "SELECT owner_id, position, row_count FROM tiles WHERE kind = ? AND owner_id >= ? "
+          "ORDER BY owner_id, level, position",
+          block_kind, *std::exchange(next_owner, std::nullopt));
+      while (!next_owner && rows.next()) {
+        const Lane lane{kind, rows.get<std::uint32_t>(0)};
+        expect_intact(lane.owner == rows.integer(0) && lane_exists(reader.catalog(), lane),
+                      "an id refers to nothing");
+        std::uint32_t& most = found[lane];
+        most = std::max(most, rows.get<std::uint32_t>(2));
+        if (rows.integer(1) < kTilesPerParent) continue;
+        most = std::max(most, rows_of_pyramid(reader, block_kind, lane.owner));
+        next_owner = rows.integer(0) + 1;
+      }
     }
   }
   return found;
