@@ -57,7 +57,7 @@ Nanos share_out(Nanos excess_ns, std::span<Suspect> suspects) {
   for (const Suspect& suspect : suspects) grew_ns += suspect.cause.grew_ns;
   for (Suspect& suspect : suspects) {
     Cause& cause = suspect.cause;
-    cause.excess_ns = grew_ns <= excess_ns
+    cause.excess_ns = grew_ns <= excess_ns || grew_ns == 0
                           ? cause.grew_ns
                           : static_cast<Nanos>(Wide{cause.grew_ns} * excess_ns / grew_ns);
   }

@@ -97,7 +97,8 @@ void threads_and_a_child() {
 
 OWN_FRAME void plugins() {
   for (const std::string name : {"first", "second"}) {
-    void* plugin = dlopen((folder + "lib" + name + "_hot.so").c_str(), RTLD_NOW);
+    void* plugin =
+        dlopen(std::string(folder).append("lib").append(name).append("_hot.so").c_str(), RTLD_NOW);
     require(plugin != nullptr, "dlopen");
     const auto loop = reinterpret_cast<void (*)()>(dlsym(plugin, (name + "_loop").c_str()));
     for (const long end_ms = cpu_ms() + 100; cpu_ms() < end_ms;) loop();
