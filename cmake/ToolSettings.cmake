@@ -17,6 +17,7 @@ find_program(TICKLINE_CCACHE ccache)
 if(TICKLINE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base folder, every checkout of the project shares one cache.
   set(CMAKE_C_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_NOHASHDIR=1
+                                CCACHE_SLOPPINESS=pch_defines,time_macros
                                 "${TICKLINE_CCACHE}")
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_C_COMPILER_LAUNCHER})
 endif()
@@ -40,6 +41,16 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
+# Parsing headers is most of a file's compile time. Only sanitizer builds precompile them, so that
+# the ordinary build and clang-tidy still find a missing include.
+function(tickline_precompile target)
+  if(TICKLINE_SANITIZE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <deque> <filesystem>
+      <functional> <future> <map> <memory> <optional> <set> <span> <string> <unordered_map>
+      <variant> <vector> ${ARGN})
+  endif()
+endfunction()
+
 # Defines tickline_<name> from the sources below the current folder.
 function(tickline_add_layer name)
   cmake_parse_arguments(arg "" "" "PUBLIC;PRIVATE" ${ARGN})
@@ -47,6 +58,7 @@ function(tickline_add_layer name)
   add_library(tickline_${name} STATIC ${sources})
   target_include_directories(tickline_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(tickline_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  tickline_precompile(tickline_${name} <fmt/format.h>)
 endfunction()
 
 # For the layers that also go into the SQLite extension. Hidden symbols keep their calls direct.
