@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "store/codec/varint.hpp"
+
 namespace tickline::formats::go {
 
 // The trace cannot be followed from here on. The text is a clause, as in "a batch ends early".
@@ -128,11 +130,7 @@ class Cursor {
 // The reverse of Cursor::number, for each. Returns their end.
 template <typename... Numbers>
 std::uint8_t* put_numbers(std::uint8_t* out, Numbers... numbers) {
-  const auto put = [&out](std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) *out++ = value | 0x80;
-    *out++ = value;
-  };
-  (put(static_cast<std::uint64_t>(numbers)), ...);
+  ((out = store::write_varint(out, static_cast<std::uint64_t>(numbers))), ...);
   return out;
 }
 
