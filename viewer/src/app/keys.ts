@@ -63,6 +63,11 @@ function isTyping(target: EventTarget | null): target is HTMLElement {
   return target instanceof HTMLElement && target.matches("input, textarea, select");
 }
 
+/** Asks the page, since a dialog's close event comes a moment after it has gone. */
+function showsDialog(): boolean {
+  return document.querySelector("dialog[open]") !== null;
+}
+
 function scrollsPanel({ key, target }: KeyboardEvent): boolean {
   return key.startsWith("Page") && target instanceof Element && !!target.closest(".bottom-pane");
 }
@@ -89,7 +94,7 @@ export function listenToKeys(): void {
     if (event.defaultPrevented || event.metaKey || isChord) return;
     if (isTyping(event.target)) {
       if (event.key === "Escape") event.target.blur();
-    } else if ((helpIsOpen.value && event.key !== "?") || scrollsPanel(event)) {
+    } else if ((showsDialog() && event.key !== "?") || scrollsPanel(event)) {
       return;
     } else if (event.code in MOVES) {
       if (held.has(event.code) || size.value.width === 0) return;
