@@ -22,7 +22,7 @@ function(tickline_add_folders)
   endforeach()
 endfunction()
 
-tickline_add_folders(src/wire src/runtime)
+tickline_add_folders(src/wire src/context src/runtime)
 
 if(TICKLINE_BUILD_TOOLS)
   tickline_add_folders(src/model src/store src/sql src/record src/formats src/analysis src/reports

@@ -1,1 +1,1 @@
-tickline_add_layer(analysis PUBLIC tickline_store PRIVATE PkgConfig::utf8proc)
+tickline_add_layer(analysis PUBLIC tickline_store tickline_context PRIVATE PkgConfig::utf8proc)

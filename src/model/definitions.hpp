@@ -17,7 +17,13 @@ struct Clock {
   Nanos offset_ns = 0;
   Nanos reference_ns = 0;
   double drift = 0;
-  Nanos error_ns = 0;
+  Nanos error_ns = 0;  // The most by which it may be off against its anchor.
+  // The clock that it was fitted against. Anchors form trees, and errors add up along them. Between
+  // two trees only the wall clocks tell the offset, and its error is not known.
+  std::optional<ClockId> anchor;
+  // The same in every capture and spool that has this clock. 0 if it has none.
+  std::uint64_t identity = 0;
+  std::optional<Nanos> wall_offset_ns;  // Added to its times, it gives Unix time.
 };
 
 struct Process {
@@ -38,6 +44,8 @@ enum class TrackKind : std::uint8_t {
   // is its number.
   kProcessor = 5,
   kGoroutine = 6,  // A stack that such a scheduler moves between processors.
+  kFiber = 7,      // A stack that the program itself moves between threads.
+  kSteps = 8,      // The steps of transactions. Its parent, if any, is the track they ran on.
 };
 
 // A logical stack of zones, or a home for spans.

@@ -10,6 +10,10 @@
 
 namespace tickline {
 
+// See model/steps.hpp.
+struct ClockProbe;
+struct Step;
+
 // Where every source of events, recorded or imported, delivers them.
 //
 // One thread calls at a time. Times are on the clock of their process and within ±kMaxTime; the
@@ -36,6 +40,8 @@ class Sink {
   // For a zone's label. Equal texts usually get one id.
   virtual TextId add_text(std::string_view text) = 0;
 
+  // Replaces its fit, for all its times so far too. The main clock keeps an offset and drift of 0.
+  virtual void update_clock(ClockId id, const Clock& clock) = 0;
   // These change a name, a command or a sort index.
   virtual void update_process(ProcessId id, const Process& process) = 0;
   virtual void update_track(TrackId id, const Track& track) = 0;
@@ -53,6 +59,8 @@ class Sink {
 
   // These come in any order, best roughly that of time.
   virtual void add_span(const Span& span, std::span<const Attribute> attributes) = 0;
+  // It counts as a span too, in a lane that the sink chooses.
+  virtual void add_step(const Step& step, std::span<const Attribute> attributes) = 0;
   virtual void add_link(const Link& link) = 0;
   virtual void add_plot_sample(PlotId plot, Nanos time_ns, Number value) = 0;
   virtual void add_frame(const Frame& frame) = 0;
@@ -64,6 +72,12 @@ class Sink {
   virtual void add_allocation(const Allocation& allocation) = 0;
   virtual void add_pause(const Pause& pause) = 0;
   virtual void add_loop_event(const LoopEvent& event) = 0;
+
+  // Kept so that the clocks can be fitted again when captures are joined.
+  virtual void add_clock_probe(const ClockProbe& probe) = 0;
+  // Notes that the events of a source are here, so that a later join takes them once. The identity
+  // is printable text. Returns false if it was known already.
+  virtual bool add_source(std::string_view identity) = 0;
 
   virtual void add_gap(const Gap& gap) = 0;
   // Counts add up by code, and the first few messages stay. Write them to suit any count.

@@ -13,8 +13,8 @@ const char* word(std::size_t number, std::initializer_list<const char*> words) {
 }  // namespace
 
 const char* kind_name(TrackKind kind) {
-  return word(raw(kind),
-              {"thread", "overflow", "explicit", "async", "gpu", "processor", "goroutine"});
+  return word(raw(kind), {"thread", "overflow", "explicit", "async", "gpu", "processor",
+                          "goroutine", "fiber", "steps"});
 }
 
 const char* unit_name(PlotUnit unit) {

@@ -1,28 +1,9 @@
 include(CheckCCompilerFlag)
 find_package(Threads REQUIRED)
 
-add_library(
-  tickline_runtime STATIC
-  api.c
-  api_bindings.c
-  api_cycles.c
-  api_resources.c
-  api_stats.c
-  arguments.c
-  call_stack_elf.c
-  chunk_pool.c
-  definitions.c
-  events.c
-  groups.c
-  module.c
-  module_elf.c
-  platform_linux.c
-  process.c
-  settings.c
-  stats.c
-  thread.c
-  thread_local.c
-  transport_shared_memory.c)
+# The shared code goes into the archive too, which is all that a program links.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../context/*.c)
+add_library(tickline_runtime STATIC ${sources})
 add_library(tickline::runtime ALIAS tickline_runtime)
 set_target_properties(
   tickline_runtime

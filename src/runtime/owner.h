@@ -68,3 +68,6 @@ typedef struct TlOwner {
   // The first group with this name or id, in any case, or 0.
   uint32_t (*find_group)(const char* name);
 } TlOwner;
+
+// This copy's functions, once it has become the owner.
+const TlOwner* tl_rt_owner_table(void);

@@ -1,7 +1,6 @@
 #include "runtime/process.h"
 
 #include "runtime/definitions.h"
-#include "runtime/events.h"
 #include "runtime/groups.h"
 #include "runtime/stats.h"
 #include "runtime/thread_local.h"
@@ -60,7 +59,7 @@ static void attach_child(void) {
   __atomic_fetch_and(tl_rt_process.gate, ~(uint32_t)kTlGateUnattached, __ATOMIC_RELEASE);
 }
 
-static tl_impl_cursor* prepare(void) {
+tl_impl_cursor* tl_rt_prepare(void) {
   if ((tl_rt_gate() & kTlGateUnattached) != 0 &&
       !tl_rt_run_once(&attach_child_once, attach_child)) {
     return NULL;
@@ -69,29 +68,6 @@ static tl_impl_cursor* prepare(void) {
 }
 
 const TlOwner* tl_rt_start_process(void) {
-  static TlOwner owner = {
-      .size_bytes = sizeof owner,
-      .prepare = prepare,
-      .define = tl_rt_define,
-      .begin = tl_rt_begin,
-      .end = tl_rt_end,
-      .unwind = tl_rt_unwind,
-      .formatted = tl_rt_formatted,
-      .frame = tl_rt_frame,
-      .record = tl_rt_record,
-      .name_thread = tl_rt_name_thread,
-      .set_paused = tl_rt_set_paused,
-      .record_always = tl_rt_record_always,
-      .begin_filtered = tl_rt_begin_filtered,
-      .ticks = tl_rt_ticks,
-      .group_switch = tl_rt_group_switch,
-      .switch_groups = tl_rt_switch_groups,
-      .change_stat = tl_rt_change_stat,
-      .add_call = tl_rt_add_call,
-      .read_stats = tl_rt_read_stats,
-      .follow_frames = tl_rt_follow_frames,
-      .find_group = tl_rt_find_group,
-  };
   TlProcess* process = &tl_rt_process;
   if (!tl_rt_read_settings(&process->settings)) return NULL;
   const bool use_counter = !process->settings.avoid_counter && tl_rt_counter_is_trusted();
@@ -105,6 +81,5 @@ const TlOwner* tl_rt_start_process(void) {
   }
   *process->gate = TL_IMPL_GATE_ON | (use_counter ? 0 : kTlGateNoCounter);
   pthread_atfork(before_fork, NULL, after_fork_in_child);
-  owner.gate = process->gate;
-  return &owner;
+  return tl_rt_owner_table();
 }

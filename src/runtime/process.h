@@ -22,6 +22,8 @@ extern __attribute__((visibility("hidden"))) TlProcess tl_rt_process;
 
 // Makes this copy the owner, if a recorder was asked for and answers. Else returns null.
 const TlOwner* tl_rt_start_process(void);
+// See TlOwner::prepare.
+tl_impl_cursor* tl_rt_prepare(void);
 
 static inline uint32_t tl_rt_gate(void) {
   return __atomic_load_n(tl_rt_process.gate, __ATOMIC_ACQUIRE);

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "model/error.hpp"
 #include "store/codec/activity_rows.hpp"
 #include "store/write/catalog_writer.hpp"
 #include "store/write/row_writer.hpp"
@@ -89,6 +90,13 @@ class CaptureWriter final : public Writer {
                span.finished ? 1 : 0, index});
     add_attributes(span.track, span.start_ns, AttributeOwner::kSpan, index, attributes);
   }
+
+  void update_clock(ClockId, const Clock&) override { throw Error("clocks cannot be refitted"); }
+  void add_step(const Step&, std::span<const Attribute>) override {
+    throw Error("steps cannot be stored");
+  }
+  void add_clock_probe(const ClockProbe&) override { throw Error("probes cannot be stored"); }
+  bool add_source(std::string_view) override { throw Error("sources cannot be stored"); }
 
   void add_link(const Link& link) override {
     for (const LinkEnd& end : {link.from, link.to}) {

@@ -135,6 +135,21 @@ void MemorySink::add_span(const Span& span, std::span<const Attribute> attribute
   merge(spans.back().attributes, attributes);
 }
 
+void MemorySink::add_step(const Step& step, std::span<const Attribute> attributes) {
+  require_time(step.start_ns);
+  require_time(step.end_ns);
+  require(step.start_ns <= step.end_ns, "a step ends before it starts");
+  require(step.trace != TraceId{} && step.id != 0, "a step lacks an id");
+  require(tracks.at(raw(step.track)).kind == TrackKind::kSteps, "a step is on another's track");
+  steps.push_back({step, {}});
+  merge(steps.back().attributes, attributes);
+}
+
+void MemorySink::update_clock(ClockId id, const Clock& clock) {
+  require(id != kMainClock || (clock.offset_ns == 0 && clock.drift == 0), "the main clock moved");
+  clocks.at(raw(id)) = clock;
+}
+
 void MemorySink::add_link(const Link& link) {
   links.push_back(link);
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "model/sink.hpp"
+#include "model/steps.hpp"
 
 namespace tickline::test {
 
@@ -29,6 +31,9 @@ class MemorySink : public Sink {
     Attributes attributes;
   };
   struct StoredSpan : Span {
+    Attributes attributes;
+  };
+  struct StoredStep : Step {
     Attributes attributes;
   };
   struct StoredMessage {
@@ -56,6 +61,9 @@ class MemorySink : public Sink {
   std::vector<std::string> texts{""};
   std::vector<Zone> zones;  // In the order of their begins.
   std::vector<StoredSpan> spans;
+  std::vector<StoredStep> steps;
+  std::vector<ClockProbe> probes;
+  std::set<std::string> sources;
   std::vector<Link> links;
   std::vector<Sample> samples;
   std::vector<Frame> frames;
@@ -90,6 +98,10 @@ class MemorySink : public Sink {
   void add_zone_attributes(TrackId track, std::span<const Attribute> attributes) override;
   void close_track(TrackId track, Nanos time_ns) override;
   void add_span(const Span& span, std::span<const Attribute> attributes) override;
+  void add_step(const Step& step, std::span<const Attribute> attributes) override;
+  void update_clock(ClockId id, const Clock& clock) override;
+  void add_clock_probe(const ClockProbe& probe) override { probes.push_back(probe); }
+  bool add_source(std::string_view identity) override { return sources.emplace(identity).second; }
   void add_link(const Link& link) override;
   void add_plot_sample(PlotId plot, Nanos time_ns, Number value) override;
   void add_frame(const Frame& frame) override;
