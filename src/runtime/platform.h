@@ -6,7 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The program's tl_own_clock_ns() if it is in use, else the system's clock.
 int64_t tl_rt_monotonic_ns(void);
+// Names the clock of tl_rt_monotonic_ns() on every machine: see Clock::identity. It is new after a
+// suspend, and never 0. It needs no recorder, and costs two reads of a clock.
+uint64_t tl_rt_clock_identity(void);
+// For timeouts, which a program's own clock must not bend.
+int64_t tl_rt_system_ns(void);
+int64_t tl_rt_unix_ns(void);
 // Whether tl_impl_read_counter() runs at one rate, and agrees between cores.
 bool tl_rt_counter_is_trusted(void);
 

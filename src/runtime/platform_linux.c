@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -16,7 +17,13 @@
 #include <cpuid.h>
 #endif
 
+#include "context/machine_clock.h"
 #include "runtime/platform.h"
+#include "tickline/remote.h"
+#include "wire/handshake.h"
+
+#pragma weak tl_own_clock_ns
+#pragma weak tl_own_clock_identity
 
 // The kernel puts more than this between a handler's stack and that of the interrupted code.
 enum { kLeastSignalFrameBytes = 768 };
@@ -29,10 +36,42 @@ static size_t read_file(const char* path, char* buffer, size_t capacity_bytes) {
   return bytes > 0 ? (size_t)bytes : 0;
 }
 
-int64_t tl_rt_monotonic_ns(void) {
+static int64_t read_ns(clockid_t clock) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(clock, &now);
   return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+// A local recorder and the kernel's events are on the system's clock.
+static bool uses_own_clock(void) {
+  enum { kUnknown, kNo, kYes };
+  static int known;
+  if (tl_own_clock_ns == NULL) return false;
+  int answer = __atomic_load_n(&known, __ATOMIC_RELAXED);
+  if (answer == kUnknown) {
+    const char* recorder = secure_getenv(TL_RECORDER_VARIABLE);
+    answer = recorder == NULL || *recorder == '\0' ? kYes : kNo;
+    __atomic_store_n(&known, answer, __ATOMIC_RELAXED);
+  }
+  return answer == kYes;
+}
+
+int64_t tl_rt_monotonic_ns(void) {
+  return uses_own_clock() ? tl_own_clock_ns() : read_ns(CLOCK_MONOTONIC);
+}
+
+uint64_t tl_rt_clock_identity(void) {
+  if (!uses_own_clock()) return tl_machine_clock_identity();
+  if (tl_own_clock_identity != NULL) return tl_other_clock_identity(tl_own_clock_identity());
+  return tl_other_clock_identity(tl_machine_clock_identity() ^ tl_rt_image_id());
+}
+
+int64_t tl_rt_system_ns(void) {
+  return read_ns(CLOCK_MONOTONIC);
+}
+
+int64_t tl_rt_unix_ns(void) {
+  return read_ns(CLOCK_REALTIME);
 }
 
 #if defined(__x86_64__)

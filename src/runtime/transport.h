@@ -10,6 +10,7 @@ typedef struct TlSegment {
   // The same, at an address that a forked child's segment takes over: groups point into it.
   TlSegmentHeader* steady_header;
   TlSegmentLayout layout;
+  bool is_frugal;  // Memory counts for more than a page fault: touch nothing ahead of its use.
 } TlSegment;
 
 // Makes a segment whose arena has at least this size, lets `fill` write to it, and hands it to the

@@ -199,6 +199,7 @@ bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   bool attached = false;
+  segment->is_frugal = false;
   const int socket_fd = connect_to_recorder(settings, 0);
   if (socket_fd >= 0) {
     TlHello hello = {
