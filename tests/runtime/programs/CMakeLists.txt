@@ -10,7 +10,6 @@ set(plain_runtime tickline_runtime)
 if(TICKLINE_SANITIZE)
   set(plain_runtime tickline_runtime_unsanitized)
   get_target_property(sources tickline_runtime SOURCES)
-  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/src/runtime/")
   add_library(${plain_runtime} STATIC ${sources})
   set_target_properties(${plain_runtime} PROPERTIES C_STANDARD 11 C_EXTENSIONS ON
                         C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
