@@ -175,6 +175,25 @@ typedef struct Band {
   double high_drift;
 } Band;
 
+// No round trip is shorter than 0, which makes the band a certain one when there is much doubt.
+static Band band_within(const Sides* sides, double widest_drift, double doubts_ns) {
+  const double widest_ns = margin(sides, widest_drift);
+  const double least_ns = lesser(widest_ns, greater(widest_ns - doubts_ns, 0));
+  return (Band){least_ns, last_drift_with(sides, least_ns, widest_drift, -kMaxDrift),
+                last_drift_with(sides, least_ns, widest_drift, kMaxDrift)};
+}
+
+// Two or three exchanges cannot bound the error, but their round trips hint at the jitter.
+static double hinted_doubts_ns(const TlQuickExchanges* quick) {
+  double spread_ns = 0;
+  for (uint32_t at = 1; at < quick->count; ++at) {
+    const double change_ns = (double)tl_exchange_round_trip_ns(&quick->kept[at]) -
+                             (double)tl_exchange_round_trip_ns(&quick->kept[at - 1]);
+    spread_ns += greater(change_ns, -change_ns);
+  }
+  return kFewestToJudge * spread_ns;
+}
+
 static double tried_drift(const Band* band, int number) {
   return band->low_drift + (band->high_drift - band->low_drift) * number / (kTriedDrifts - 1);
 }
@@ -267,14 +286,13 @@ bool tl_clock_fit_solve(const TlClockFit* fit, TlClockLine* line) {
   load_side(&sides.back, &fit->back, false, reference_ns, base_ns);
 
   const double widest_drift = drift_of_widest_margin(&sides);
-  const double widest_ns = margin(&sides, widest_drift);
-  const double doubts_ns = doubt_ns(&sides.out, widest_drift) + doubt_ns(&sides.back, widest_drift);
-  // No round trip is shorter than 0, which makes the band a certain one when there is much doubt.
-  Band band = {.least_ns = lesser(widest_ns, greater(widest_ns - doubts_ns, 0))};
-  band.low_drift = last_drift_with(&sides, band.least_ns, widest_drift, -kMaxDrift);
-  band.high_drift = last_drift_with(&sides, band.least_ns, widest_drift, kMaxDrift);
-
-  const double drift = likely_drift(&sides, &band, widest_drift);
+  const Band band =
+      band_within(&sides, widest_drift,
+                  doubt_ns(&sides.out, widest_drift) + doubt_ns(&sides.back, widest_drift));
+  const Band likely = fit->out.count > 1 && fit->out.count < kFewestToJudge
+                          ? band_within(&sides, widest_drift, hinted_doubts_ns(&fit->out))
+                          : band;
+  const double drift = likely_drift(&sides, &likely, widest_drift);
   double error_ns = farthest_ns(&sides, &band, widest_drift, drift);
   for (int number = 0; number < kTriedDrifts; ++number) {
     error_ns = greater(error_ns, farthest_ns(&sides, &band, tried_drift(&band, number), drift));

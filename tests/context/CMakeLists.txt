@@ -1,0 +1,1 @@
+tickline_add_tests(context LINK tickline_record)
