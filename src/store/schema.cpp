@@ -14,7 +14,12 @@ constexpr std::array kTables = {
     "CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID",
     "CREATE TABLE warnings(code TEXT PRIMARY KEY, message TEXT, count INTEGER) WITHOUT ROWID",
     "CREATE TABLE clocks(id INTEGER PRIMARY KEY, name TEXT, offset_ns INTEGER, "
-    "reference_ns INTEGER, drift REAL, error_ns INTEGER)",
+    "reference_ns INTEGER, drift REAL, error_ns INTEGER, anchor_id INTEGER, identity INTEGER, "
+    "wall_offset_ns INTEGER)",
+    "CREATE TABLE clock_probes(asker INTEGER, answerer INTEGER, sent_ns INTEGER, "
+    "received_ns INTEGER, answered_ns INTEGER, returned_ns INTEGER, "
+    "PRIMARY KEY(asker, answerer, sent_ns, received_ns, answered_ns, returned_ns)) WITHOUT ROWID",
+    "CREATE TABLE sources(identity TEXT PRIMARY KEY) WITHOUT ROWID",
     "CREATE TABLE processes(id INTEGER PRIMARY KEY, pid TEXT, name TEXT, command TEXT, "
     "sort_index INTEGER, clock_id INTEGER)",
     "CREATE TABLE tracks(id INTEGER PRIMARY KEY, process_id INTEGER, kind INTEGER, tid TEXT, "
@@ -71,6 +76,9 @@ constexpr std::array kTables = {
     "CREATE TABLE tile_data(id INTEGER PRIMARY KEY, data BLOB)",
     "CREATE TABLE open_zones(track_id INTEGER, depth INTEGER, start_ns INTEGER, site_id INTEGER, "
     "label_id INTEGER, PRIMARY KEY(track_id, depth)) WITHOUT ROWID",
+    "CREATE TABLE step_runs(id INTEGER PRIMARY KEY, bits INTEGER, count INTEGER, "
+    "first_span INTEGER, last_span INTEGER)",
+    "CREATE TABLE step_blocks(id INTEGER PRIMARY KEY, data BLOB)",
 };
 
 // The SQL twin of Reader::to_capture_time, for a query that has joined the clock as `c`.

@@ -2,11 +2,11 @@
 
 #include <bit>
 
-#include "model/error.hpp"
 #include "store/codec/activity_rows.hpp"
 #include "store/write/catalog_writer.hpp"
 #include "store/write/row_writer.hpp"
 #include "store/write/stack_writer.hpp"
+#include "store/write/step_writer.hpp"
 #include "store/write/text_writer.hpp"
 #include "store/write/zone_writer.hpp"
 
@@ -42,6 +42,8 @@ class CaptureWriter final : public Writer {
     zones_.set_site_count(catalog_.site_count());
     return id;
   }
+
+  void update_clock(ClockId id, const Clock& clock) override { ledger_.update_clock(id, clock); }
 
   void update_process(ProcessId id, const Process& process) override {
     catalog_.update_process(id, process);
@@ -81,22 +83,18 @@ class CaptureWriter final : public Writer {
 
   void add_span(const Span& span, std::span<const Attribute> attributes) override {
     const Nanos end_ns = std::max(span.start_ns, span.end_ns);
-    ledger_.note_times(catalog_.clock_of(span.track), span.start_ns, end_ns);
-    CaptureInfo& counts = ledger_.info();
-    const std::int64_t index = counts.spans + counts.unfinished_spans;
-    ++(span.finished ? counts.spans : counts.unfinished_spans);
+    const std::int64_t index = count_span(span.track, span.start_ns, end_ns, span.finished);
     rows_.add(BlockKind::kSpans, raw(span.track),
               {span.start_ns, end_ns - span.start_ns, raw(span.site), span.lane,
                span.finished ? 1 : 0, index});
     add_attributes(span.track, span.start_ns, AttributeOwner::kSpan, index, attributes);
   }
 
-  void update_clock(ClockId, const Clock&) override { throw Error("clocks cannot be refitted"); }
-  void add_step(const Step&, std::span<const Attribute>) override {
-    throw Error("steps cannot be stored");
+  void add_step(const Step& step, std::span<const Attribute> attributes) override {
+    const std::int64_t index = count_span(step.track, step.start_ns, step.end_ns, step.finished);
+    add_attributes(step.track, step.start_ns, AttributeOwner::kSpan, index, attributes);
+    steps_.add(step, index, attributes);
   }
-  void add_clock_probe(const ClockProbe&) override { throw Error("probes cannot be stored"); }
-  bool add_source(std::string_view) override { throw Error("sources cannot be stored"); }
 
   void add_link(const Link& link) override {
     for (const LinkEnd& end : {link.from, link.to}) {
@@ -177,6 +175,18 @@ class CaptureWriter final : public Writer {
     rows_.add(BlockKind::kLoopEvents, raw(event.loop), to_row(event));
   }
 
+  void add_clock_probe(const ClockProbe& probe) override {
+    database_.run("INSERT OR IGNORE INTO clock_probes VALUES(?, ?, ?, ?, ?, ?)", probe.asker,
+                  probe.answerer, probe.sent_ns, probe.received_ns, probe.answered_ns,
+                  probe.returned_ns);
+  }
+
+  bool add_source(std::string_view identity) override {
+    if (database_.query("SELECT 1 FROM sources WHERE identity = ?", identity).next()) return false;
+    database_.run("INSERT INTO sources VALUES(?)", identity);
+    return true;
+  }
+
   void add_gap(const Gap& gap) override {
     ledger_.note_times(catalog_.clock_of(gap.process), gap.start_ns, gap.end_ns);
     std::int64_t& dropped = ledger_.info().dropped_events;
@@ -202,6 +212,7 @@ class CaptureWriter final : public Writer {
 
   void finish() override {
     zones_.finish();
+    steps_.finish_batch();
     rows_.finish();
     ledger_.info().complete = cut_off_ ? 0 : 1;
     write_pending();
@@ -212,6 +223,15 @@ class CaptureWriter final : public Writer {
   const CaptureInfo& info() const override { return ledger_.info(); }
 
  private:
+  // Returns its index.
+  std::int64_t count_span(TrackId track, Nanos start_ns, Nanos end_ns, bool finished) {
+    ledger_.note_times(catalog_.clock_of(track), start_ns, std::max(start_ns, end_ns));
+    CaptureInfo& counts = ledger_.info();
+    const std::int64_t index = counts.spans + counts.unfinished_spans;
+    ++(finished ? counts.spans : counts.unfinished_spans);
+    return index;
+  }
+
   void add_attributes(TrackId track, Nanos time_ns, AttributeOwner owner, std::int64_t index,
                       std::span<const Attribute> attributes) {
     namespace column = attribute_column;
@@ -235,6 +255,7 @@ class CaptureWriter final : public Writer {
 
   void write_pending() {
     zones_.write();
+    steps_.write();
     rows_.write();
     blocks_.flush();
     texts_.write();
@@ -251,6 +272,7 @@ class CaptureWriter final : public Writer {
   BlockWriter blocks_{database_};
   RowWriter rows_{blocks_, tuning_};
   ZoneWriter zones_{database_, ledger_, blocks_, rows_, tuning_};
+  StepWriter steps_{database_, ledger_, rows_, tuning_};
   bool cut_off_ = false;
 };
 

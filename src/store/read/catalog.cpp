@@ -33,6 +33,30 @@ CaptureInfo load_info(Database& database) {
   return info;
 }
 
+Clock clock_from(const Rows& row) {
+  Clock clock{text_at(row, 1), row.integer(2), row.integer(3), row.real(4),
+              std::max<Nanos>(row.integer(5), 0)};
+  expect_intact(is_plausible(clock), "a clock's drift is not plausible");
+  if (!row.is_null(6)) clock.anchor = row.get<ClockId>(6);
+  clock.identity = row.get<std::uint64_t>(7);
+  if (!row.is_null(8)) clock.wall_offset_ns = row.integer(8);
+  return clock;
+}
+
+// An anchor may be a later clock, so there could be a cycle.
+void check_anchors(const std::vector<Clock>& clocks) {
+  std::vector<std::size_t> first_walks(clocks.size());
+  for (std::size_t walk = 1; walk <= clocks.size(); ++walk) {
+    for (std::size_t at = walk - 1; first_walks[at] == 0;) {
+      first_walks[at] = walk;
+      const std::optional<ClockId> anchor = clocks[at].anchor;
+      if (!anchor) break;
+      at = checked_id<std::size_t>(raw(*anchor), clocks);
+      expect_intact(first_walks[at] != walk, "a clock is its own anchor");
+    }
+  }
+}
+
 Plot plot_from(const Rows& row, const Catalog& all) {
   Plot plot{.process = checked_id<ProcessId>(row.integer(1), all.processes),
             .name = text_at(row, 2),
@@ -63,11 +87,8 @@ Catalog Catalog::load(Database& database) {
   for (Rows row = database.query("SELECT code, message, count FROM warnings"); row.next();) {
     all.warnings.push_back({text_at(row, 0), text_at(row, 1), row.integer(2)});
   }
-  load_table(database.query("SELECT * FROM clocks"), all.clocks, [](const Rows& row) {
-    Clock clock{text_at(row, 1), row.integer(2), row.integer(3), row.real(4), row.integer(5)};
-    expect_intact(is_plausible(clock), "a clock's drift is not plausible");
-    return clock;
-  });
+  load_table(database.query("SELECT * FROM clocks"), all.clocks, clock_from);
+  check_anchors(all.clocks);
   load_table(database.query("SELECT * FROM processes"), all.processes, [&](const Rows& row) {
     return Process{text_at(row, 1), text_at(row, 2), text_at(row, 3), row.integer(4),
                    checked_id<ClockId>(row.integer(5), all.clocks)};
@@ -117,6 +138,12 @@ std::string Catalog::display_name(TrackId id) const {
   }
   if (!track.name.empty()) return track.name;
   if (track.kind == TrackKind::kAsync) return "async";
+  if (track.kind == TrackKind::kFiber) return track.tid.empty() ? "fiber" : "fiber " + track.tid;
+  if (track.kind == TrackKind::kSteps) {
+    // Only one step up, so that a chain of tracks cannot recurse deeply.
+    const bool has_owner = track.parent && (*this)[*track.parent].kind != TrackKind::kSteps;
+    return has_owner ? display_name(*track.parent) + " (steps)" : "steps";
+  }
   const Track& owner = track.parent ? (*this)[*track.parent] : track;
   std::string name = !owner.name.empty()  ? owner.name
                      : !owner.tid.empty() ? "thread " + owner.tid

@@ -1,5 +1,6 @@
 #include "store/read/verify.hpp"
 
+#include "store/read/step_runs.hpp"
 #include "store/read/zone_summaries.hpp"
 
 namespace tickline::store {
@@ -46,6 +47,21 @@ void verify_activity_accounts(Reader& reader) {
   expect_intact(!broken.next(), "a call stack is broken");
 }
 
+void verify_steps(Reader& reader) {
+  StepBlock block;
+  std::int64_t block_count = 0;
+  for (const StepRun& run : StepRun::all_of(reader)) {
+    std::int64_t step_count = 0;
+    for (std::uint32_t slot = 0; slot < run.block_count(); ++slot, ++block_count) {
+      run.read(reader, slot, block);
+      step_count += std::ssize(block.steps());
+    }
+    expect_intact(step_count == run.count, "steps are missing");
+  }
+  Rows stored = reader.database().query("SELECT count(*) FROM step_blocks");
+  expect_intact(stored.next() && stored.integer(0) == block_count, "a run of steps is missing");
+}
+
 }  // namespace
 
 std::int64_t capture_bytes(Reader& reader) {
@@ -75,6 +91,7 @@ void verify(Reader& reader) {
   while (blobs.next()) verify_blob(blobs.blob(0));
   verify_zone_accounts(reader);
   verify_activity_accounts(reader);
+  verify_steps(reader);
 }
 
 }  // namespace tickline::store

@@ -12,12 +12,18 @@ constexpr std::size_t kMaxWarningBytes = 400;
 }  // namespace
 
 ClockId Ledger::add_clock(const Clock& clock) {
-  if (!is_plausible(clock)) throw Error("the drift of clock '" + clock.name + "' is not plausible");
   const auto id = static_cast<ClockId>(clocks_.size());
-  database_.run("INSERT INTO clocks VALUES(?, ?, ?, ?, ?, ?)", id, clean(clock.name),
-                clock.offset_ns, clock.reference_ns, clock.drift, clock.error_ns);
-  clocks_.push_back({clock});
+  clocks_.emplace_back();
+  update_clock(id, clock);
   return id;
+}
+
+void Ledger::update_clock(ClockId id, const Clock& clock) {
+  if (!is_plausible(clock)) throw Error("the drift of clock '" + clock.name + "' is not plausible");
+  clocks_.at(raw(id)).clock = clock;
+  database_.run("REPLACE INTO clocks VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", id, clean(clock.name),
+                clock.offset_ns, clock.reference_ns, clock.drift, clock.error_ns, clock.anchor,
+                clock.identity, clock.wall_offset_ns);
 }
 
 void Ledger::note_times(ClockId clock, Nanos first_ns, Nanos last_ns) {

@@ -22,6 +22,7 @@ class Ledger {
   const CaptureInfo& info() const { return info_; }
 
   ClockId add_clock(const Clock& clock);
+  void update_clock(ClockId id, const Clock& clock);
   // Throws if the times are out of range.
   void note_times(ClockId clock, Nanos first_ns, Nanos last_ns);
   void warn(std::string_view code, std::string_view message, std::int64_t count = 1);

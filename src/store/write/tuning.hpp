@@ -18,6 +18,9 @@ struct Tuning {
   std::size_t block_rows = 8192;
   std::size_t pending_rows = 400000;
 
+  std::size_t run_steps = 262144;
+  std::size_t block_steps = 1024;
+
   std::int64_t stretch_zones = 256000;
   // With many sites a stretch runs on until it has this many zones for each, to pay for its size.
   std::int64_t stretch_zones_per_site = 160;
