@@ -17,25 +17,34 @@ TlCaller tl_rt_enter_at(const tl_impl_site* site) {
   return is_off ? (TlCaller){NULL, NULL} : caller;
 }
 
+// The site's own definition, which has its file, function and line.
+static uint32_t define_once(TlCaller caller, tl_impl_site* site, TlDefinitionKey key) {
+  uint32_t id = __atomic_load_n(&site->id, __ATOMIC_ACQUIRE);
+  if (id != 0) return id;
+  key.number = site->line;
+  key.file = site->file;
+  key.function = site->function;
+  id = caller.owner->define(&key);
+  __atomic_store_n(&site->id, id, __ATOMIC_RELEASE);
+  return id;
+}
+
+uint32_t tl_rt_define_place(TlCaller caller, tl_impl_site* site) {
+  if (site == NULL) return 0;
+  return define_once(caller, site, (TlDefinitionKey){.kind = kTlDefinePlace, .name = {"", 0}});
+}
+
 static uint32_t define_as(TlCaller caller, tl_impl_site* site, uint32_t naming, uint32_t kind,
                           tl_impl_name name) {
   if (site == NULL) return tl_rt_define_name(caller, kind, name, 0);
   const bool name_varies = naming == TL_IMPL_NAMED_AT_RUN_TIME;
-  uint32_t id = __atomic_load_n(&site->id, __ATOMIC_ACQUIRE);
+  const uint32_t id = __atomic_load_n(&site->id, __ATOMIC_ACQUIRE);
   if (id != 0 && !name_varies) return id;
   TlDefinitionKey key = {
       .kind = kind, .name = name, .traits = site->traits, .group = tl_rt_group_id(site->group)};
-  if (id == 0) {
-    TlDefinitionKey place =
-        name_varies ? (TlDefinitionKey){.kind = kTlDefinePlace, .name = {"", 0}} : key;
-    place.number = site->line;
-    place.file = site->file;
-    place.function = site->function;
-    id = caller.owner->define(&place);
-    __atomic_store_n(&site->id, id, __ATOMIC_RELEASE);
-  }
-  key.place = id;
-  return name_varies ? caller.owner->define(&key) : id;
+  if (!name_varies) return define_once(caller, site, key);
+  key.place = id != 0 ? id : tl_rt_define_place(caller, site);
+  return caller.owner->define(&key);
 }
 
 uint32_t tl_rt_define_site(TlCaller caller, tl_impl_site* site, uint32_t naming,

@@ -22,6 +22,9 @@ static inline uint32_t tl_rt_define_name(TlCaller caller, uint32_t kind, tl_impl
 // The site is null in the public functions. Its group has been registered.
 uint32_t tl_rt_define_site(TlCaller caller, tl_impl_site* site, uint32_t naming, tl_impl_name name);
 
+// Of a site that is named at run time; 0 for a null one.
+uint32_t tl_rt_define_place(TlCaller caller, tl_impl_site* site);
+
 static inline uint32_t tl_rt_group_id(const tl_impl_group* group) {
   return group != NULL ? __atomic_load_n(&group->id, __ATOMIC_RELAXED) : 0;
 }

@@ -4,14 +4,18 @@
 
 #include "runtime/arguments.h"
 
-enum { kBuckets = 1 << 15, kBucketsPerPage = 1024 };
+enum { kBuckets = 1 << 15, kFrugalBuckets = 1 << 11, kBucketsPerPage = 1024 };
+// Rationed names get a quarter of the arena, up to this: some 40,000 of them.
+enum { kMaxRationedUnits = (4 << 20) / kTlDefinitionUnitBytes };
 
 static char* arena;
 static uint32_t arena_units;
 // No entry before this is free. It may lag behind entries that are still being claimed.
 static uint32_t first_free_unit = kTlFirstDefinition;
+static uint32_t rationed_units;
 // Heads of lists that only ever grow at the front.
 static uint32_t buckets[kBuckets];
+static uint32_t bucket_mask = kBuckets - 1;
 
 typedef struct Content {
   const TlDefinitionKey* key;
@@ -147,15 +151,25 @@ static uint32_t append(const Content* content) {
   return id;
 }
 
-uint32_t tl_rt_define(const TlDefinitionKey* key) {
+static bool ration_is_spent(void) {
+  const uint32_t units = __atomic_load_n(&rationed_units, __ATOMIC_RELAXED);
+  return units >= kMaxRationedUnits || units >= arena_units / 4;
+}
+
+static uint32_t define(const TlDefinitionKey* key, bool is_rationed) {
   const Content content = content_of(key);
-  uint32_t* bucket = &buckets[content.hash % kBuckets];
+  uint32_t* bucket = &buckets[content.hash & bucket_mask];
   uint32_t head = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
   uint32_t found = find(head, 0, &content);
   if (found != 0) return found;
 
+  if (is_rationed && ration_is_spent()) return kTlNoRoomDefinition;
   const uint32_t id = append(&content);
   if (id == kTlNoRoomDefinition) return id;
+  if (is_rationed) {
+    const uint32_t units = __atomic_load_n(&entry_at(id)->extent, __ATOMIC_RELAXED) >> 1;
+    __atomic_fetch_add(&rationed_units, units, __ATOMIC_RELAXED);
+  }
   // If another thread adds the same content first, its entry wins and this one is never used.
   while (found == 0) {
     const uint32_t searched = head;
@@ -166,6 +180,14 @@ uint32_t tl_rt_define(const TlDefinitionKey* key) {
     found = find(head, searched, &content);
   }
   return found;
+}
+
+uint32_t tl_rt_define(const TlDefinitionKey* key) {
+  return define(key, false);
+}
+
+uint32_t tl_rt_define_rationed(const TlDefinitionKey* key) {
+  return define(key, true);
 }
 
 TlDefinition* tl_rt_definition(uint32_t id) {
@@ -185,8 +207,9 @@ void tl_rt_move_arena(const TlSegment* segment) {
   arena = (char*)segment->header + segment->layout.arena_offset;
   arena_units = (uint32_t)(segment->layout.arena_bytes / kTlDefinitionUnitBytes);
   if (inherited == NULL) {
+    if (segment->is_frugal) bucket_mask = kFrugalBuckets - 1;
     // Else the first use of nearly every site would fault a page of these, twice.
-    for (uint32_t at = 0; at < kBuckets; at += kBucketsPerPage)
+    for (uint32_t at = 0; at <= bucket_mask; at += kBucketsPerPage)
       *(volatile uint32_t*)&buckets[at] = 0;
     return;
   }

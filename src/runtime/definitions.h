@@ -6,6 +6,7 @@
 #include "runtime/transport.h"
 
 uint32_t tl_rt_define(const TlDefinitionKey* key);
+uint32_t tl_rt_define_rationed(const TlDefinitionKey* key);
 // Null for kTlNoRoomDefinition.
 TlDefinition* tl_rt_definition(uint32_t id);
 // Its name, file and function, one after the other.

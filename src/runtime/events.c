@@ -4,6 +4,7 @@
 
 #include "runtime/arguments.h"
 #include "runtime/definitions.h"
+#include "runtime/parts.h"
 #include "runtime/process.h"
 #include "runtime/stats.h"
 #include "runtime/thread.h"
@@ -150,6 +151,30 @@ bool tl_rt_try_record(tl_impl_cursor* cursor, uint32_t type, const void* payload
 void tl_rt_record_always(tl_impl_cursor* cursor, uint32_t type, const void* payload,
                          uint32_t words) {
   write_record(thread_of(cursor), type, payload, words, kTlEvenIfPaused);
+}
+
+bool tl_rt_record_parts(tl_impl_cursor* cursor, uint32_t type, const TlPart* parts, size_t count,
+                        bool even_if_paused) {
+  TlThread* thread = thread_of(cursor);
+  const uint32_t options = even_if_paused ? kTlEvenIfPaused : 0;
+  uint32_t words = 0;
+  for (size_t index = 0; index < count; ++index) words += tl_wire_words(parts[index].bytes);
+  if (!tl_rt_acquire(thread, options)) return false;
+  uint64_t* target = tl_rt_reserve(thread, tl_wire_record_header(type, words), words, options);
+  if (target != NULL) {
+    tl_rt_copy_parts(parts, count, target);
+    tl_rt_commit(thread, words);
+  }
+  tl_rt_release(thread);
+  return target != NULL;
+}
+
+// It writes nothing, so it cannot be lost: the next event tells the recorder.
+void tl_rt_switch_stack(tl_impl_cursor* cursor, tl_impl_stack* from, const tl_impl_stack* to) {
+  TlThread* thread = thread_of(cursor);
+  if (!tl_rt_acquire(thread, kTlNotAnEvent)) return;
+  tl_rt_change_stack(thread, from, to);
+  tl_rt_release(thread);
 }
 
 // If the record is lost, the thread's next chunk carries the name.

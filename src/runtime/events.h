@@ -16,6 +16,9 @@ void tl_rt_frame(tl_impl_cursor* cursor, uint32_t set, uint32_t edge, int64_t ti
 void tl_rt_record(tl_impl_cursor* cursor, uint32_t type, const void* payload, uint32_t words);
 void tl_rt_name_thread(tl_impl_cursor* cursor, uint32_t name);
 void tl_rt_set_paused(tl_impl_cursor* cursor, bool paused);
+bool tl_rt_record_parts(tl_impl_cursor* cursor, uint32_t type, const TlPart* parts, size_t count,
+                        bool even_if_paused);
+void tl_rt_switch_stack(tl_impl_cursor* cursor, tl_impl_stack* from, const tl_impl_stack* to);
 
 // As tl_rt_record. Returns false if the record was left out.
 bool tl_rt_try_record(tl_impl_cursor* cursor, uint32_t type, const void* payload, uint32_t words);

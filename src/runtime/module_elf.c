@@ -2,10 +2,12 @@
 // that exports nothing and in a plug-in that was loaded with RTLD_LOCAL, and it survives `strip`.
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <link.h>
 #include <string.h>
 
 #include "runtime/module.h"
+#include "runtime/process_wide.h"
 
 // A program without dlopen unloads nothing, and should not have to link it.
 #pragma weak dlopen
@@ -13,25 +15,30 @@
 static const char kNoteName[] = "Tickline";
 enum { kNoteType = 1 };
 
-// Null in every copy but the owner.
-__attribute__((used, visibility("hidden"))) const TlOwner* tl_rt_published_owner;
+// What the other copies see of this one. The layout is frozen.
+typedef struct TlPublished {
+  const TlOwner* owner;  // Null in every copy but the owner.
+  void* objects[kTlProcessWideSlots];
+} TlPublished;
 
-// The note holds the distance to that pointer, which needs no relocation at load.
+__attribute__((used, visibility("hidden"))) TlPublished tl_rt_published;
+
+// The note holds the distance to that variable, which needs no relocation at load.
 __asm__(
     ".pushsection .note.tickline, \"a\", %note\n"
     ".balign 4\n"
     ".long 9, 4, 1\n"
     ".asciz \"Tickline\"\n"
     ".balign 4\n"
-    ".long tl_rt_published_owner - .\n"
+    ".long tl_rt_published - .\n"
     ".popsection\n");
 
 static size_t round_up(size_t bytes, size_t alignment) {
   return (bytes + alignment - 1) & ~(alignment - 1);
 }
 
-// Returns the module's tl_rt_published_owner, or null if it has no copy of the library.
-static const TlOwner* const* owner_slot_of(const struct dl_phdr_info* module) {
+// Returns the module's tl_rt_published, or null if it has no copy of the library.
+static const TlPublished* published_by(const struct dl_phdr_info* module) {
   for (size_t index = 0; index < module->dlpi_phnum; ++index) {
     const ElfW(Phdr)* segment = &module->dlpi_phdr[index];
     if (segment->p_type != PT_NOTE) continue;
@@ -45,7 +52,7 @@ static const TlOwner* const* owner_slot_of(const struct dl_phdr_info* module) {
           note->n_namesz == sizeof kNoteName && note->n_descsz == sizeof(int32_t) &&
           memcmp(note + 1, kNoteName, sizeof kNoteName) == 0) {
         const int32_t* distance = (const int32_t*)(notes + value_at);
-        return (const TlOwner* const*)((uintptr_t)distance + (uintptr_t)(intptr_t)*distance);
+        return (const TlPublished*)((uintptr_t)distance + (uintptr_t)(intptr_t)*distance);
       }
     }
   }
@@ -54,15 +61,15 @@ static const TlOwner* const* owner_slot_of(const struct dl_phdr_info* module) {
 
 static int take_owner(struct dl_phdr_info* module, size_t size, void* result) {
   (void)size;
-  const TlOwner* const* slot = owner_slot_of(module);
-  const TlOwner* owner = slot != NULL ? __atomic_load_n(slot, __ATOMIC_ACQUIRE) : NULL;
+  const TlPublished* copy = published_by(module);
+  const TlOwner* owner = copy != NULL ? __atomic_load_n(&copy->owner, __ATOMIC_ACQUIRE) : NULL;
   *(const TlOwner**)result = owner;
   return owner != NULL;
 }
 
 static int take_own_path(struct dl_phdr_info* module, size_t size, void* result) {
   (void)size;
-  if (owner_slot_of(module) != &tl_rt_published_owner) return 0;
+  if (published_by(module) != &tl_rt_published) return 0;
   *(const char**)result = module->dlpi_name;
   return 1;
 }
@@ -73,12 +80,52 @@ const TlOwner* tl_rt_find_owner(void) {
   return owner;
 }
 
-// Modules start in their constructors, which the dynamic linker runs one at a time, so no second
-// owner can appear between finding none and this.
-void tl_rt_publish_owner(const TlOwner* owner) {
+static void pin_this_module(void) {
   const char* path = NULL;
   dl_iterate_phdr(take_own_path, &path);
   const bool is_shared_library = path != NULL && *path != '\0';
   if (is_shared_library && dlopen != NULL) dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-  __atomic_store_n(&tl_rt_published_owner, owner, __ATOMIC_RELEASE);
+}
+
+// Modules start in their constructors, which the dynamic linker runs one at a time, so no second
+// owner can appear between finding none and this.
+void tl_rt_publish_owner(const TlOwner* owner) {
+  pin_this_module();
+  __atomic_store_n(&tl_rt_published.owner, owner, __ATOMIC_RELEASE);
+}
+
+typedef struct Claim {
+  TlProcessWideSlot slot;
+  void* mine;
+  void* winner;
+} Claim;
+
+static int take_object(struct dl_phdr_info* module, size_t size, void* claim_pointer) {
+  (void)size;
+  Claim* claim = claim_pointer;
+  const TlPublished* copy = published_by(module);
+  if (copy != NULL) claim->winner = __atomic_load_n(&copy->objects[claim->slot], __ATOMIC_ACQUIRE);
+  return claim->winner != NULL;
+}
+
+// As a callback of dl_iterate_phdr it runs under the loader's recursive lock, the only one that all
+// copies share.
+static int settle_claim(struct dl_phdr_info* module, size_t size, void* claim_pointer) {
+  (void)module, (void)size;
+  Claim* claim = claim_pointer;
+  dl_iterate_phdr(take_object, claim);
+  if (claim->winner == NULL) claim->winner = claim->mine;
+  __atomic_store_n(&tl_rt_published.objects[claim->slot], claim->winner, __ATOMIC_RELEASE);
+  return 1;
+}
+
+void* tl_rt_process_wide(TlProcessWideSlot slot, void* mine) {
+  void* known = __atomic_load_n(&tl_rt_published.objects[slot], __ATOMIC_ACQUIRE);
+  if (known != NULL) return known;
+  const int saved_errno = errno;
+  Claim claim = {slot, mine, NULL};
+  dl_iterate_phdr(settle_claim, &claim);
+  if (mine != NULL && claim.winner == mine) pin_this_module();
+  errno = saved_errno;
+  return claim.winner;
 }

@@ -29,6 +29,9 @@ const TlOwner* tl_rt_owner_table(void) {
       .read_stats = tl_rt_read_stats,
       .follow_frames = tl_rt_follow_frames,
       .find_group = tl_rt_find_group,
+      .record_parts = tl_rt_record_parts,
+      .define_rationed = tl_rt_define_rationed,
+      .switch_stack = tl_rt_switch_stack,
   };
   owner.gate = tl_rt_process.gate;
   return &owner;

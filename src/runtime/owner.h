@@ -11,7 +11,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "tickline/tickline.h"
+#include "runtime/parts.h"
+#include "tickline/transactions.h"
 #include "wire/definition.h"
 #include "wire/records.h"
 
@@ -67,6 +68,13 @@ typedef struct TlOwner {
   void (*follow_frames)(uint32_t set);
   // The first group with this name or id, in any case, or 0.
   uint32_t (*find_group)(const char* name);
+  // Returns false if the record was left out.
+  bool (*record_parts)(tl_impl_cursor* cursor, uint32_t type, const TlPart* parts, size_t count,
+                       bool even_if_paused);
+  // As `define`, for names that may come from outside the program. They share a part of the arena.
+  uint32_t (*define_rationed)(const TlDefinitionKey* key);
+  // Zones go to the second stack from now on.
+  void (*switch_stack)(tl_impl_cursor* cursor, tl_impl_stack* from, const tl_impl_stack* to);
 } TlOwner;
 
 // This copy's functions, once it has become the owner.

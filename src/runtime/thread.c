@@ -7,8 +7,8 @@
 
 enum {
   // The most that write_preamble writes.
-  kPreambleWords = (8 + sizeof(TlBaseRecord) + 8 + sizeof(TlResyncRecord) +
-                    kTlDropReasons * (8 + sizeof(TlDropsRecord))) /
+  kPreambleWords = (8 + sizeof(TlBaseRecord) + 8 + sizeof(TlFiberRecord) + 8 +
+                    sizeof(TlResyncRecord) + kTlDropReasons * (8 + sizeof(TlDropsRecord))) /
                    8,
   // A thread is busy if it fills each KiB in this time: some tens of milliseconds on a TSC.
   kBusyTicksPerKiB = 1 << 26,
@@ -40,6 +40,10 @@ static void close_chunk(TlThread* thread, TlChunkState state) {
   if (chunk != NULL) tl_rt_close_chunk(chunk, state);
 }
 
+static uint32_t told_depth(const TlThread* thread) {
+  return thread->depth_is_untold ? thread->told_depth : thread->cursor.depth;
+}
+
 static bool open_chunk(TlThread* thread, uint32_t words) {
   TlChunkHeader* chunk = tl_rt_take_chunk(words, thread->earned_size);
   if (chunk == NULL) return false;
@@ -54,14 +58,17 @@ static bool open_chunk(TlThread* thread, uint32_t words) {
   cursor->used_words = kTlChunkHeaderWords;
   cursor->base_ticks = thread->chunk_opened_ticks = tl_rt_ticks();
   thread->capacity_words = tl_rt_chunk_words(chunk);
-  tl_rt_open_chunk(chunk, &(TlChunkOrigin){
-                              .thread = thread->serial,
-                              .tid = thread->tid,
-                              .base_ticks = cursor->base_ticks,
-                              .sequence = thread->next_sequence,
-                              .depth = thread->depth_is_untold ? thread->told_depth : cursor->depth,
-                              .thread_name = thread->name,
-                          });
+  const bool is_in_fiber = thread->stack.fiber != 0;
+  thread->stack_is_untold = is_in_fiber;
+  tl_rt_open_chunk(chunk,
+                   &(TlChunkOrigin){
+                       .thread = thread->serial,
+                       .tid = thread->tid,
+                       .base_ticks = cursor->base_ticks,
+                       .sequence = thread->next_sequence,
+                       .depth = is_in_fiber ? thread->own_stack.told_depth : told_depth(thread),
+                       .thread_name = thread->name,
+                   });
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   ++thread->next_sequence;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
@@ -97,6 +104,12 @@ static void write_preamble(TlThread* thread, uint64_t ticks) {
   if (ticks - cursor->base_ticks > UINT32_MAX) {
     cursor->base_ticks = ticks;
     append(cursor, ticks, kTlRecordBase, &(TlBaseRecord){ticks}, sizeof(TlBaseRecord));
+  }
+  if (thread->stack_is_untold) {
+    tl_impl_stack* stack = &thread->stack;
+    const TlFiberRecord record = {stack->fiber, stack->name, ++stack->run, told_depth(thread), 0};
+    append(cursor, ticks, kTlRecordFiber, &record, sizeof record);
+    thread->stack_is_untold = false;
   }
   if (thread->depth_is_untold) {
     const uint32_t depth = cursor->depth;
@@ -175,6 +188,22 @@ void tl_rt_skip_to_depth(TlThread* thread, uint32_t depth) {
   }
   if (depth < thread->lowest_depth) thread->lowest_depth = depth;
   cursor->depth = depth;
+}
+
+void tl_rt_change_stack(TlThread* thread, tl_impl_stack* from, const tl_impl_stack* to) {
+  tl_impl_cursor* cursor = &thread->cursor;
+  cursor->limit_words = 0;
+  tl_impl_stack left = thread->stack;
+  left.depth = cursor->depth;
+  left.told_depth = thread->depth_is_untold ? thread->lowest_depth : cursor->depth;
+  if (left.fiber == 0) thread->own_stack = left;
+  *from = left;
+
+  thread->stack = to->fiber != 0 ? *to : thread->own_stack;
+  thread->stack_is_untold = true;
+  cursor->depth = thread->stack.depth;
+  thread->told_depth = thread->lowest_depth = thread->stack.told_depth;
+  thread->depth_is_untold = thread->told_depth != cursor->depth;
 }
 
 void tl_rt_flush(TlThread* thread) {

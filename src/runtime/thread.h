@@ -10,6 +10,7 @@
 #include <stdbool.h>
 
 #include "wire/segment.h"
+#include "wire/step_records.h"
 
 // Drops that no record has told yet.
 typedef struct TlDropRun {
@@ -34,6 +35,9 @@ typedef struct TlThread {
   bool depth_is_untold;
   bool is_exiting;
   TlDropRun drops[kTlDropReasons];
+  tl_impl_stack stack;      // The one that runs. Its depths are above.
+  tl_impl_stack own_stack;  // While a fiber runs.
+  bool stack_is_untold;
 } TlThread;
 
 // Options of tl_rt_reserve.
@@ -56,6 +60,8 @@ void tl_rt_drop_after_another(TlThread* thread);
 
 // Changes the depth without a begin or an end. The next event tells the recorder.
 void tl_rt_skip_to_depth(TlThread* thread, uint32_t depth);
+// The same for a change of stack. `from` gets the one that ran.
+void tl_rt_change_stack(TlThread* thread, tl_impl_stack* from, const tl_impl_stack* to);
 // Tells it now, if there is room.
 void tl_rt_flush(TlThread* thread);
 

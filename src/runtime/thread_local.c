@@ -11,6 +11,7 @@
 
 __thread tl_impl_cursor* tl_impl_thread_cursor;
 static __thread TlThread this_thread;
+static __thread TlTrackedThread tracked_thread;
 
 TL_REAL_CALL tl_impl_cursor* tl_impl_load_cursor(void) {
   return tl_impl_thread_cursor;
@@ -22,4 +23,8 @@ TL_REAL_CALL void tl_rt_store_cursor(tl_impl_cursor* cursor) {
 
 TL_REAL_CALL TlThread* tl_rt_this_thread(void) {
   return &this_thread;
+}
+
+TL_REAL_CALL TlTrackedThread* tl_rt_own_tracked_thread(void) {
+  return &tracked_thread;
 }

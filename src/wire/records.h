@@ -54,6 +54,14 @@ typedef enum TlRecordType {
   kTlRecordCalibration = 22,  // TlCalibrationRecord
   kTlRecordGpuZone = 23,      // TlGpuZoneRecord
   kTlRecordLoop = 24,         // TlLoopRecord
+  // These are in step_records.h.
+  kTlRecordStep = 25,           // TlStepRecord, or TlSignalRecord; then attributes
+  kTlRecordStepEnd = 26,        // TlStepEndRecord
+  kTlRecordStepAttribute = 27,  // TlStepAttributeRecord, then attributes
+  kTlRecordWaitedFor = 28,      // TlWaitedForRecord
+  kTlRecordClockProbe = 29,     // TlClockProbeRecord
+  kTlRecordFiber = 30,          // TlFiberRecord
+  kTlRecordFiberEnd = 31,       // The same
 } TlRecordType;
 
 // In a `time_ns` field: the event happened at the ticks of its word.
@@ -211,7 +219,7 @@ typedef struct TlChunkOrigin {
   uint64_t base_ticks;
   // Counts the thread's chunks from 0. It repeats if siglongjmp abandoned a chunk as it was opened.
   uint32_t sequence;
-  uint32_t depth;
+  uint32_t depth;        // Of the thread's own stack, on which every chunk starts.
   uint32_t thread_name;  // A definition, or 0.
   uint32_t reserved;
 } TlChunkOrigin;

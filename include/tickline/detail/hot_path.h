@@ -89,8 +89,10 @@ TL_IMPL_INLINE uintptr_t tl_impl_stack_pointer(void) {
 #define TL_IMPL_READ_GATE() TL_IMPL_READ_THROUGH(tl_impl_gate)
 
 // A shared library calls for the cursor: inlined access would be slow with the default TLS model,
-// and the initial-exec model can make dlopen fail.
-#if defined(TL_IMPL_GNU) && defined(__ELF__) && (defined(__PIE__) || !defined(__PIC__))
+// and the initial-exec model can make dlopen fail. So does a program with fibers: a compiler may
+// keep the address of a thread's variable across a switch that returns on another thread.
+#if defined(TL_IMPL_GNU) && defined(__ELF__) && (defined(__PIE__) || !defined(__PIC__)) && \
+    !defined(TICKLINE_FIBERS)
 TL_IMPL_API __thread tl_impl_cursor* tl_impl_thread_cursor;
 #define TL_IMPL_CURSOR() tl_impl_thread_cursor
 #else

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <unordered_map>
 
 #include "record/decode/definition_table.hpp"
@@ -53,6 +54,8 @@ struct ProcessContext {
   std::unordered_map<FrameSetId, FrameMatcher> frames;
   std::array<std::uint64_t, kTlDropReasons> told_drops{};
   std::unordered_map<std::uint32_t, std::shared_ptr<Module>> modules;  // By definition.
+  // Without it, the program's probes go straight to the sink.
+  std::function<void(const ClockProbe&)> on_clock_probe;
   // Space for formatting.
   std::string path;
   std::string text;

@@ -1,0 +1,47 @@
+#include "runtime/tracking/state.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "runtime/platform.h"
+#include "runtime/process_wide.h"
+#include "runtime/thread_local.h"
+#include "runtime/tracking/ids.h"
+
+static uint64_t unwiped_secret[kTlSecretWords];
+static TlTracking own;
+static TlTracking* shared;
+static TlOnce join_once;
+
+// Older kernels wipe no page.
+static void after_fork_in_child(void) {
+  memset(own.secret, 0, sizeof unwiped_secret);
+  own.attributes.is_being_written = 0;
+}
+
+static void join(void) {
+  own.size_bytes = sizeof own;
+  own.this_thread = tl_rt_own_tracked_thread;
+  own.secret = unwiped_secret;
+  TlTracking* found = tl_rt_process_wide(kTlSlotTracking, NULL);
+  if (found == NULL) {
+    uint64_t* page = tl_rt_map_page_wiped_by_fork();
+    if (page != NULL) own.secret = page;
+    tl_rt_draw_secret(own.secret);
+    pthread_atfork(NULL, NULL, after_fork_in_child);
+    found = tl_rt_process_wide(kTlSlotTracking, &own);
+  }
+  __atomic_store_n(&shared, found, __ATOMIC_RELEASE);
+}
+
+// Joining at load keeps system calls out of the first step. Only a module that tracks has this.
+__attribute__((constructor(101))) static void join_at_load(void) {
+  tl_rt_run_once(&join_once, join);
+}
+
+TlTracking* tl_rt_tracking(void) {
+  TlTracking* known = __atomic_load_n(&shared, __ATOMIC_ACQUIRE);
+  if (known != NULL) return known;
+  // A call from inside join, as from an instrumented malloc, gets this copy's own.
+  return tl_rt_run_once(&join_once, join) ? shared : &own;
+}

@@ -1,0 +1,155 @@
+#include "runtime/tracking/steps.h"
+
+#include "context/text_hash.h"
+#include "runtime/api.h"
+#include "runtime/platform.h"
+#include "runtime/tracking/ids.h"
+
+enum { kSampledFlag = 1 };
+
+uint64_t tl_rt_new_step_id(void) {
+  return tl_rt_draw_step_id(tl_rt_tracked_thread());
+}
+
+// As captures hold it: "(shop)pay" is "pay".
+static uint32_t hash_leaf(tl_impl_name name) {
+  const size_t bytes = tl_rt_text_bytes(name, kTlMaxNameBytes);
+  const char* close = bytes != 0 && name.text[0] == '(' ? memchr(name.text, ')', bytes) : NULL;
+  const size_t path_bytes = close != NULL ? (size_t)(close + 1 - name.text) : 0;
+  if (path_bytes == 0 || path_bytes == bytes) return tl_text_hash(name.text, bytes);
+  return tl_text_hash(name.text + path_bytes, bytes - path_bytes);
+}
+
+tl_context tl_rt_new_transaction(tl_impl_name name, int64_t action_ns) {
+  tl_context context = {.action_ns = action_ns == TL_IMPL_NOW ? tl_rt_monotonic_ns() : action_ns,
+                        .name_hash = hash_leaf(name),
+                        .trace_flags = kSampledFlag};
+  tl_rt_draw_trace_id(tl_rt_tracked_thread(), context.action_ns, &context);
+  return context;
+}
+
+uint32_t tl_rt_step_site(tl_impl_site* site, uint32_t naming, tl_impl_name name) {
+  const bool is_literal = site != NULL && naming != TL_IMPL_NAMED_AT_RUN_TIME;
+  const uint32_t known = is_literal ? __atomic_load_n(&site->id, __ATOMIC_ACQUIRE) : 0;
+  if (known != 0) return known;
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return 0;
+  if (is_literal) return tl_rt_define_site(caller, site, naming, name);
+  return caller.owner->define_rationed(&(TlDefinitionKey){
+      .kind = kTlDefineSite, .place = tl_rt_define_place(caller, site), .name = name});
+}
+
+static TlStepRecord record_of(const TlStepStart* start, uint64_t id) {
+  const tl_context* parent = start->parent;
+  return (TlStepRecord){.trace_high = parent->trace_high,
+                        .trace_low = parent->trace_low,
+                        .id = id,
+                        .parent = parent->step,
+                        .time_ns = start->time_ns,
+                        .site = start->site,
+                        .kind = (uint8_t)start->kind,
+                        .category = (uint8_t)start->category};
+}
+
+// Each root carries them, so that any stretch of a recording stands alone.
+__attribute__((noinline)) static bool write_with_process_attributes(TlCaller caller,
+                                                                    TlStepRecord* record) {
+  uint64_t words[kTlProcessAttributeWords];
+  record->attribute_words = (uint16_t)tl_rt_copy_process_attributes(words);
+  const TlPart parts[] = {{record, sizeof *record}, {words, (size_t)record->attribute_words * 8}};
+  return caller.owner->record_parts(caller.cursor, kTlRecordStep, parts, 2, false);
+}
+
+// Returns the step's `recorded_by`.
+static uint32_t write_begin(TlTrackedThread* thread, const TlStepStart* start, uint64_t id) {
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return 0;
+  TlStepRecord record = record_of(start, id);
+  const bool is_written =
+      record.parent == 0 || (start->kind & kTlStepKindMask) == kTlStepServe
+          ? write_with_process_attributes(caller, &record)
+          : caller.owner->record_parts(caller.cursor, kTlRecordStep,
+                                       &(TlPart){&record, sizeof record}, 1, false);
+  return is_written ? tl_rt_process_tag(thread) : 0;
+}
+
+void tl_rt_begin_step(const TlStepStart* start, tl_step* step) {
+  TlTrackedThread* thread = tl_rt_tracked_thread();
+  *step = (tl_step){.outer = thread->context, .state = kTlStepIsCurrent};
+  if (tl_rt_is_transaction(start->parent)) {
+    step->id = tl_rt_draw_step_id(thread);
+    step->recorded_by = write_begin(thread, start, step->id);
+  }
+  if (start->parent != &thread->context) thread->context = *start->parent;
+  thread->context.step = step->id;
+  thread->context.site = start->site;
+}
+
+tl_step tl_rt_open_step(const TlStepStart* start, uint64_t id) {
+  if (!tl_rt_is_transaction(start->parent)) return (tl_step){.id = 0};
+  TlTrackedThread* thread = tl_rt_tracked_thread();
+  if (id == 0) id = tl_rt_draw_step_id(thread);
+  return (tl_step){.id = id, .recorded_by = write_begin(thread, start, id)};
+}
+
+void tl_rt_close_step(tl_step* step, int64_t time_ns, tl_impl_ending ending, uint64_t object) {
+  if (step->state == 0 && step->recorded_by == 0) return;
+  TlTrackedThread* thread = tl_rt_tracked_thread();
+  const tl_context* current = &thread->context;
+  if (step->state == kTlStepIsDetached && ending <= TL_IMPL_ENDED_BY_ERROR &&
+      current->trace_low == step->outer.trace_low && current->step != step->outer.step) {
+    object = current->step;
+  }
+  if (step->state == kTlStepIsCurrent) thread->context = step->outer;
+  // A step that a forked child inherited is its parent's to end.
+  const bool is_recorded = step->recorded_by != 0 && step->recorded_by == tl_rt_process_tag(thread);
+  step->state = step->recorded_by = 0;
+  if (!is_recorded) return;
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return;
+  const TlStepEndRecord record = {step->id, time_ns, object, ending, 0};
+  caller.owner->record_always(caller.cursor, kTlRecordStepEnd, &record, sizeof record / 8);
+}
+
+static void write_attribute(TlStepAttributeRecord record, const TlAttribute* attribute) {
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL || record.id == 0) return;
+  TlAttributeHeader header;
+  TlPart parts[1 + kTlAttributeParts] = {{&record, sizeof record}};
+  if (attribute != NULL) {
+    record.attribute_words = tl_rt_encode_attribute(attribute, &header, parts + 1);
+  }
+  caller.owner->record_parts(caller.cursor, kTlRecordStepAttribute, parts, 1 + kTlAttributeParts,
+                             false);
+}
+
+void tl_rt_set_attribute(uint64_t step_id, const TlAttribute* attribute) {
+  write_attribute((TlStepAttributeRecord){.id = step_id}, attribute);
+}
+
+void tl_rt_mark_error(uint64_t step_id, const TlAttribute* attribute) {
+  write_attribute((TlStepAttributeRecord){.id = step_id, .is_error = 1}, attribute);
+}
+
+uint64_t tl_rt_mark_step(const TlStepStart* start, const TlAttribute* attribute) {
+  const uint64_t id = tl_rt_new_step_id();
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return id;
+  TlStepRecord record = record_of(start, id);
+  record.kind |= kTlStepIsInstant;
+  TlAttributeHeader header;
+  TlPart parts[1 + kTlAttributeParts] = {{&record, sizeof record}};
+  if (attribute != NULL) {
+    record.attribute_words = (uint16_t)tl_rt_encode_attribute(attribute, &header, parts + 1);
+  }
+  caller.owner->record_parts(caller.cursor, kTlRecordStep, parts, 1 + kTlAttributeParts, false);
+  return id;
+}
+
+void tl_rt_mark_signal(const TlStepStart* start, uint64_t object) {
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return;
+  TlSignalRecord record = {record_of(start, tl_rt_new_step_id()), object};
+  record.step.kind |= kTlStepIsInstant;
+  caller.owner->record(caller.cursor, kTlRecordStep, &record, sizeof record / 8);
+}
