@@ -91,10 +91,11 @@ struct Message {
 };
 
 enum class GapReason : std::uint8_t {
-  kOverflow = 0,  // The program's buffer was full.
-  kSignal = 1,    // A signal handler interrupted an event.
-  kPaused = 2,    // The program paused recording.
-  kDamaged = 3,   // The bytes could not be decoded.
+  kOverflow = 0,     // The program's buffer was full.
+  kSignal = 1,       // A signal handler interrupted an event.
+  kPaused = 2,       // The program paused recording.
+  kDamaged = 3,      // The bytes could not be decoded.
+  kNotReceived = 4,  // A spool file, or a stretch of a stream, never arrived.
 };
 
 // A time in which events are missing.

@@ -51,7 +51,7 @@ const char* severity_name(Severity severity) {
 }
 
 const char* reason_name(GapReason reason) {
-  return word(raw(reason), {"overflow", "signal", "paused", "damaged"});
+  return word(raw(reason), {"overflow", "signal", "paused", "damaged", "not_received"});
 }
 
 }  // namespace tickline

@@ -12,8 +12,8 @@ namespace {
 // The other warnings are about text, attributes, links or what the program chose not to record.
 constexpr std::string_view kLossCodes[] = {
     // Of any capture.
-    "incomplete", "dropped_events", "dropped_in_signal", "damaged_events", "too_deep",
-    "too_many_names",
+    "incomplete", "dropped_events", "dropped_in_signal", "dropped_in_transit", "damaged_events",
+    "too_deep", "too_many_names",
     // Of a recording.
     "damaged_buffer", "unknown_record", "process_not_recorded", "left_running", "bad_explicit_time",
     "too_many_lanes", "gpu_not_calibrated",

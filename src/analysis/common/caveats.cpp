@@ -9,13 +9,16 @@ namespace tickline::analysis {
 std::vector<Warning> caveats(store::Reader& reader, const store::Selection& selection) {
   std::int64_t overflowed = 0;
   std::int64_t interrupted = 0;
+  std::int64_t not_received = 0;
   std::int64_t pauses = 0;
   std::int64_t damaged = 0;
   store::for_each_gap(reader, selection.range, [&](const Gap& gap) {
     if (gap.track && !selection.has(*gap.track)) return;
     if (gap.reason == GapReason::kPaused) ++pauses;
     if (gap.reason == GapReason::kDamaged) ++damaged;
-    std::int64_t& dropped = gap.reason == GapReason::kSignal ? interrupted : overflowed;
+    std::int64_t& dropped = gap.reason == GapReason::kSignal        ? interrupted
+                            : gap.reason == GapReason::kNotReceived ? not_received
+                                                                    : overflowed;
     dropped = saturating_add(dropped, gap.dropped_events);
   });
 
@@ -34,6 +37,8 @@ std::vector<Warning> caveats(store::Reader& reader, const store::Selection& sele
       "times too high; record with --lossless or a larger --buffer");
   add("dropped_in_signal", interrupted,
       "Events were dropped because they came from a signal handler that interrupted another event");
+  add("dropped_in_transit", not_received,
+      "Events are missing because a spool file or a stretch of a program's stream never arrived");
   add("paused", pauses, "The program paused recording");
   add("damaged_events", damaged, "Some of the program's events could not be decoded");
   add("unfinished_zones", info.unfinished_zones,

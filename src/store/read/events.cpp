@@ -124,7 +124,7 @@ void for_each_gap(Reader& reader, TimeRange range, const std::function<void(cons
       "SELECT process_id, track_id, reason, start_ns, end_ns, dropped_events FROM stored_gaps");
   while (rows.next()) {
     Gap gap{.process = checked_id<ProcessId>(rows.integer(0), catalog.processes),
-            .reason = std::min(rows.get<GapReason>(2), GapReason::kDamaged),
+            .reason = std::min(rows.get<GapReason>(2), GapReason::kNotReceived),
             .dropped_events = rows.integer(5)};
     if (!rows.is_null(1)) gap.track = checked_id<TrackId>(rows.integer(1), catalog.tracks);
     gap.start_ns = reader.to_capture_time(catalog.clock_of(gap.process), rows.integer(3));
