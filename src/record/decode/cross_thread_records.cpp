@@ -18,7 +18,7 @@ bool CrossThreadRecords::decode(std::uint32_t type, std::span<const std::uint64_
   if (type == kTlRecordLoop) record = read_record<TlLoopRecord>(payload);
   if (!record || !is_sound(*record)) return false;
   waiting_.push_back({time_ns, track, *record});
-  if (waiting_.size() == kMaxWaiting) settle(time_ns + 1);
+  if (waiting_.size() == kMaxWaiting) apply_before(time_ns + 1);
   return true;
 }
 
@@ -40,6 +40,12 @@ bool CrossThreadRecords::is_sound(const Record& record) {
 }
 
 void CrossThreadRecords::settle(Nanos time_ns) {
+  apply_before(time_ns);
+  steps_.settle(time_ns);
+  fibers_.settle(time_ns);
+}
+
+void CrossThreadRecords::apply_before(Nanos time_ns) {
   const auto earlier = [](const Waiting& a, const Waiting& b) { return a.time_ns < b.time_ns; };
   if (!std::is_sorted(waiting_.begin(), waiting_.end(), earlier))
     std::stable_sort(waiting_.begin(), waiting_.end(), earlier);
@@ -50,7 +56,9 @@ void CrossThreadRecords::settle(Nanos time_ns) {
 }
 
 void CrossThreadRecords::finish(Nanos time_ns) {
-  settle(INT64_MAX);
+  apply_before(INT64_MAX);
+  steps_.finish(time_ns);
+  fibers_.finish(time_ns);
   spans_.finish(time_ns);
   loops_.finish();
   for (auto& [definition, gpu] : queues_) gpu.finish();

@@ -2,10 +2,12 @@
 
 #include <variant>
 
+#include "record/decode/fibers.hpp"
 #include "record/decode/gpu_queue.hpp"
 #include "record/decode/loops.hpp"
 #include "record/decode/pools.hpp"
 #include "record/decode/spans.hpp"
+#include "record/decode/step_records.hpp"
 
 namespace tickline::record {
 
@@ -14,8 +16,13 @@ namespace tickline::record {
 // until all before them are in.
 class CrossThreadRecords {
  public:
-  explicit CrossThreadRecords(ProcessContext& context)
-      : context_(context), pools_(context), spans_(context), loops_(context) {}
+  CrossThreadRecords(ProcessContext& context, Series& series)
+      : context_(context),
+        pools_(context),
+        spans_(context),
+        loops_(context),
+        steps_(context),
+        fibers_(context, series) {}
 
   // Returns false on damage.
   bool decode(std::uint32_t type, std::span<const std::uint64_t> payload, TrackId track,
@@ -23,6 +30,10 @@ class CrossThreadRecords {
   // No record before this time is still to come.
   void settle(Nanos time_ns);
   void finish(Nanos time_ns);
+
+  // These two keep their own records, and settle and finish with the rest.
+  StepRecords& steps() { return steps_; }
+  Fibers& fibers() { return fibers_; }
 
  private:
   using Record = std::variant<TlMemoryRecord, TlSpanRecord, TlCalibrationRecord, TlGpuZoneRecord,
@@ -34,6 +45,7 @@ class CrossThreadRecords {
   };
 
   bool is_sound(const Record& record);
+  void apply_before(Nanos time_ns);
   void apply(const Waiting& waiting);
   GpuQueue& queue(std::uint32_t definition);
 
@@ -42,6 +54,8 @@ class CrossThreadRecords {
   Pools pools_;
   Spans spans_;
   Loops loops_;
+  StepRecords steps_;
+  Fibers fibers_;
   std::map<std::uint32_t, GpuQueue> queues_;
 };
 

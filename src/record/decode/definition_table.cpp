@@ -113,6 +113,12 @@ std::optional<SiteId> DefinitionTable::site(std::uint32_t id) {
   return added;
 }
 
+std::optional<SiteId> DefinitionTable::step_site(std::uint32_t id) {
+  if (id != kTlNoRoomDefinition) return site(id);
+  problems_.add(Problem::kTooManyStepNames);
+  return sink_.add_site({.name = std::string(kNoRoomName)});
+}
+
 std::optional<FrameSetId> DefinitionTable::frame_set(std::uint32_t id) {
   Entry* entry = find(id);
   if (entry == nullptr || entry->kind != kTlDefineFrameSet) return std::nullopt;

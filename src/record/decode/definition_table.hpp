@@ -41,6 +41,8 @@ class DefinitionTable {
   void add(std::uint32_t id, std::string_view bytes);
 
   std::optional<SiteId> site(std::uint32_t id);
+  // The same, but for the advice that it gives when names ran out.
+  std::optional<SiteId> step_site(std::uint32_t id);
   // By id; kUnknownSite where site() has to be asked, as for every site that is_watched(). Any
   // other
   // call may invalidate it.

@@ -35,6 +35,14 @@ constexpr std::array<Wording, raw(Problem::kCount)> kWordings{{
      "stats changed after the last frame of the set that they follow, which is the first to be "
      "marked; name another with tl_stats_follow"},
     {"too_many_loops", "cycles were skipped because the program used too many names and instances"},
+    {"unmatched_step",
+     "the end or an attribute of a step was skipped because the step was not seen to be open"},
+    {"too_many_open_steps",
+     "steps are shown as unfinished because too many were open at once; look for a missing end"},
+    {"too_many_step_names",
+     "the program's steps have too many different names; put what varies in an attribute"},
+    {"too_many_attributes", "attributes were skipped because one step was given too many"},
+    {"too_many_fibers", "zones were skipped because too many fibers were alive at once"},
 }};
 
 }  // namespace

@@ -24,6 +24,11 @@ enum class Problem : std::uint8_t {
   kUncalibrated,
   kStatsWithoutFrames,
   kTooManyLoops,
+  kUnmatchedStep,
+  kTooManySteps,
+  kTooManyStepNames,
+  kTooManyAttributes,
+  kTooManyFibers,
   kCount,
 };
 

@@ -8,7 +8,8 @@
 namespace tickline::record {
 namespace {
 
-constexpr std::uint32_t kClassMask = (1U << kTlClassBits) - 1;
+using Kind = StackChange::Kind;
+
 constexpr std::uint32_t kTypeMask = (1U << kTlTypeBits) - 1;
 
 std::string default_name(const ProcessContext& context, const TlChunkOrigin& origin) {
@@ -20,13 +21,13 @@ std::string default_name(const ProcessContext& context, const TlChunkOrigin& ori
 ThreadDecoder::ThreadDecoder(ProcessRecords& process, Steps& steps, const TlChunkOrigin& origin,
                              std::optional<TrackId> track)
     : context_(process.context),
-      steps_(steps),
+      fibers_(process.cross_thread.fibers()),
       track_{.process = context_.process,
              .tid = std::to_string(origin.tid),
              .name = default_name(context_, origin)},
       track_id_(track ? *track : context_.sink.add_track(track_)),
       timed_records_(process, track_id_, track_.tid),
-      zones_(context_, process.series, track_id_),
+      stack_(context_, process.series, track_id_, steps),
       next_sequence_(origin.sequence) {
   if (track) context_.sink.update_track(track_id_, track_);
 }
@@ -35,15 +36,14 @@ void ThreadDecoder::decode(const PiecePacket& piece, Words words) {
   const bool is_sound = !piece.is_damaged && (!piece.starts_chunk || start_chunk(piece.origin)) &&
                         (is_damaged_ || decode_words(words));
   if (!is_sound) note_damage();
-  flush_steps();
+  stack_.flush();
 }
 
 void ThreadDecoder::close(Nanos time_ns) {
   const Nanos end_ns = std::max(time_ns, last_event_ns());
   if (end_ns != -kMaxTime) end_damage(end_ns);
   timed_records_.close(end_ns);
-  zones_.release();
-  context_.sink.close_track(track_id_, end_ns);
+  stack_.close(end_ns);
 }
 
 bool ThreadDecoder::start_chunk(const TlChunkOrigin& origin) {
@@ -54,41 +54,13 @@ bool ThreadDecoder::start_chunk(const TlChunkOrigin& origin) {
   end_damage(*time_ns);
   base_ticks_ = origin.base_ticks;
   if (last_record_ns_ == -kMaxTime) last_record_ns_ = *time_ns;
-  return rename(origin.thread_name) && resync(origin.depth, origin.depth, *time_ns);
+  fiber_ = {};
+  return rename(origin.thread_name) &&
+         change_stack(StackChange::resync(*time_ns, origin.depth, origin.depth));
 }
 
-// The loop that nearly every word goes through. It stops at the first that needs more thought, and
-// returns how many it took.
 std::size_t ThreadDecoder::decode_plain_zones(Words words) {
-  const TickConverter::Line line = line_;
-  const std::span<const SiteId> sites = context_.definitions.known_sites();
-  const std::uint64_t base_ticks = base_ticks_;
-  const std::size_t most = std::min(words.size(), steps_.size() - step_count_);
-  ZoneEvent* const steps = steps_.data() + step_count_;
-  std::uint32_t depth = depth_;
-  const std::uint32_t watched_level = zones_.watched_level();
-  Nanos time_ns = last_step_ns_;
-
-  std::size_t count = 0;
-  for (; count < most; ++count) {
-    const auto header = static_cast<std::uint32_t>(words[count]);
-    const std::uint64_t ticks = base_ticks + (words[count] >> 32);
-    // Begins and ends alternate at random, so nothing here branches on which it is.
-    const std::uint32_t begins = (header & kClassMask) == kTlClassBegin;
-    const std::uint32_t id = header >> kTlClassBits & -begins;
-    if (id >= sites.size() || !line.covers(ticks)) break;
-    const std::uint32_t ends =
-        (header == (depth << kTlClassBits | kTlClassEnd)) & (depth != watched_level);
-    const SiteId site{raw(sites[id]) | (raw(ZoneEvent::kEnd) & -ends)};
-    if (site == kUnknownSite) break;
-    time_ns = std::max(time_ns, line.to_ns(ticks));
-    steps[count] = {time_ns, site, kNoText};
-    depth += 2 * begins - 1;
-  }
-  step_count_ += count;
-  depth_ = depth;
-  last_step_ns_ = time_ns;
-  return count;
+  return fiber_.fiber == 0 ? stack_.decode_plain_zones(words, line_, base_ticks_) : 0;
 }
 
 bool ThreadDecoder::decode_words(Words words) {
@@ -112,9 +84,9 @@ bool ThreadDecoder::decode_words(Words words) {
       line_ = *line;
     }
     const Nanos time_ns = line_.to_ns(ticks);
-    const bool is_sound = word_class == kTlClassBegin ? begin_zone(value, kNoText, time_ns)
+    const bool is_sound = word_class == kTlClassBegin ? change_stack({Kind::kBegin, time_ns, value})
                           : word_class == kTlClassEnd
-                              ? end_zone(value, time_ns)
+                              ? change_stack({Kind::kEnd, time_ns, value})
                               : decode_record(value & kTypeMask, payload, time_ns);
     if (!is_sound) return false;
     words = words.subspan(1 + payload_words);
@@ -128,7 +100,8 @@ bool ThreadDecoder::decode_record(std::uint32_t type, Words payload, Nanos time_
       return true;
     case kTlRecordResync: {
       const auto record = read_record<TlResyncRecord>(payload);
-      return record && resync(record->lowest_depth, record->depth, time_ns);
+      return record &&
+             change_stack(StackChange::resync(time_ns, record->lowest_depth, record->depth));
     }
     case kTlRecordDrops: {
       const auto record = read_record<TlDropsRecord>(payload);
@@ -141,18 +114,27 @@ bool ThreadDecoder::decode_record(std::uint32_t type, Words payload, Nanos time_
     case kTlRecordLabelledBegin: {
       const auto record = read_record<TlFormattedRecord>(payload);
       return record && format_text(context_, record->site, payload.subspan(1)) &&
-             begin_zone(record->site, context_.sink.add_text(context_.text), time_ns);
+             change_stack({.kind = Kind::kBegin,
+                           .time_ns = time_ns,
+                           .value = record->site,
+                           .label = context_.sink.add_text(context_.text)});
     }
     case kTlRecordFilteredBegin: {
       const auto record = read_record<TlLimitRecord>(payload);
-      return record && begin_zone(record->definition, kNoText, time_ns, record->duration_ns);
+      return record && change_stack({.kind = Kind::kBegin,
+                                     .time_ns = time_ns,
+                                     .value = record->definition,
+                                     .min_ns = record->duration_ns});
     }
     case kTlRecordLabel:
     case kTlRecordSublabel:
     case kTlRecordStack:
-      return annotate(type, payload);
+      return annotate(type, payload, time_ns);
+    case kTlRecordFiber:
+    case kTlRecordFiberEnd:
+      return decode_fiber(type, payload, time_ns);
     default:
-      last_record_ns_ = time_ns;
+      last_record_ns_ = std::max(last_record_ns_, time_ns);
       return timed_records_.decode(type, payload, time_ns);
   }
 }
@@ -169,7 +151,7 @@ bool ThreadDecoder::decode_drops(const TlDropsRecord& record, Nanos time_ns) {
   return true;
 }
 
-bool ThreadDecoder::annotate(std::uint32_t type, Words payload) {
+bool ThreadDecoder::annotate(std::uint32_t type, Words payload, Nanos time_ns) {
   if (type == kTlRecordStack) {
     std::optional<std::string> text = stack_text(context_, payload);
     if (!text) return false;
@@ -184,44 +166,28 @@ bool ThreadDecoder::annotate(std::uint32_t type, Words payload) {
     // A label has no path.
     if (!context_.path.empty()) context_.text = "(" + context_.path + ")" + context_.text;
   }
-  if (depth_ == 0) {
-    context_.skip(Problem::kNoZone);
+  const Kind kind = type == kTlRecordLabel      ? Kind::kLabel
+                    : type == kTlRecordSublabel ? Kind::kSublabel
+                                                : Kind::kCallStack;
+  return change_stack({.kind = kind, .time_ns = time_ns, .text = context_.text});
+}
+
+bool ThreadDecoder::decode_fiber(std::uint32_t type, Words payload, Nanos time_ns) {
+  const auto record = read_record<TlFiberRecord>(payload);
+  if (!record) return false;
+  if (type == kTlRecordFiberEnd) {
+    fibers_.end(*record, std::max(time_ns, last_record_ns_));
     return true;
   }
-  flush_steps();
-  if (type == kTlRecordLabel) zones_.set_label(depth_, context_.text);
-  if (type == kTlRecordSublabel) zones_.add_sublabel(depth_, context_.text);
-  if (type == kTlRecordStack) zones_.add_attribute(depth_, "stack", context_.text);
-  return true;
+  fiber_ = *record;
+  return change_stack(StackChange::resync(time_ns, record->depth, record->depth));
 }
 
-bool ThreadDecoder::begin_zone(std::uint32_t site, TextId label, Nanos time_ns, Nanos min_ns) {
-  const std::optional<SiteId> site_id = context_.definitions.site(site);
-  if (!site_id) return false;
-  const ZoneEvent step = ZoneEvent::begin(time_ns, *site_id, label);
-  ++depth_;
-  if (min_ns > 0 || context_.definitions.is_watched(site)) {
-    flush_steps();
-    zones_.begin_watched(in_order(step), depth_, site, min_ns);
-  } else {
-    add_step(step);
-  }
-  return true;
-}
-
-bool ThreadDecoder::end_zone(std::uint32_t level, Nanos time_ns) {
-  // A level has only 30 bits, which a program that never ends its zones can outgrow.
-  const std::uint32_t jumped_over = (depth_ - level) << kTlClassBits >> kTlClassBits;
-  if (jumped_over >= depth_) return false;
-  cut_to(depth_ - jumped_over);
-  pop_zone(ZoneEvent::end(time_ns));
-  return true;
-}
-
-bool ThreadDecoder::resync(std::uint32_t lowest_depth, std::uint32_t depth, Nanos time_ns) {
-  if (lowest_depth > depth || depth - std::min(lowest_depth, depth_) > kMaxZoneDepth) return false;
-  cut_to(lowest_depth);
-  for (; depth_ < depth; ++depth_) add_step(ZoneEvent::begin(time_ns, kUnknownSite));
+bool ThreadDecoder::change_stack(StackChange change) {
+  if (fiber_.fiber == 0) return stack_.apply(change);
+  // Fibers are put in order by time, which must keep the order of this thread.
+  last_record_ns_ = change.time_ns = std::max(change.time_ns, last_record_ns_);
+  fibers_.add(fiber_, std::move(change));
   return true;
 }
 
@@ -239,7 +205,9 @@ void ThreadDecoder::note_damage() {
   context_.problems.add(Problem::kDamage);
   is_damaged_ = true;
   timed_records_.note_gap(last_event_ns());
-  cut_to(0);
+  if (fiber_.fiber != 0) change_stack(StackChange::resync(last_record_ns_, 0, 0));
+  fiber_ = {};
+  stack_.cut_to(0);
 }
 
 void ThreadDecoder::end_damage(Nanos time_ns) {
@@ -247,32 +215,6 @@ void ThreadDecoder::end_damage(Nanos time_ns) {
   const Nanos last_ns = last_event_ns();
   const Nanos start_ns = last_ns == -kMaxTime ? time_ns : std::min(last_ns, time_ns);
   context_.sink.add_gap({context_.process, track_id_, GapReason::kDamaged, start_ns, time_ns});
-}
-
-// The zones were last seen at the last step.
-void ThreadDecoder::cut_to(std::uint32_t depth) {
-  while (depth_ > depth) pop_zone(ZoneEvent::cut(last_step_ns_));
-}
-
-void ThreadDecoder::pop_zone(ZoneEvent step) {
-  if (depth_-- != zones_.watched_level()) return add_step(step);
-  flush_steps();
-  zones_.end_watched(in_order(step));
-}
-
-ZoneEvent ThreadDecoder::in_order(ZoneEvent step) {
-  last_step_ns_ = step.time_ns = std::max(step.time_ns, last_step_ns_);
-  return step;
-}
-
-void ThreadDecoder::add_step(ZoneEvent step) {
-  if (step_count_ == steps_.size()) flush_steps();
-  steps_[step_count_++] = in_order(step);
-}
-
-void ThreadDecoder::flush_steps() {
-  const std::size_t count = std::exchange(step_count_, 0);
-  if (count != 0) zones_.add_steps(std::span(steps_).first(count));
 }
 
 }  // namespace tickline::record

@@ -64,6 +64,12 @@ bool TimedRecords::decode(std::uint32_t type, std::span<const std::uint64_t> pay
     case kTlRecordGpuZone:
     case kTlRecordLoop:
       return process_.cross_thread.decode(type, payload, track_, time_ns);
+    case kTlRecordStep:
+    case kTlRecordStepEnd:
+    case kTlRecordStepAttribute:
+    case kTlRecordWaitedFor:
+    case kTlRecordClockProbe:
+      return process_.cross_thread.steps().decode(type, payload, track_, tid_, time_ns);
     default:
       context_.skip(Problem::kUnknownRecord);
       return true;
@@ -77,6 +83,7 @@ void TimedRecords::note_gap(Nanos time_ns) {
 
 void TimedRecords::close(Nanos time_ns) {
   locks_.cut(time_ns);
+  process_.cross_thread.steps().end_thread(track_);
   for (const Lane& lane : lanes_) context_.sink.close_track(lane.track, lane.end_ns);
 }
 

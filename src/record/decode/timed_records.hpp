@@ -11,7 +11,7 @@ struct ProcessRecords {
   ProcessContext& context;
   Series series{context};
   LockNames locks{context};
-  CrossThreadRecords cross_thread{context};
+  CrossThreadRecords cross_thread{context, series};
 };
 
 // Prints a site's format into the context's `path` and `text`. Returns false on damage.
