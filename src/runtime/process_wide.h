@@ -8,6 +8,7 @@ typedef enum TlProcessWideSlot {
   kTlSlotHttp = 1,
   kTlSlotDeadlines = 2,
   kTlSlotRemote = 3,
+  kTlSlotLink = 4,
   kTlProcessWideSlots = 16,  // Frozen. The rest are spare.
 } TlProcessWideSlot;
 
