@@ -108,6 +108,12 @@ class Future : private detail::Awaited {
   Future(Inner inner, const detail::Awaited& awaited)
       : detail::Awaited(awaited), inner_(std::move(inner)) {}
 
+  // As in the standard library, only a shared one may be const.
+  template <typename Constant = const Inner>
+  auto get() const -> decltype(std::declval<Constant&>().get()) {
+    const detail::Wait step(*this);
+    return inner_.get();
+  }
   decltype(auto) get() {
     const detail::Wait step(*this);
     return inner_.get();

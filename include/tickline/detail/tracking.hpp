@@ -71,15 +71,15 @@ struct Resumed : tl_impl_step_scope {
 struct Awaited {
   Awaited() = default;
   template <typename Name>
-  Awaited(const Name& name, tl_category wait_category)
+  Awaited(const Name& name, tl_category category)
       : object(tl_impl_new_id()),
         site(tl_impl_step_name(tl_impl_name_of(name))),
-        category(wait_category) {}
+        wait_category(category) {}
   void signal() const { tl_impl_signal(object); }
 
   uint64_t object = 0;
   uint32_t site = 0;
-  tl_category category = TL_CATEGORY_QUEUE;
+  tl_category wait_category = TL_CATEGORY_QUEUE;
 };
 
 struct SignalAtExit {
@@ -94,7 +94,7 @@ class Wait {
   Wait(const Name& name, tl_category category, uint64_t object)
       : step_(tl_impl_wait(tl_impl_step_name(tl_impl_name_of(name)), category)), object_(object) {}
   explicit Wait(const Awaited& awaited)
-      : step_(tl_impl_wait(awaited.site, awaited.category)), object_(awaited.object) {}
+      : step_(tl_impl_wait(awaited.site, awaited.wait_category)), object_(awaited.object) {}
   Wait(const Wait&) = delete;
   Wait& operator=(const Wait&) = delete;
   ~Wait() { tl_impl_step_end(&step_, TL_IMPL_ENDED_BY_LAST_SIGNAL, object_); }
