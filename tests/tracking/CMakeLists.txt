@@ -1,0 +1,2 @@
+add_subdirectory(programs)
+tickline_add_tests(tracking LINK tickline_record DEPENDS tracking_test_programs)
