@@ -1,0 +1,21 @@
+#include "analysis/transactions/transaction.hpp"
+
+#include "analysis/transactions/path/assembler.hpp"
+#include "store/read/traces.hpp"
+#include "store/reader.hpp"
+
+namespace tickline::analysis {
+
+void for_each_transaction(store::Reader& reader, const VisitTransaction& visit) {
+  Assembler assembler(reader.catalog());
+  store::Traces(reader).for_each_trace(
+      [&](std::span<const store::StoredStep> steps) { assembler.assemble(steps, visit); });
+}
+
+bool for_each_transaction_of(store::Reader& reader, TraceId trace, const VisitTransaction& visit) {
+  Assembler assembler(reader.catalog());
+  return store::Traces(reader).find_trace(
+      trace, [&](std::span<const store::StoredStep> steps) { assembler.assemble(steps, visit); });
+}
+
+}  // namespace tickline::analysis
