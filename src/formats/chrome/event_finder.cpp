@@ -1,6 +1,5 @@
 #include "formats/chrome/event_finder.hpp"
 
-#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -194,17 +193,8 @@ std::optional<char> EventFinder::skip_separators() {
   return std::nullopt;
 }
 
-// It runs out of bytes only at kMaxEventBytes or at the end of the input.
 Scan EventFinder::scan_event() {
-  for (std::size_t wanted_bytes = 1;;) {
-    const std::string_view text = input_.peek(wanted_bytes).substr(0, kMaxEventBytes);
-    const Scan scan = scan_object(text);
-    if (scan.outcome != Scan::Outcome::kOutOfBytes || text.size() < wanted_bytes ||
-        text.size() == kMaxEventBytes) {
-      return scan;
-    }
-    wanted_bytes = std::min(2 * text.size(), kMaxEventBytes);
-  }
+  return scan_object(input_, kMaxEventBytes);
 }
 
 EventText EventFinder::take_event(std::size_t bytes) {

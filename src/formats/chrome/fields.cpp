@@ -1,46 +1,18 @@
 #include "formats/chrome/fields.hpp"
 
-#include <simdjson.h>
-
 #include <charconv>
 #include <cmath>
 #include <string>
 
 #include "formats/chrome/limits.hpp"
-#include "formats/json/scan.hpp"
+#include "formats/json/tokens.hpp"
 #include "formats/sort/packed_attributes.hpp"
 #include "model/utf8.hpp"
 
 namespace tickline::formats::chrome {
 namespace {
 
-namespace json = simdjson::ondemand;
-
 static_assert(FieldReader::kPaddingBytes >= simdjson::SIMDJSON_PADDING);
-
-// Values are taken as raw tokens. That keeps every digit of a number, lets NaN through, and spares
-// copying the strings that have no escapes.
-std::string_view token_of(json::value& value) {
-  std::string_view token = value.raw_json_token();
-  while (!token.empty() && is_json_space(token.back())) token.remove_suffix(1);
-  if (token.size() < 2 && token.find_first_not_of(",:}]") == std::string_view::npos) {
-    throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
-  }
-  return token;
-}
-
-std::string_view string_of(json::value& value, std::string_view token) {
-  if (token.find('\\') != std::string_view::npos) return value.get_string();
-  return token.substr(1, token.size() - 2);
-}
-
-std::string_view key_of(json::field& field) {
-  const char* start = field.key().raw();
-  const char* end = start;
-  while (*end != '"' && *end != '\\') ++end;
-  if (*end == '\\') return field.unescaped_key();
-  return {start, end};
-}
 
 bool is_true(Field field) {
   return field == "true" || field == "1";

@@ -1,5 +1,6 @@
 #include "formats/json/scan.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -85,6 +86,18 @@ Scan scan_object(std::string_view text) {
     }
   }
   return {Scan::Outcome::kOutOfBytes, text.size()};
+}
+
+Scan scan_object(Input& input, std::size_t max_bytes) {
+  for (std::size_t wanted_bytes = 1;;) {
+    const std::string_view text = input.peek(wanted_bytes).substr(0, max_bytes);
+    const Scan scan = scan_object(text);
+    if (scan.outcome != Scan::Outcome::kOutOfBytes || text.size() < wanted_bytes ||
+        text.size() == max_bytes) {
+      return scan;
+    }
+    wanted_bytes = std::min(2 * text.size(), max_bytes);
+  }
 }
 
 bool skip_string(Input& input, std::string& start) {

@@ -24,6 +24,9 @@ struct Scan {
 // Scans the object whose '{' starts the text. It checks enough of the grammar to stop soon after a
 // lost quote or bracket, instead of running on through the objects that follow.
 Scan scan_object(std::string_view text);
+// The same for the object that starts the input, of which it consumes nothing. It runs out of bytes
+// only at `max_bytes` or at the end of the input.
+Scan scan_object(Input& input, std::size_t max_bytes);
 
 // These stream through input of any size, and return false if it ends first.
 
