@@ -24,11 +24,11 @@ struct VirtualTable : sqlite3_vtab, Registration {};
 
 struct Cursor : sqlite3_vtab_cursor {
   std::shared_ptr<Source> source;
-  std::unique_ptr<Scan> scan;
+  std::unique_ptr<RowCursor> scan;
   std::string text;
 };
 
-Scan& scan_of(sqlite3_vtab_cursor* cursor) {
+RowCursor& scan_of(sqlite3_vtab_cursor* cursor) {
   return *static_cast<Cursor*>(cursor)->scan;
 }
 
@@ -117,10 +117,13 @@ void choose_plan(const Table& table, sqlite3_index_info& plan) {
     const auto& offered = plan.aConstraint[i];
     const std::optional<Relation> relation = relation_of(offered.op);
     const bool is_owner = offered.iColumn == table.owner_column;
-    if (offered.usable == 0 || !relation || !(is_owner || offered.iColumn == table.time_column)) {
-      continue;
-    }
-    used.push_back({is_owner ? Subject::kOwner : Subject::kTime, *relation});
+    const bool is_trace = offered.iColumn == table.trace_column && relation == Relation::kEqual;
+    const bool is_time = offered.iColumn == table.time_column;
+    if (offered.usable == 0 || !relation || !(is_owner || is_trace || is_time)) continue;
+    used.push_back({is_owner   ? Subject::kOwner
+                    : is_trace ? Subject::kTrace
+                               : Subject::kTime,
+                    *relation});
     letters += {raw(used.back().subject), raw(*relation)};
     plan.aConstraintUsage[i].argvIndex = static_cast<int>(used.size());
     has_one_owner = has_one_owner || (is_owner && relation == Relation::kEqual);
@@ -172,12 +175,26 @@ Value as_operand(sqlite3_value* value) {
   }
 }
 
+// A number narrows nothing: SQLite may compare it with an id that has only decimal digits.
+void narrow_by_trace_operand(Bounds& bounds, sqlite3_value* operand) {
+  const int type = sqlite3_value_type(operand);
+  if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) return;
+  const unsigned char* text = type == SQLITE_TEXT ? sqlite3_value_text(operand) : nullptr;
+  if (type == SQLITE_TEXT && text == nullptr) throw std::bad_alloc();
+  narrow_to_trace(bounds, text == nullptr ? "" : reinterpret_cast<const char*>(text));
+}
+
 int filter(sqlite3_vtab_cursor* cursor, int /*number*/, const char* letters, int count,
            sqlite3_value** operands) noexcept {
   return guarded(cursor->pVtab, [&] {
     Bounds bounds;
     for (sqlite3_value* operand : std::span(operands, count)) {
-      narrow(bounds, {Subject{letters[0]}, Relation{letters[1]}}, as_operand(operand));
+      const Constraint constraint{Subject{letters[0]}, Relation{letters[1]}};
+      if (constraint.subject == Subject::kTrace) {
+        narrow_by_trace_operand(bounds, operand);
+      } else {
+        narrow(bounds, constraint, as_operand(operand));
+      }
       letters += 2;
     }
     scan_of(cursor).start(bounds);

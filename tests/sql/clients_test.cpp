@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "model/steps.hpp"
 #include "reports/report.hpp"
 #include "store/reader.hpp"
 #include "store/writer.hpp"
@@ -39,7 +40,8 @@ constexpr std::array kRecipeAnswers{
     "inflate,2000,1\nmain,1000,0\n",
     "heap,think,1,64\n",
     "1,gc,25\n",
-    "stall,200\nwork,200\n"};
+    "stall,200\nwork,200\n",
+    "4.2,fetch,30,0000000000000000000000000000000a\n"};
 
 std::vector<std::string> code_blocks(const std::string& language) {
   const std::string page = read_file(source_path("docs/sql.md"));
@@ -88,6 +90,10 @@ class Sql : public testing::Test {
     writer->add_plot_sample(plot, 10, std::int64_t{3});
     writer->add_plot_sample(plot, 20, 7.5);
     add_activity(process, main, think);
+    const TrackId steps = writer->add_track({process, TrackKind::kSteps});
+    writer->add_step(
+        {{0, 10}, 1, 0, 0, steps, writer->add_site({"fetch"}), 60, 90, StepKind::kRequest},
+        std::array{Attribute{"release", "4.2"}});
     writer->commit();
   }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/step_words.hpp"
 #include "model/words.hpp"
 #include "sql/statement.hpp"
 #include "store/random_capture.hpp"
@@ -367,6 +368,64 @@ TEST(SqlTables, ATimeRangeReadsOnlyItsBlocks) {
             "100|");
   EXPECT_THROW(count("zones WHERE track_id = 1 AND start_ns BETWEEN 3000 AND 4000"), store::Damage);
   EXPECT_THROW(count("zones WHERE start_ns = 3000"), store::Damage);
+}
+
+TEST(SqlTables, StepsAreFoundWithAndWithoutTheirTrace) {
+  check_property(10, [](Dice& dice, int size) {
+    const TempFolder folder;
+    const auto writer = store::Writer::create(folder.file("steps"),
+                                              {.tuning = {.run_steps = 40, .block_steps = 4}});
+    const TrackId track =
+        writer->add_track({writer->add_process({.name = "shop"}), TrackKind::kSteps});
+    const SiteId site = writer->add_site({"pay"});
+    Lines steps;
+    Lines attributes;
+    std::map<std::string, std::int64_t> counts;
+    for (std::int64_t i = 0; i <= size; ++i) {
+      const Step step{{0xab, static_cast<std::uint64_t>(dice.between(1, 20))},
+                      static_cast<StepId>(i + 1),
+                      static_cast<StepId>(i),
+                      0,
+                      track,
+                      site,
+                      i,
+                      i + 7,
+                      StepKind::kHandOff,
+                      Category::kDisk,
+                      Awaited::kUnknown,
+                      false};
+      const std::array given{Attribute{"n", i}, Attribute{"text", "é"}, Attribute{"half", 0.5}};
+      const std::span own(given.data(), dice.between(0, 3));
+      writer->add_step(step, own);
+      if (dice.one_in(9)) writer->commit();
+      const std::string ids = line(trace_id_text(step.trace), step_id_text(step.id));
+      steps.push_back(ids + line(i == 0 ? "NULL" : step_id_text(i), "NULL", "hand_off", "disk",
+                                 "shop", "pay", "", i, 7, 0, 0, "NULL", 0, 0, 1, i));
+      for (const Attribute& each : own)
+        attributes.push_back(ids + line(each.key, cell(each.value)));
+      ++counts[trace_id_text(step.trace)];
+    }
+    writer->commit();
+    store::Reader reader(folder.file("steps"));
+    EXPECT_EQ(sorted(ask(reader, "SELECT * FROM steps")), sorted(steps));
+    EXPECT_EQ(sorted(ask(reader, "SELECT trace_id, step_id, key, value FROM step_attributes")),
+              sorted(attributes));
+    const auto count = [&](const std::string& from) {
+      return ask(reader, "SELECT count(*) FROM " + from).at(0);
+    };
+    std::int64_t pairs = 0;
+    for (const auto& [trace, own] : counts) {
+      pairs += own * own;
+      EXPECT_EQ(count("steps WHERE trace_id = '" + trace + "'"), line(own));
+      EXPECT_EQ(count("steps WHERE trace_id = upper('" + trace + "') COLLATE NOCASE"), line(own));
+    }
+    EXPECT_EQ(count("steps a JOIN steps b USING (trace_id)"), line(pairs));
+    EXPECT_EQ(count("steps WHERE trace_id IN (NULL, 'none', 5, x'00')"), line(0));
+    EXPECT_THAT(ask(reader, "EXPLAIN QUERY PLAN SELECT 1 FROM steps WHERE trace_id = 'a'"),
+                ElementsAre(HasSubstr("x=")));
+    EXPECT_THAT(ask(reader, "SELECT start_ns FROM steps", {.window = {size, size + 1}}),
+                ElementsAre(line(size)));
+  });
 }
 
 TEST(SqlLimits, StopAQueryAndLeaveTheReaderUsable) {

@@ -193,8 +193,9 @@ class LoopEventScan final : public Scan {
 
 template <typename Kind>
 Table table_of(const char* name) {
-  return {name, Kind::kColumns, kTimeColumn, kOwnerColumn,
-          [](Source& source) -> std::unique_ptr<Scan> { return std::make_unique<Kind>(source); }};
+  return {
+      name, Kind::kColumns, kTimeColumn, kOwnerColumn,
+      [](Source& source) -> std::unique_ptr<RowCursor> { return std::make_unique<Kind>(source); }};
 }
 
 }  // namespace

@@ -99,7 +99,7 @@ class AttributeScan final : public Scan {
   std::vector<Nanos> latest_of_last_ns_;  // At n: the latest time in the last n blocks to visit.
 };
 
-std::unique_ptr<Scan> open(Source& source) {
+std::unique_ptr<RowCursor> open(Source& source) {
   return std::make_unique<AttributeScan>(source);
 }
 

@@ -136,7 +136,7 @@ class LinkScan final : public Scan {
 };
 
 template <typename Kind, auto... kArguments>
-std::unique_ptr<Scan> open(Source& source) {
+std::unique_ptr<RowCursor> open(Source& source) {
   return std::make_unique<Kind>(source, kArguments...);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/step_words.hpp"
+
 namespace tickline::sql {
 namespace {
 
@@ -38,11 +40,20 @@ void narrow(Bounds& bounds, Constraint constraint, const Value& operand) {
   left = {std::max(left.first, allowed.first), std::min(left.end, allowed.end)};
 }
 
+void narrow_to_trace(Bounds& bounds, std::string_view text) {
+  // No trace has the id 0.
+  bounds.trace = parse_trace_id(text.substr(0, text.find_last_not_of(' ') + 1)).value_or(TraceId{});
+}
+
 // SQLite takes any plain table for a million rows, even `tracks`. These figures are not sizes,
 // then, but are set against that one: a look-up for each row of such a table must beat one whole
 // scan.
 double estimate_rows(const Table& table, std::span<const Constraint> constraints) {
   double rows = table.is_vast ? 1e16 : 1e15;
+  const auto is_of_trace = [](Constraint each) {
+    return each.subject == Constraint::Subject::kTrace;
+  };
+  if (std::any_of(constraints.begin(), constraints.end(), is_of_trace)) rows /= 1e14;
   for (const Constraint::Subject subject :
        {Constraint::Subject::kTime, Constraint::Subject::kOwner}) {
     bool has_lower = false;

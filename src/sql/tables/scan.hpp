@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "model/steps.hpp"
 #include "sql/tables/source.hpp"
 #include "sql/value.hpp"
 
@@ -19,24 +21,35 @@ struct Interval {
 struct Bounds {
   Interval times;
   Interval owners;  // The ids of tracks, plots or processes.
+  std::optional<TraceId> trace;
+};
+
+// Goes through the rows of a table.
+class RowCursor {
+ public:
+  virtual ~RowCursor() = default;
+
+  // Goes to the first row. It may be called again at any time.
+  virtual void start(const Bounds& bounds) = 0;
+  virtual void next() = 0;
+  virtual bool at_end() const = 0;
+  // The same in every scan: SQLite unites the results of an OR by it.
+  virtual std::int64_t row_id() const = 0;
+  virtual Value column(int number) = 0;
 };
 
 // Walks the rows of one kind of block, owner by owner and block by block. A subclass for each
 // table chooses a block's rows and gives their columns.
-class Scan {
+class Scan : public RowCursor {
  public:
   Scan(Source& source, store::BlockKind kind) : source_(source), kind_(kind) {}
-  virtual ~Scan() = default;
 
-  // Goes to the first row. It may be called again at any time.
-  void start(const Bounds& bounds);
-  void next() {
+  void start(const Bounds& bounds) final;
+  void next() final {
     if (++row_ >= chosen_.size()) next_block();
   }
-  bool at_end() const { return row_ >= chosen_.size(); }
-  // The same in every scan: SQLite unites the results of an OR by it.
-  std::int64_t row_id() const;
-  virtual Value column(int number) = 0;
+  bool at_end() const final { return row_ >= chosen_.size(); }
+  std::int64_t row_id() const final;
 
  protected:
   using Positions = std::vector<std::uint32_t>;

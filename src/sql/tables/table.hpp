@@ -15,9 +15,10 @@ struct Table {
   const char* columns;  // As in CREATE TABLE.
   int time_column;
   int owner_column;
-  std::unique_ptr<Scan> (*open)(Source& source);
+  std::unique_ptr<RowCursor> (*open)(Source& source);
   bool is_ordered = false;  // Its rows come by owner, and then by time.
   bool is_vast = false;     // It is likely to be the largest table of a join.
+  int trace_column = kNoColumn;
 };
 
 std::span<const Table> all_tables();
@@ -35,5 +36,7 @@ Table stack_samples_table();     // activity_tables.cpp
 Table allocations_table();       // activity_tables.cpp
 Table pauses_table();            // activity_tables.cpp
 Table loop_events_table();       // activity_tables.cpp
+Table steps_table();             // step_tables.cpp
+Table step_attributes_table();   // step_tables.cpp
 
 }  // namespace tickline::sql

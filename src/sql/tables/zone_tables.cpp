@@ -112,7 +112,7 @@ class ZoneScan final : public Scan {
 };
 
 template <bool kOfFinished>
-std::unique_ptr<Scan> open(Source& source) {
+std::unique_ptr<RowCursor> open(Source& source) {
   return std::make_unique<ZoneScan>(source, kOfFinished);
 }
 
