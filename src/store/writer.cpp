@@ -1,6 +1,9 @@
 #include "store/writer.hpp"
 
+#include <fmt/core.h>
+
 #include <bit>
+#include <random>
 
 #include "store/codec/activity_rows.hpp"
 #include "store/write/catalog_writer.hpp"
@@ -13,12 +16,18 @@
 namespace tickline::store {
 namespace {
 
+std::string new_recording_identity() {
+  std::random_device random;
+  return fmt::format("recording:{:08x}{:08x}{:08x}", random(), random(), random());
+}
+
 // Hands each kind of event to the part that stores it.
 class CaptureWriter final : public Writer {
  public:
   CaptureWriter(const std::string& path, const WriterOptions& options)
       : tuning_(options.tuning), file_(path, options.mode, options.replace) {
     zones_.set_site_count(catalog_.site_count());
+    if (options.mode == WriteMode::kLive) add_source(own_source_);
     commit();
   }
 
@@ -182,7 +191,7 @@ class CaptureWriter final : public Writer {
   }
 
   bool add_source(std::string_view identity) override {
-    if (database_.query("SELECT 1 FROM sources WHERE identity = ?", identity).next()) return false;
+    if (has_source(identity)) return false;
     database_.run("INSERT INTO sources VALUES(?)", identity);
     return true;
   }
@@ -214,6 +223,9 @@ class CaptureWriter final : public Writer {
     zones_.finish();
     steps_.finish_batch();
     rows_.finish();
+    // A copy that was taken while it grew has the first of these only, so a join prefers the whole.
+    if (!database_.query("SELECT 1 FROM sources").next()) add_source(own_source_);
+    if (has_source(own_source_)) add_source(own_source_ + ":whole");
     ledger_.info().complete = cut_off_ ? 0 : 1;
     write_pending();
     file_.finish();
@@ -223,6 +235,10 @@ class CaptureWriter final : public Writer {
   const CaptureInfo& info() const override { return ledger_.info(); }
 
  private:
+  bool has_source(std::string_view identity) {
+    return database_.query("SELECT 1 FROM sources WHERE identity = ?", identity).next();
+  }
+
   // Returns its index.
   std::int64_t count_span(TrackId track, Nanos start_ns, Nanos end_ns, bool finished) {
     ledger_.note_times(catalog_.clock_of(track), start_ns, std::max(start_ns, end_ns));
@@ -273,6 +289,7 @@ class CaptureWriter final : public Writer {
   RowWriter rows_{blocks_, tuning_};
   ZoneWriter zones_{database_, ledger_, blocks_, rows_, tuning_};
   StepWriter steps_{database_, ledger_, rows_, tuning_};
+  const std::string own_source_ = new_recording_identity();
   bool cut_off_ = false;
 };
 
