@@ -23,6 +23,7 @@ void run(const std::vector<std::string>& words) {
       {"paced", run_paced},
       {"paced-tail", run_paced_tail},
       {"paced-costs", run_paced_costs},
+      {"paced-steps", run_paced_steps},
       {"unrecorded", run_unrecorded},
       {"launches", run_launches},
       {"empty", run_empty_zones},

@@ -21,6 +21,7 @@ void run_paced(const WorkloadArguments& arguments);
 void run_paced_tail(const WorkloadArguments& arguments);
 void run_paced_costs(const WorkloadArguments& arguments);
 void run_paced_cycles(const WorkloadArguments& arguments);
+void run_paced_steps(const WorkloadArguments& arguments);
 void run_unrecorded(const WorkloadArguments& arguments);
 void run_launches(const WorkloadArguments& arguments);
 
