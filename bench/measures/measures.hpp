@@ -20,6 +20,7 @@ MeasureFunction measure_startup;                                 // startup.cpp
 MeasureFunction measure_sql;                                     // sql.cpp
 MeasureFunction measure_stats;                                   // stats.cpp
 MeasureFunction measure_import;                                  // import.cpp
+MeasureFunction measure_span_import;                             // span_import.cpp
 MeasureFunction measure_go;                                      // go.cpp
 MeasureFunction measure_search;                                  // search.cpp
 MeasureFunction measure_timeline;                                // timeline.cpp
@@ -43,6 +44,7 @@ inline constexpr std::array kMeasures{
     Measure{"memory", measure_memory, true},
     Measure{"stats", measure_stats, false},
     Measure{"import", measure_import, false},
+    Measure{"span-import", measure_span_import, false},
     Measure{"sql", measure_sql, false},
     Measure{"search", measure_search, false},
     Measure{"timeline", measure_timeline, false},
