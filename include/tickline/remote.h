@@ -7,6 +7,31 @@
 
 #include "detail/compiler.h"
 
+// The file is whole and will not change. Remove it or move it away once it is uploaded.
+typedef void (*tl_spool_callback)(const char* path, void* user);
+
+// Under TICKLINE_SPOOL, calls back for each file that is finished, and first for those that earlier
+// runs left. The calls come one at a time on a thread of their own, and may take long. It replaces
+// the last callback and waits for a call that is under way; null stops the calls.
+TL_IMPL_API void tl_spool_on_file(tl_spool_callback callback, void* user);
+// Sends or writes the events so far, and returns 1 once the recorder or the file has them. It gives
+// up after a second without progress, or two in all. exit() does this too.
+TL_IMPL_API int tl_flush(void);
+// The same, but it also finishes the spool file, and waits for the callback to have had it.
+TL_IMPL_API int tl_spool_finish_file(void);
+
+#ifdef TICKLINE_DISABLE
+TL_IMPL_API void tl_spool_on_file(tl_spool_callback callback, void* user) {
+  (void)callback, (void)user;
+}
+TL_IMPL_API int tl_flush(void) {
+  return 0;
+}
+TL_IMPL_API int tl_spool_finish_file(void) {
+  return 0;
+}
+#endif
+
 #if defined(TL_IMPL_GNU) && !defined(_WIN32)
 #define TL_IMPL_HOOK TL_IMPL_EXTERN __attribute__((visibility("default")))
 #else

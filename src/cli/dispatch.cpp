@@ -60,6 +60,7 @@ void assign_positionals(const Command& command, const std::vector<std::string>& 
   auto word = words.begin();
   for (const Option& option : command.options) {
     if (!is_positional(option)) continue;
+    if (word == words.end() && command.runs_a_program) break;  // It may do without.
     if (word == words.end()) throw UsageError(fmt::format("{} is missing", option.value_name));
     do {
       arguments.add(std::string(option.name), *word++);

@@ -4,10 +4,12 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 
 #include "analysis/common/caveats.hpp"
 #include "cli/command.hpp"
 #include "cli/group_options.hpp"
+#include "cli/record_output.hpp"
 #include "cli/stat_table.hpp"
 #include "cli/stop_signals.hpp"
 #include "cli/terminal.hpp"
@@ -72,6 +74,59 @@ record::KernelOptions kernel_options(const Arguments& arguments) {
   return {!arguments.has("no-switches"), takes_samples ? rate_hz : 0};
 }
 
+// Never from the command line, which every user of the machine can read.
+std::string token(const Arguments& arguments) {
+  const std::optional<std::string> path = arguments.text("token-file");
+  const char* variable = std::getenv("TICKLINE_TOKEN");
+  if (!path) return variable != nullptr ? variable : "";
+  std::ifstream file(*path);
+  if (!file) throw_system_error(*path);
+  std::string line;
+  std::getline(file, line);
+  if (line.ends_with('\r')) line.pop_back();
+  if (line.empty()) throw RequestError(*path + ": its first line holds no token");
+  return line;
+}
+
+std::optional<record::ListenOptions> listen_options(const Arguments& arguments) {
+  const std::optional<std::string> address = arguments.text("listen");
+  if (!address) return std::nullopt;
+  return record::ListenOptions{*address, token(arguments)};
+}
+
+Rotation rotation(const Arguments& arguments) {
+  const Rotation rotation{arguments.size_bytes("rotate-size"), arguments.duration("rotate-every")};
+  if (rotation.size_bytes.value_or(INT64_MAX) < 1 << 20)
+    arguments.reject("rotate-size", "a size of 1MiB or more");
+  if (rotation.period_ns.value_or(INT64_MAX) < 1'000'000'000)
+    arguments.reject("rotate-every", "a duration of 1s or more");
+  return rotation;
+}
+
+void check_combinations(const Arguments& arguments) {
+  const auto needs = [&](std::string_view option, std::string_view other, std::string_view words) {
+    if (arguments.has(option) && !arguments.has(other))
+      throw reports::UsageError(fmt::format("--{} needs {}", option, words));
+  };
+  if (!arguments.has("command") && !arguments.has("listen"))
+    throw reports::UsageError("COMMAND is missing");
+  for (const char* option : {"lossless", "buffer", "sample", "sample-rate"})
+    needs(option, "command", "a COMMAND: it does not reach programs that connect");
+  needs("token-file", "listen", "--listen");
+  for (const Option& option : view_options()) needs(option.name, "view", "--view");
+  if (arguments.has("view") && rotation(arguments).is_on())
+    throw reports::UsageError("--view cannot follow a capture that rotates");
+}
+
+std::vector<tl_stat_row> current_stats(const std::string& output, pid_t pid, bool rotates) {
+  try {
+    return stat_table(output, pid);
+  } catch (const Error&) {
+    if (!rotates) throw;
+    return {};  // It is between two parts.
+  }
+}
+
 std::string progress_line(const record::RecordProgress& progress) {
   std::string line = fmt::format(
       "recording {}: {}, {} of events", format_duration(progress.elapsed_ns),
@@ -84,8 +139,19 @@ std::string progress_line(const record::RecordProgress& progress) {
   return line;
 }
 
-void print_summary(const std::string& output, const record::RecordResult& result,
-                   bool took_samples) {
+void print_earlier_parts(const RecordOutput& capture) {
+  const std::vector<std::string>& parts = capture.earlier_parts();
+  if (parts.empty()) return;
+  const std::int64_t dropped = capture.earlier_dropped_events();
+  print_note(fmt::format(
+      "wrote {}: {}{}{}", format_count(std::ssize(parts), "earlier part", "earlier parts"),
+      parts.front(), parts.size() > 1 ? " to " + parts.back() : "",
+      dropped != 0 ? fmt::format(", with {} dropped", format_count(dropped, "event", "events"))
+                   : ""));
+}
+
+void print_summary(const std::string& output, const record::RecordResult& result, bool took_samples,
+                   const std::string& address) {
   if (result.fatal_signal != 0) {
     print_note(fmt::format("the program was ended by signal {} ({})", result.fatal_signal,
                            strsignal(result.fatal_signal)));
@@ -97,6 +163,10 @@ void print_summary(const std::string& output, const record::RecordResult& result
     if (took_samples) {
       return print_note(
           fmt::format("the program ran too briefly to be sampled, so {} is empty", output));
+    }
+    if (!address.empty()) {
+      return print_note(
+          fmt::format("no program came with TICKLINE_CONNECT={}, so {} is empty", address, output));
     }
     print_note(fmt::format("nothing was instrumented, so {} is empty", output));
     print_note(
@@ -126,6 +196,7 @@ int record_program(const Arguments& arguments, const std::string& output,
   const bool replace = arguments.has("force");
   const bool lossless = arguments.has("lossless");
   const record::KernelOptions kernel = kernel_options(arguments);
+  const Rotation rotate = rotation(arguments);
 
   StatusLine status(StatusLine::Place::kBottomRow);
   std::optional<OldOutput> old_output;
@@ -135,8 +206,10 @@ int record_program(const Arguments& arguments, const std::string& output,
       .buffer_bytes = buffer_bytes(arguments),
       .group_rules = group_rules(arguments),
       .kernel = kernel,
+      .listen = listen_options(arguments),
+      .rotates = rotate.is_on(),
       .capture_path = output,
-      .stat_table = [&output](pid_t pid) { return stat_table(output, pid); },
+      .stat_table = [&](pid_t pid) { return current_stats(output, pid, rotate.is_on()); },
       .on_progress =
           [&, quiet = arguments.has("quiet")](const record::RecordProgress& progress) {
             old_output.reset();  // The program has started.
@@ -149,28 +222,36 @@ int record_program(const Arguments& arguments, const std::string& output,
           },
   });
   if (replace) old_output.emplace(output);
-  auto writer = store::Writer::create(output, {store::WriteMode::kLive, replace});
+  RecordOutput capture(output, replace, rotate);
+  const std::string address = recorder.listening_address();
+  if (!address.empty()) {
+    print_result(address + "\n");
+    if (command.empty()) print_note(fmt::format("recording into {} (Ctrl-C stops)", output));
+  }
   if (viewer != nullptr) {
     viewer->start_serving();
     print_note("the viewer is at " + viewer->url());
   }
   record::RecordResult result;
   try {
-    result = recorder.run(*writer);
+    result = recorder.run(capture.sink());
   } catch (const record::LaunchError&) {
-    writer->finish();
+    capture.finish();
     std::filesystem::remove(output);
     if (old_output) old_output->put_back();
     throw;
   }
   status.erase();
   if (result.failure) {
-    print_note(fmt::format("{} holds the recording up to that error; the program's status was {}",
-                           output, result.status));
+    print_earlier_parts(capture);
+    print_note(fmt::format(
+        "{} holds the recording up to that error{}", output,
+        command.empty() ? "" : fmt::format("; the program's status was {}", result.status)));
     return kExitBadInput;
   }
-  writer->finish();
-  print_summary(output, result, kernel.sample_rate_hz != 0);
+  capture.finish();
+  print_earlier_parts(capture);
+  print_summary(output, result, kernel.sample_rate_hz != 0, address);
   return result.status;
 }
 
@@ -187,14 +268,11 @@ int record_and_view(const Arguments& arguments, const std::string& output) {
 }
 
 int run(const Arguments& arguments) {
-  const std::string output = arguments.text("output").value_or(
-      default_output(arguments.texts("command")[0], arguments.has("force")));
+  check_combinations(arguments);
+  const std::string program = arguments.has("command") ? arguments.texts("command")[0] : "remote";
+  const std::string output =
+      arguments.text("output").value_or(default_output(program, arguments.has("force")));
   if (arguments.has("view")) return record_and_view(arguments, output);
-  for (const Option& option : view_options()) {
-    if (arguments.has(option.name)) {
-      throw reports::UsageError(fmt::format("--{} needs --view", option.name));
-    }
-  }
   return record_program(arguments, output, nullptr);
 }
 
@@ -202,7 +280,8 @@ int run(const Arguments& arguments) {
 
 Command record_command() {
   std::vector<Option> options{
-      {Option::Kind::kPositionals, "command", "COMMAND", "The program and its arguments"},
+      {Option::Kind::kPositionals, "command", "COMMAND",
+       "The program and its arguments; optional with --listen"},
       {Option::Kind::kValue, "output", "FILE",
        "The capture to write (default: PROGRAM.tickline, numbered if that exists)", 'o'},
       kForceOption,
@@ -216,19 +295,27 @@ Command record_command() {
       {Option::Kind::kValue, "sample-rate", "HZ",
        "Sample this often in a second of running (default: 997)"},
       {Option::Kind::kFlag, "no-switches", "", "Do not record context switches"},
+      {Option::Kind::kValue, "listen", "ADDR",
+       "Also take programs that have TICKLINE_CONNECT; prints HOST:PORT, and port 0 picks one"},
+      {Option::Kind::kValue, "token-file", "FILE",
+       "The secret that they must have (default: TICKLINE_TOKEN); needed beyond loopback"},
+      {Option::Kind::kValue, "rotate-size", "SIZE", "Start a new capture when it is this large"},
+      {Option::Kind::kValue, "rotate-every", "TIME", "Start a new capture when it is this old"},
       {Option::Kind::kFlag, "quiet", "", "Show no progress line", 'q'},
       {Option::Kind::kFlag, "view", "", "Follow the recording in the viewer"}};
   for (const Option& option : view_options()) options.push_back(option);
-  return {"record",
-          "Run an instrumented program, and record it and its child processes",
-          "  tickline record -- ./game --level 3\n"
-          "  tickline record --sample -- ./game\n"
-          "  tickline record --view -- ./game\n"
-          "  tickline record -o tests.tickline --lossless -- ctest -j4\n"
-          "  tickline record -o game.tickline --force --buffer 256MiB -- ./game",
-          options,
-          run,
-          true};
+  return {
+      "record",
+      "Run an instrumented program, and record it and its child processes",
+      "  tickline record -- ./game --level 3\n"
+      "  tickline record --sample -- ./game\n"
+      "  tickline record --view -- ./game\n"
+      "  tickline record --listen :7420 --token-file secret --rotate-every 1h -o fleet.tickline\n"
+      "  tickline record -o tests.tickline --lossless -- ctest -j4\n"
+      "  tickline record -o game.tickline --force --buffer 256MiB -- ./game",
+      options,
+      run,
+      true};
 }
 
 }  // namespace tickline::cli

@@ -29,6 +29,8 @@ class Ending {
     was_interrupted_ = true;
   }
 
+  bool is_forced() const { return is_forced_; }
+
   bool is_over(const Situation& situation, Clock::time_point now) {
     if (is_forced_) return true;
     const bool has_instrumented = situation.instrumented_processes != 0;

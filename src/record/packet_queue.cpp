@@ -29,6 +29,11 @@ bool PacketQueue::has_room() const {
   return work < limits_.backlog;
 }
 
+std::size_t PacketQueue::backlog_bytes() const {
+  const std::lock_guard lock(mutex_);
+  return total_bytes_;
+}
+
 std::optional<std::uint64_t> PacketQueue::spill(Batch& batch) {
   try {
     if (!spill_file_) spill_file_.emplace();

@@ -27,6 +27,7 @@ class PacketQueue {
 
   // For the thread that drains. push() leaves an empty batch, and takes it even without room.
   bool has_room() const;
+  std::size_t backlog_bytes() const;
   void push(Batch& batch);
   void close();
 

@@ -1,23 +1,32 @@
 #pragma once
 
-// What a transport hands to the decoder. A stream is one process image. Its packets come in this
-// order: start; definitions before the pieces that use them; end. A clock reading comes before the
-// pieces whose ticks it passes. The framing is the recorder's own; the contents are untrusted.
+// What a transport hands to the decoder. A stream is one process image on one clock. Its packets
+// come in this order: start; definitions before the pieces that use them; end. A clock reading
+// comes before the pieces whose ticks it passes. The framing is the recorder's own; the contents
+// are untrusted.
 
 #include <chrono>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "model/time.hpp"
+#include "model/steps.hpp"
 #include "wire/handshake.h"
 
 namespace tickline::record {
 
 inline Nanos monotonic_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// The name of a command line's program, without its folder.
+inline std::string_view program_name(std::string_view command_line) {
+  const std::string_view program = command_line.substr(0, command_line.find('\0'));
+  return program.substr(program.rfind('/') + 1);
 }
 
 enum class PacketType : std::uint32_t {
@@ -29,22 +38,41 @@ enum class PacketType : std::uint32_t {
   kWarning,
   kGroup,
   kSettled,
-  kLastStat
+  kLastStat,
+  kReading,
+  kGap,
+  kProbe
 };
 
+// For all the streams of this machine's shared memory.
 struct ClockPacket {
   static constexpr PacketType kType = PacketType::kClock;
   std::uint64_t counter_ticks;
   Nanos monotonic_ns;
 };
 
-// The tail is the command line.
+// The same for one stream that came over TCP or from a spool.
+struct ReadingPacket {
+  static constexpr PacketType kType = PacketType::kReading;
+  std::uint64_t ticks;
+  Nanos time_ns;
+};
+
+struct RemoteStart {
+  std::size_t host_bytes;
+  std::uint64_t clock_identity;
+  std::optional<Nanos> wall_offset_ns;
+};
+
+// The tail is the service, the host if it is remote, and the command line.
 struct StartPacket {
   static constexpr PacketType kType = PacketType::kStart;
   std::int64_t pid;
   std::uint64_t main_tid;
   TlClockKind clock;
   Nanos time_ns = monotonic_ns();  // When it reported.
+  std::size_t service_bytes = 0;
+  std::optional<RemoteStart> remote;
 };
 
 // The tail is the TlDefinition and its text.
@@ -88,12 +116,29 @@ struct EndPacket {
   TlTotals totals;
   Nanos time_ns;
   bool is_damaged;
+  bool has_only_untold_drops = false;  // The totals leave out those that records have told.
+  bool is_cut = false;                 // The process may have gone on.
+};
+
+// Events of the stream that never arrived.
+struct GapPacket {
+  static constexpr PacketType kType = PacketType::kGap;
+  Nanos start_ns;
+  Nanos end_ns;
+  std::int64_t events;
+};
+
+// It belongs to no stream. This machine has answered it.
+struct ProbePacket {
+  static constexpr PacketType kType = PacketType::kProbe;
+  ClockProbe probe;
 };
 
 // It belongs to no stream. The tail is the code and then the message.
 struct WarningPacket {
   static constexpr PacketType kType = PacketType::kWarning;
   std::size_t code_bytes;
+  std::int64_t count = 1;
 };
 
 // Packets, one after another, each padded to a word.
@@ -134,6 +179,10 @@ class Batch {
   void add_text(std::uint32_t stream, const Packet& packet, std::string_view tail) {
     add_head(stream, packet, tail.size());
     append(tail.data(), tail.size());
+  }
+
+  void add_warning(std::string_view code, std::string_view message, std::int64_t count = 1) {
+    add_text(0, WarningPacket{code.size(), count}, std::string(code).append(message));
   }
 
   template <typename Visitor>

@@ -4,6 +4,7 @@
 #include "record/decode/decoding_thread.hpp"
 #include "record/ending.hpp"
 #include "record/local/collector.hpp"
+#include "record/remote/remote_collector.hpp"
 
 namespace tickline::record {
 namespace {
@@ -12,21 +13,72 @@ using namespace std::chrono_literals;
 
 constexpr auto kProgressPeriod = 100ms;
 
-void relay_signals(SignalRelay& signals, ProcessTree& tree, Ending& ending) {
-  const std::vector<SignalRelay::Signal> received = signals.take_signals();
-  for (const SignalRelay::Signal& signal : received) {
-    if (signal.number == SIGCHLD) continue;
-    tree.forward(signal);
-    ending.note_signal(signal.number, !tree.status());
+// The command, if there is one, and whether the recording should go on for it.
+class Subject {
+ public:
+  Subject(const RecordOptions& options, const std::string& setting, SignalRelay& signals)
+      : options_(options), signals_(signals) {
+    if (options.command.empty()) {
+      allow_many_descriptors();
+    } else {
+      tree_.emplace(options.command, setting, signals);
+    }
   }
-  if (!received.empty()) tree.reap();
+
+  bool runs() const { return tree_ && !tree_->status(); }
+
+  void relay_signals() {
+    const std::vector<SignalRelay::Signal> received = signals_.take_signals();
+    for (const SignalRelay::Signal& signal : received) {
+      if (signal.number == SIGCHLD) continue;
+      if (tree_) tree_->forward(signal);
+      ending_.note_signal(signal.number, runs());
+    }
+    if (tree_ && !received.empty()) tree_->reap();
+  }
+
+  bool is_over(std::size_t live_processes, bool has_failed) {
+    const Ending::Clock::time_point now = Ending::Clock::now();
+    if (!tree_) return has_failed || ending_.is_forced();
+    if (ending_.is_over({runs(), !tree_->is_empty(), live_processes}, now)) return true;
+    if (runs()) last_ran_ = now;
+    if (now - last_ran_ > 2 * Ending::kGrace && !std::exchange(has_told_of_waiting_, true))
+      options_.on_notice("the command has ended; recording what it left running (Ctrl-C stops)");
+    return false;
+  }
+
+  void describe_end(RecordResult& result) const {
+    if (!tree_) return;
+    result.status = tree_->status().value_or(128 + SIGTERM);
+    result.fatal_signal = tree_->fatal_signal();
+  }
+
+ private:
+  const RecordOptions& options_;
+  SignalRelay& signals_;
+  std::optional<ProcessTree> tree_;
+  Ending ending_;
+  Ending::Clock::time_point last_ran_ = Ending::Clock::now();
+  bool has_told_of_waiting_ = false;
+};
+
+RecordProgress progress(Nanos elapsed_ns, const Collector& local, const RemoteCollector* remote) {
+  const CollectorCounts here = local.counts();
+  const CollectorCounts there = remote != nullptr ? remote->counts() : CollectorCounts{};
+  return {elapsed_ns, local.live_processes() + (remote != nullptr ? remote->live_processes() : 0),
+          here.event_bytes + there.event_bytes, here.dropped_events + there.dropped_events};
 }
 
 }  // namespace
 
 Recorder::Recorder(RecordOptions options) : options_(std::move(options)) {
-  find_program(options_.command.at(0));
+  if (options_.command.empty()) {
+    options_.kernel = {.context_switches = false};
+  } else {
+    find_program(options_.command[0]);
+  }
   const GroupRules checked(options_.group_rules);
+  if (options_.listen) listener_.emplace(*options_.listen);
   kernel_.emplace(options_.kernel, signals_.descriptor());
 }
 
@@ -38,53 +90,49 @@ RecordResult Recorder::run(Sink& sink) {
   Collector collector(queue, options_.buffer_bytes, options_.group_rules);
   Control control(options_);
   KernelSource& kernel = kernel_.value();
-  ProcessTree tree(options_.command, collector.environment_setting(options_.lossless), signals_);
-  DecodingThread decoding(queue, kernel, sink);
+  Subject subject(options_, collector.environment_setting(options_.lossless), signals_);
+  const std::unique_ptr<RemoteCollector> remote =
+      listener_ ? std::make_unique<RemoteCollector>(*listener_, queue, collector.group_rules(),
+                                                    kernel.descriptor(), options_.on_notice)
+                : nullptr;
+  DecodingThread decoding(queue, kernel, sink, options_.rotates);
 
   RecordResult result;
-  const auto check_sink = [&] {
-    if (result.failure || !(result.failure = decoding.failure())) return;
+  const auto stop = [&] {
+    if (remote) remote->stop();
     collector.stop();
     kernel.stop();
+  };
+  const auto check_sink = [&] {
+    if (result.failure || !(result.failure = decoding.failure())) return;
+    stop();
     options_.on_notice(*result.failure);
-    if (!tree.status()) options_.on_notice("recording has stopped; the program runs on");
+    if (subject.runs()) options_.on_notice("recording has stopped; the program runs on");
   };
 
-  Ending ending;
   const Ending::Clock::time_point started = Ending::Clock::now();
-  Ending::Clock::time_point now = started;
   Ending::Clock::time_point next_progress = started;
-  Ending::Clock::time_point command_last_ran = started;
-  bool told_of_waiting = false;
-  while (!ending.is_over({!tree.status(), !tree.is_empty(), collector.live_processes()}, now)) {
-    collector.poll(kernel.descriptor());
+  while (!subject.is_over(collector.live_processes(), result.failure.has_value())) {
+    collector.poll(remote ? remote->descriptor() : kernel.descriptor());
+    if (remote) remote->poll();
     kernel.relieve_rings();
-    relay_signals(signals_, tree, ending);
+    subject.relay_signals();
     check_sink();
-    now = Ending::Clock::now();
-    if (!tree.status()) command_last_ran = now;
-    const bool has_leftovers = collector.live_processes() != 0 || !tree.is_empty();
-    if (has_leftovers && now - command_last_ran > 2 * Ending::kGrace &&
-        !std::exchange(told_of_waiting, true)) {
-      options_.on_notice("the command has ended; recording what it left running (Ctrl-C stops)");
-    }
+    const Ending::Clock::time_point now = Ending::Clock::now();
     if (now >= next_progress && !result.failure) {
       next_progress = now + kProgressPeriod;
-      control.poll(collector);
-      const CollectorCounts counts = collector.counts();
-      options_.on_progress({std::chrono::nanoseconds(now - started).count(),
-                            collector.live_processes(), counts.event_bytes, counts.dropped_events});
+      control.poll(collector, remote.get());
+      options_.on_progress(
+          progress(std::chrono::nanoseconds(now - started).count(), collector, remote.get()));
     }
   }
-  collector.stop();
-  kernel.stop();
+  stop();
   decoding.finish();
   check_sink();
 
-  result.status = tree.status().value_or(128 + SIGTERM);
-  result.fatal_signal = tree.fatal_signal();
+  subject.describe_end(result);
   result.why_no_switches = kernel.refusal();
-  result.processes = collector.counts().processes;
+  result.processes = collector.counts().processes + (remote ? remote->counts().processes : 0);
   return result;
 }
 

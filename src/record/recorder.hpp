@@ -10,6 +10,7 @@
 #include "record/control/control_socket.hpp"
 #include "record/kernel/kernel_source.hpp"
 #include "record/launch/process_tree.hpp"
+#include "record/remote/tcp_listener.hpp"
 #include "wire/segment.h"
 
 namespace tickline::record {
@@ -22,11 +23,13 @@ struct RecordProgress {
 };
 
 struct RecordOptions {
-  std::vector<std::string> command;
+  std::vector<std::string> command;  // May be empty, if it listens.
   bool lossless = false;
   std::uint64_t buffer_bytes = kTlDefaultBufferBytes;  // For each process.
   std::vector<GroupRule> group_rules;
   KernelOptions kernel;
+  std::optional<ListenOptions> listen;
+  bool rotates = false;      // The sink changes files at commits, and gets them without news too.
   std::string capture_path;  // If given, switch_group() reaches this recording by it.
   // What tl_read_stats() gives a process. It is called on a thread of its own.
   std::function<std::vector<tl_stat_row>(pid_t pid)> stat_table;
@@ -44,13 +47,17 @@ struct RecordResult {
   std::optional<std::string> failure;
 };
 
-// Runs a command, and records it and its descendants. From its construction to its end it holds off
+// Runs a command, and records it, its descendants and the programs that connect. Without a command
+// it runs until a signal. From its construction to its end it holds off
 // the signals that would end this process, so keep it until the sink's file is finished.
 class Recorder {
  public:
-  // Throws LaunchError if there is no such program, and an Error if samples are refused. The
-  // same thread must go on to call run().
+  // Throws LaunchError if there is no such program, and an Error if samples are refused or it
+  // cannot listen. The same thread must go on to call run().
   explicit Recorder(RecordOptions options);
+
+  // With its real port. Empty if it does not listen.
+  std::string listening_address() const { return listener_ ? listener_->address() : ""; }
 
   // Throws LaunchError if the program cannot be started.
   RecordResult run(Sink& sink);
@@ -59,6 +66,7 @@ class Recorder {
   RecordOptions options_;
   SignalRelay signals_;
   std::optional<KernelSource> kernel_;
+  std::optional<TcpListener> listener_;
 };
 
 }  // namespace tickline::record

@@ -84,6 +84,7 @@ static TlChunkHeader* take_any(uint32_t words, TlRegionIndex earned, bool record
 }
 
 static void switch_off_if_recorder_is_gone(void) {
+  if (tl_rt_process.settings.is_remote) return;
   const int saved_errno = errno;
   if (tl_rt_recorder_is_gone(&tl_rt_process.settings)) tl_rt_switch_off();
   errno = saved_errno;

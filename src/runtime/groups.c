@@ -1,5 +1,6 @@
 #include "runtime/groups.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/definitions.h"
@@ -10,6 +11,13 @@ static const uint32_t kAlwaysOn = kTlGroupIsOn;
 static const uint32_t kAlwaysOff = 0;
 
 static uint32_t switches_at_fork[kTlMaxGroups];
+
+// From a recorder on another machine. Any thread may be reading earlier ones, so they all stay.
+typedef struct Rules {
+  const struct Rules* earlier;
+  char text[];
+} Rules;
+static const Rules* latest_rules;
 
 // A name that is asked for.
 typedef struct Wanted {
@@ -47,27 +55,63 @@ static bool matches(Wanted wanted, const TlDefinition* group) {
   return is_wanted(wanted, "all", 3) || is_named(wanted, group);
 }
 
-static bool starts_on(const TlDefinition* group) {
-  bool is_on = group->traits != TL_MODE_VERBOSE;
-  for (const char* rule = tl_rt_process.settings.group_rules; *rule != '\0';) {
-    const Wanted wanted = {rule + 1, strcspn(rule + 1, "+-"), true};
-    if (matches(wanted, group)) is_on = *rule == '+';
+static const char* rules_in_force(void) {
+  const Rules* latest = __atomic_load_n(&latest_rules, __ATOMIC_SEQ_CST);
+  return latest != NULL ? latest->text : tl_rt_process.settings.group_rules;
+}
+
+// Leaves `*is_on` alone, and returns false, if no rule matches.
+static bool follow_rules(const char* rules, const TlDefinition* group, bool* is_on) {
+  bool has_matched = false;
+  for (const char* rule = rules; *rule != '\0';) {
+    const Wanted wanted = {rule + 1, strcspn(rule + 1, "+-="), true};
+    if (matches(wanted, group)) {
+      *is_on = *rule == '=' ? group->traits != TL_MODE_VERBOSE : *rule == '+';
+      has_matched = true;
+    }
     rule += 1 + wanted.bytes;
   }
-  return is_on;
+  return has_matched;
+}
+
+static void apply_rules(const char* rules, uint32_t* group_switch) {
+  const TlDefinition* group =
+      tl_rt_definition(__atomic_load_n(group_switch, __ATOMIC_SEQ_CST) >> kTlGroupBits);
+  bool is_on;
+  if (group != NULL && follow_rules(rules, group, &is_on))
+    tl_wire_switch_group(group_switch, is_on);
+}
+
+void tl_rt_replace_group_rules(const char* text, size_t bytes, size_t old_bytes) {
+  const char* rules = rules_in_force();
+  if (strlen(rules) != bytes || memcmp(rules, text, bytes) != 0) {
+    Rules* added = calloc(1, sizeof *added + bytes + 1);
+    if (added == NULL) return;
+    added->earlier = latest_rules;
+    rules = memcpy(added->text, text, bytes);
+    __atomic_store_n(&latest_rules, added, __ATOMIC_SEQ_CST);
+  } else if (old_bytes >= bytes) {
+    return;
+  }
+  if (old_bytes < bytes) rules += old_bytes;
+  for (uint32_t index = 0; index < kTlMaxGroups; ++index)
+    apply_rules(rules, &tl_rt_process.segment.steady_header->groups[index]);
 }
 
 const uint32_t* tl_rt_group_switch(uint32_t group) {
   const TlDefinition* definition = tl_rt_definition(group);
   if (definition == NULL) return &kAlwaysOn;
-  const bool is_on = starts_on(definition);
+  const char* rules = rules_in_force();
+  bool is_on = definition->traits != TL_MODE_VERBOSE;
+  follow_rules(rules, definition, &is_on);
   const uint32_t first_state = group << kTlGroupBits | (is_on ? kTlGroupIsOn : kTlGroupWasOff);
   uint32_t* const switches = tl_rt_process.segment.steady_header->groups;
   for (uint32_t index = 0; index < kTlMaxGroups; ++index) {
     uint32_t state = __atomic_load_n(&switches[index], __ATOMIC_ACQUIRE);
     const bool is_claimed =
         state == 0 && __atomic_compare_exchange_n(&switches[index], &state, first_state, false,
-                                                  __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+                                                  __ATOMIC_SEQ_CST, __ATOMIC_ACQUIRE);
+    if (is_claimed && rules_in_force() != rules) apply_rules(rules_in_force(), &switches[index]);
     if (is_claimed || state >> kTlGroupBits == group) return &switches[index];
   }
   return is_on ? &kAlwaysOn : &kAlwaysOff;

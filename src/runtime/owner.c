@@ -4,6 +4,7 @@
 #include "runtime/events.h"
 #include "runtime/groups.h"
 #include "runtime/process.h"
+#include "runtime/remote/sender.h"
 #include "runtime/stats.h"
 
 const TlOwner* tl_rt_owner_table(void) {
@@ -32,6 +33,8 @@ const TlOwner* tl_rt_owner_table(void) {
       .record_parts = tl_rt_record_parts,
       .define_rationed = tl_rt_define_rationed,
       .switch_stack = tl_rt_switch_stack,
+      .flush = tl_rt_flush_remote,
+      .on_spool_file = tl_rt_on_spool_file,
   };
   owner.gate = tl_rt_process.gate;
   return &owner;

@@ -75,6 +75,9 @@ typedef struct TlOwner {
   uint32_t (*define_rationed)(const TlDefinitionKey* key);
   // Zones go to the second stack from now on.
   void (*switch_stack)(tl_impl_cursor* cursor, tl_impl_stack* from, const tl_impl_stack* to);
+  // Returns whether the events so far have reached the recorder or the spool.
+  bool (*flush)(bool finishes_file);
+  void (*on_spool_file)(void (*callback)(const char* path, void* user), void* user);
 } TlOwner;
 
 // This copy's functions, once it has become the owner.

@@ -17,7 +17,12 @@ int64_t tl_rt_unix_ns(void);
 // Whether tl_impl_read_counter() runs at one rate, and agrees between cores.
 bool tl_rt_counter_is_trusted(void);
 
+uint64_t tl_rt_process_id(void);
 uint64_t tl_rt_thread_id(void);
+// It is detached, and gets no signals. A `stack_bytes` of 0 is the system's default.
+bool tl_rt_start_thread(void* (*function)(void*), const char* name, size_t stack_bytes);
+// Whether all other threads have ended, the main one by pthread_exit().
+bool tl_rt_is_last_thread(void);
 void tl_rt_sleep(int32_t duration_ns);
 
 // Whether the code that runs with the stack pointer `now` is a signal handler that interrupted the
@@ -27,6 +32,17 @@ bool tl_rt_interrupts(uintptr_t now, uintptr_t then);
 // A page of zeros that a forked child sees as zeros again. Null if there is no memory.
 void* tl_rt_map_page_wiped_by_fork(void);
 
+// Private zeros that take no memory until they are written. Null if there are no addresses.
+void* tl_rt_map_zeros(size_t bytes);
+void tl_rt_unmap(void* memory, size_t bytes);
+// The whole pages among these bytes become zeros that take no memory again.
+void tl_rt_give_back(void* memory, size_t bytes);
+
+// Prints "tickline: what: cause" on stderr.
+void tl_rt_complain(const char* what, const char* cause);
+uint64_t tl_rt_random_number(void);
+// Returns the number of bytes, without a terminator.
+size_t tl_rt_read_host_name(char* buffer, size_t capacity_bytes);
 // Each word ends in a NUL. Returns the number of bytes, which is cut to fit.
 size_t tl_rt_read_command_line(char* buffer, size_t capacity_bytes);
 // A number that changes with exec.

@@ -9,7 +9,10 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/random.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -104,11 +107,47 @@ bool tl_rt_counter_is_trusted(void) {
 
 #endif
 
+uint64_t tl_rt_process_id(void) {
+  return (uint64_t)getpid();
+}
+
 uint64_t tl_rt_thread_id(void) {
   // The id of a thread's CPU clock encodes its tid, which saves a system call in its first event.
   clockid_t clock;
   if (pthread_getcpuclockid(pthread_self(), &clock) == 0) return (uint32_t)~clock >> 3;
   return (uint64_t)syscall(SYS_gettid);
+}
+
+bool tl_rt_start_thread(void* (*function)(void*), const char* name, size_t stack_bytes) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  // Thread-local storage comes out of the stack, and a program may have much of it.
+  if (stack_bytes != 0) pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_t thread;
+  const bool has_started = pthread_create(&thread, &attributes, function, NULL) == 0 ||
+                           pthread_create(&thread, NULL, function, NULL) == 0;
+  if (has_started) {
+    pthread_setname_np(thread, name);
+    pthread_detach(thread);
+  }
+  pthread_attr_destroy(&attributes);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return has_started;
+}
+
+// A main thread that has ended stays in the count, as a zombie.
+bool tl_rt_is_last_thread(void) {
+  enum { kFieldsFromStateToThreads = 17 };
+  char text[512] = "";
+  read_file("/proc/self/stat", text, sizeof text - 1);
+  const char* field = strrchr(text, ')');
+  if (field == NULL || strncmp(++field, " Z ", 3) != 0) return false;
+  for (int index = 0; index < kFieldsFromStateToThreads && field != NULL; ++index)
+    field = strchr(field + 1, ' ');
+  return field != NULL && strncmp(field, " 2 ", 3) == 0;
 }
 
 void tl_rt_sleep(int32_t duration_ns) {
@@ -130,6 +169,48 @@ void* tl_rt_map_page_wiped_by_fork(void) {
   if (page == MAP_FAILED) return NULL;
   madvise(page, bytes, MADV_WIPEONFORK);
   return page;
+}
+
+void* tl_rt_map_zeros(size_t bytes) {
+  void* memory =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) return NULL;
+  madvise(memory, bytes, MADV_NOHUGEPAGE);
+  madvise(memory, bytes, MADV_DONTDUMP);
+  return memory;
+}
+
+void tl_rt_unmap(void* memory, size_t bytes) {
+  munmap(memory, bytes);
+}
+
+void tl_rt_give_back(void* memory, size_t bytes) {
+  const uintptr_t page_bytes = (uintptr_t)getpagesize();
+  const uintptr_t start = ((uintptr_t)memory + page_bytes - 1) / page_bytes * page_bytes;
+  const uintptr_t end = ((uintptr_t)memory + bytes) / page_bytes * page_bytes;
+  if (start < end) madvise((void*)start, end - start, MADV_DONTNEED);
+}
+
+void tl_rt_complain(const char* what, const char* cause) {
+  const char* const texts[] = {"tickline: ", what, ": ", cause, "\n"};
+  struct iovec parts[sizeof texts / sizeof *texts];
+  for (size_t index = 0; index < sizeof texts / sizeof *texts; ++index)
+    parts[index] = (struct iovec){(void*)texts[index], strlen(texts[index])};
+  syscall(SYS_writev, STDERR_FILENO, parts, sizeof parts / sizeof *parts);
+}
+
+uint64_t tl_rt_random_number(void) {
+  uint64_t number = 0;
+  if (syscall(SYS_getrandom, &number, sizeof number, GRND_NONBLOCK) == sizeof number) return number;
+  return tl_other_clock_identity((uint64_t)tl_rt_unix_ns() ^ tl_rt_process_id() << 40);
+}
+
+size_t tl_rt_read_host_name(char* buffer, size_t capacity_bytes) {
+  struct utsname names;
+  if (uname(&names) != 0) return 0;
+  const size_t bytes = strnlen(names.nodename, capacity_bytes);
+  memcpy(buffer, names.nodename, bytes);
+  return bytes;
 }
 
 size_t tl_rt_read_command_line(char* buffer, size_t capacity_bytes) {

@@ -2,6 +2,7 @@
 
 #include "runtime/definitions.h"
 #include "runtime/groups.h"
+#include "runtime/remote/sender.h"
 #include "runtime/stats.h"
 #include "runtime/thread_local.h"
 
@@ -21,14 +22,17 @@ static void fill_segment(const TlSegment* segment) {
 static bool attach(void) {
   TlProcess* process = &tl_rt_process;
   TlSegment segment;
-  if (!tl_rt_attach(&process->settings, process->clock, tl_rt_arena_used_bytes(), fill_segment,
-                    &segment)) {
-    return false;
-  }
+  const TlSettings* settings = &process->settings;
+  const uint64_t arena_bytes = tl_rt_arena_used_bytes();
+  const bool is_attached =
+      settings->is_remote
+          ? tl_rt_attach_privately(settings, arena_bytes, fill_segment, &segment)
+          : tl_rt_attach(settings, process->clock, arena_bytes, fill_segment, &segment);
+  if (!is_attached) return false;
   if (process->segment.header != NULL) tl_rt_release_segment(&process->segment);
   process->segment = segment;
   process->untold_drop_runs = 0;
-  return true;
+  return !settings->is_remote || tl_rt_start_sender();
 }
 
 static void before_fork(void) {
@@ -43,6 +47,7 @@ static void before_fork(void) {
 // Most children only exec, so a child gets its own segment at its first event. A child that is
 // forked without these handlers, as by a raw clone, finds its gate wiped and records nothing.
 static void after_fork_in_child(void) {
+  if (tl_rt_process.settings.is_remote) tl_rt_forget_sender();
   if (gate_before_fork == TL_IMPL_GATE_OFF) return;
   tl_rt_forget_chunk(tl_rt_this_thread());
   attach_child_once = (TlOnce){0};
@@ -67,9 +72,8 @@ tl_impl_cursor* tl_rt_prepare(void) {
   return tl_rt_gate() != TL_IMPL_GATE_OFF ? &tl_rt_this_thread()->cursor : NULL;
 }
 
-const TlOwner* tl_rt_start_process(void) {
+static const TlOwner* start_as_set(void) {
   TlProcess* process = &tl_rt_process;
-  if (!tl_rt_read_settings(&process->settings)) return NULL;
   const bool use_counter = !process->settings.avoid_counter && tl_rt_counter_is_trusted();
   process->clock = use_counter ? kTlClockCounter : kTlClockMonotonic;
 
@@ -82,4 +86,14 @@ const TlOwner* tl_rt_start_process(void) {
   *process->gate = TL_IMPL_GATE_ON | (use_counter ? 0 : kTlGateNoCounter);
   pthread_atfork(before_fork, NULL, after_fork_in_child);
   return tl_rt_owner_table();
+}
+
+const TlOwner* tl_rt_start_process(void) {
+  TlSettings* settings = &tl_rt_process.settings;
+  const TlOwner* owner = tl_rt_read_local_settings(settings) ? start_as_set() : NULL;
+  if (owner != NULL || !tl_rt_read_remote_settings(settings)) return owner;
+  owner = start_as_set();
+  if (owner == NULL)
+    tl_rt_complain("nothing is recorded", "there is no memory or no thread for it");
+  return owner;
 }

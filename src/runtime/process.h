@@ -20,7 +20,8 @@ typedef struct TlProcess {
 
 extern __attribute__((visibility("hidden"))) TlProcess tl_rt_process;
 
-// Makes this copy the owner, if a recorder was asked for and answers. Else returns null.
+// Makes this copy the owner, if a recorder answers or is on another machine, or a spool was asked
+// for. Else returns null.
 const TlOwner* tl_rt_start_process(void);
 // See TlOwner::prepare.
 tl_impl_cursor* tl_rt_prepare(void);

@@ -2,6 +2,16 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "runtime/platform.h"
+
+enum {
+  kDefaultSpoolBytes = 16 << 20,
+  kLeastSpoolBytes = 256 << 10,
+  kLeastSpoolFileBytes = 1024,
+  kMaxRemoteBufferBytes = 1 << 30
+};
 
 // Leaves the value empty if the key is missing or its value does not fit.
 static void read_text(const char* list, const char* key, char* value, size_t capacity_bytes) {
@@ -26,10 +36,125 @@ static uint64_t read_number(const char* list, const char* key) {
   return strtoull(digits, NULL, 10);
 }
 
-bool tl_rt_read_settings(TlSettings* settings) {
-  // A setuid program must not hand its data to whoever started it.
-  const char* list = secure_getenv(TL_RECORDER_VARIABLE);
-  if (list == NULL) return false;
+// Empty if it is not set. A setuid program must not hand its data to whoever started it.
+static const char* variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return value != NULL ? value : "";
+}
+
+// Returns false if it does not fit.
+static bool append(char* target, size_t capacity_bytes, const char* text, size_t bytes) {
+  const size_t used_bytes = strlen(target);
+  if (used_bytes + bytes >= capacity_bytes) return false;
+  memcpy(target + used_bytes, text, bytes);
+  target[used_bytes + bytes] = '\0';
+  return true;
+}
+
+static void copy_variable(const char* name, char* target, size_t capacity_bytes) {
+  const char* text = variable(name);
+  if (!append(target, capacity_bytes, text, strlen(text))) tl_rt_complain(name, "it is too long");
+}
+
+static void read_common_settings(TlSettings* settings) {
+  settings->avoid_counter = strcmp(variable("TICKLINE_CLOCK"), "monotonic") == 0;
+  settings->service[0] = '\0';
+  copy_variable("TICKLINE_SERVICE", settings->service, sizeof settings->service);
+}
+
+// Returns 0 if it is no whole number with one of the units.
+static uint64_t parse_size(const char* text) {
+  static const struct {
+    char name[4];
+    uint64_t bytes;
+  } kUnits[] = {{"", 1},         {"B", 1},         {"kB", 1000},       {"KiB", 1 << 10},
+                {"MB", 1000000}, {"MiB", 1 << 20}, {"GB", 1000000000}, {"GiB", 1 << 30}};
+  char* unit;
+  const uint64_t count = strtoull(text, &unit, 10);
+  for (size_t index = 0; index < sizeof kUnits / sizeof *kUnits; ++index) {
+    uint64_t bytes;
+    if (*text != '-' && strcasecmp(unit, kUnits[index].name) == 0 &&
+        !__builtin_mul_overflow(count, kUnits[index].bytes, &bytes)) {
+      return bytes;
+    }
+  }
+  return 0;
+}
+
+typedef struct SizeSetting {
+  const char* name;
+  uint64_t least_bytes;
+  uint64_t most_bytes;
+  uint64_t default_bytes;
+  const char* complaint;
+} SizeSetting;
+
+static uint64_t read_size(SizeSetting setting) {
+  const char* text = variable(setting.name);
+  if (*text == '\0') return setting.default_bytes;
+  const uint64_t bytes = parse_size(text);
+  if (bytes >= setting.least_bytes && bytes <= setting.most_bytes) return bytes;
+  tl_rt_complain(setting.name, setting.complaint);
+  return setting.default_bytes;
+}
+
+static bool parse_address(const char* text, TlRemoteSettings* remote) {
+  const char* colon = strrchr(text, ':');
+  if (colon == NULL || colon[1] < '0' || colon[1] > '9') return false;
+  char* end;
+  const unsigned long port = strtoul(colon + 1, &end, 10);
+  const size_t brackets = *text == '[' && colon[-1] == ']';
+  const size_t host_bytes = (size_t)(colon - text) - 2 * brackets;
+  if (*end != '\0' || port == 0 || port > UINT16_MAX || host_bytes == 0 ||
+      (!brackets && strchr(text, ':') != colon)) {
+    return false;
+  }
+  remote->port = (uint16_t)port;
+  return append(remote->host, sizeof remote->host, text + brackets, host_bytes);
+}
+
+// The program may change its working folder later.
+static void read_spool_settings(const char* folder, TlRemoteSettings* remote) {
+  char* const path = remote->spool_folder;
+  const size_t capacity_bytes = sizeof remote->spool_folder;
+  if ((*folder != '/' &&
+       (getcwd(path, capacity_bytes) == NULL || !append(path, capacity_bytes, "/", 1))) ||
+      !append(path, capacity_bytes, folder, strlen(folder))) {
+    *path = '\0';
+    return tl_rt_complain("TICKLINE_SPOOL", "the folder's full path is too long or not known");
+  }
+  remote->spool_limit_bytes =
+      read_size((SizeSetting){"TICKLINE_SPOOL_LIMIT", kLeastSpoolBytes, INT64_MAX / 2,
+                              kDefaultSpoolBytes, "not a size of 256KiB or more; using 16MiB"});
+  remote->spool_file_bytes =
+      read_size((SizeSetting){"TICKLINE_SPOOL_FILE_SIZE", kLeastSpoolFileBytes,
+                              remote->spool_limit_bytes / 4, remote->spool_limit_bytes / 16,
+                              "not a size from 1KiB to a quarter of the limit; using a sixteenth"});
+}
+
+bool tl_rt_read_remote_settings(TlSettings* settings) {
+  const char* address = variable("TICKLINE_CONNECT");
+  const char* folder = variable("TICKLINE_SPOOL");
+  if (*address == '\0' && *folder == '\0') return false;
+  TlRemoteSettings* remote = &settings->remote;
+  if (*address != '\0' && !parse_address(address, remote))
+    tl_rt_complain("TICKLINE_CONNECT", "not HOST:PORT, such as 10.0.0.5:7420 or [::1]:7420");
+  if (*folder != '\0') read_spool_settings(folder, remote);
+  copy_variable("TICKLINE_TOKEN", remote->token, sizeof remote->token);
+  settings->buffer_bytes = read_size((SizeSetting){"TICKLINE_BUFFER", kTlMinBufferBytes,
+                                                   kMaxRemoteBufferBytes, kTlDefaultBufferBytes,
+                                                   "not a size from 256KiB to 1GiB; using 64MiB"});
+  // A recorder on this machine that did not answer may have left these.
+  settings->group_rules[0] = '\0';
+  settings->lossless = false;
+  read_common_settings(settings);
+  settings->is_remote = true;
+  return remote->host[0] != '\0' || remote->spool_folder[0] != '\0';
+}
+
+bool tl_rt_read_local_settings(TlSettings* settings) {
+  const char* list = variable(TL_RECORDER_VARIABLE);
+  if (*list == '\0') return false;
   read_text(list, "socket", settings->socket_name, sizeof settings->socket_name);
   read_text(list, "path", settings->socket_path, sizeof settings->socket_path);
   read_text(list, "token", settings->token, sizeof settings->token);
@@ -40,7 +165,6 @@ bool tl_rt_read_settings(TlSettings* settings) {
   if (settings->buffer_bytes < kTlMinBufferBytes || settings->buffer_bytes > kTlMaxBufferBytes) {
     settings->buffer_bytes = kTlDefaultBufferBytes;
   }
-  const char* clock = secure_getenv("TICKLINE_CLOCK");
-  settings->avoid_counter = clock != NULL && strcmp(clock, "monotonic") == 0;
+  read_common_settings(settings);
   return settings->socket_name[0] != '\0';
 }

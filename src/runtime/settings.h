@@ -1,4 +1,5 @@
-// What the environment asks of the runtime. wire/handshake.h describes the values.
+// What the environment asks of the runtime. wire/handshake.h describes the values of a recorder on
+// this machine, and docs/remote.md the others.
 
 #pragma once
 
@@ -6,6 +7,16 @@
 #include <stdint.h>
 
 #include "wire/handshake.h"
+#include "wire/stream.h"
+
+typedef struct TlRemoteSettings {
+  uint64_t spool_limit_bytes;
+  uint64_t spool_file_bytes;
+  uint16_t port;
+  char host[256];  // Empty without a recorder.
+  char token[kTlMaxStreamTokenBytes + 1];
+  char spool_folder[2048];  // Absolute, or empty.
+} TlRemoteSettings;
 
 typedef struct TlSettings {
   char socket_name[64];
@@ -16,7 +27,12 @@ typedef struct TlSettings {
   uint64_t buffer_bytes;
   bool lossless;
   bool avoid_counter;
+  char service[kTlMaxServiceBytes];
+  bool is_remote;  // The process drains itself, and of the above only the buffer, clock and service
+                   // hold.
+  TlRemoteSettings remote;
 } TlSettings;
 
-// Returns false if nobody asked for a recording.
-bool tl_rt_read_settings(TlSettings* settings);
+// Each returns false if nobody asked for such a recording.
+bool tl_rt_read_local_settings(TlSettings* settings);
+bool tl_rt_read_remote_settings(TlSettings* settings);

@@ -17,6 +17,9 @@ typedef struct TlSegment {
 // recorder. Returns false if there is no recorder or no memory; then the segment must not be used.
 bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_arena_bytes,
                   void (*fill)(const TlSegment* segment), TlSegment* segment);
+// The same for a process that drains itself: the memory is its own, and goes to nobody.
+bool tl_rt_attach_privately(const TlSettings* settings, uint64_t least_arena_bytes,
+                            void (*fill)(const TlSegment* segment), TlSegment* segment);
 void tl_rt_release_segment(const TlSegment* segment);
 
 // Costs a few system calls, but never waits.

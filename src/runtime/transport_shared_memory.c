@@ -210,6 +210,7 @@ bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_
         .image = tl_rt_image_id(),
     };
     memcpy(hello.token, settings->token, sizeof hello.token);
+    memcpy(hello.service, settings->service, sizeof hello.service);
     const int segment_fd = create_segment(settings->buffer_bytes, least_arena_bytes, segment);
     if (segment_fd < 0) {
       hello.error = errno;

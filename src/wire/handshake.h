@@ -8,8 +8,8 @@
 //   token     a secret, so that the recorder listens to nobody else
 //   buffer    bytes of chunks for each process
 //   lossless  1 if a thread should wait for a chunk rather than drop events
-//   groups    rules, each `+` or `-` and then in hexadecimal a group's name, its identifier or
-//             "all"; of those that match, the last holds
+//   groups    rules, each `+`, `-` or `=` (its default) and then in hexadecimal a group's name, its
+//             identifier or "all"; of those that match, the last holds
 //
 // A process connects, sends one TlHello with its segment's memfd attached, and hangs up. It awaits
 // no answer and keeps no descriptor. A connection without a hello asks if the recorder still lives.
@@ -25,6 +25,7 @@
 enum {
   kTlWireVersion = 1,
   kTlTokenBytes = 32,
+  kTlMaxServiceBytes = 256,
   kTlMaxCommandBytes = 4096,
   kTlMaxGroupRuleBytes = 8192
 };
@@ -46,4 +47,5 @@ typedef struct TlHello {
   uint64_t image;    // Changes with exec.
   uint64_t address;  // Of the segment in the process.
   TlSegmentLayout layout;
+  char service[kTlMaxServiceBytes];  // Padded with NULs. Empty for the program's own name.
 } TlHello;

@@ -5,6 +5,7 @@
 #include "record/control/control_socket.hpp"
 #include "record/control/overlay.hpp"
 #include "record/recorder.hpp"
+#include "record/remote/remote_collector.hpp"
 
 namespace tickline::record {
 
@@ -14,9 +15,11 @@ class Control {
   explicit Control(const RecordOptions& options);
 
   // Never waits.
-  void poll(Collector& collector);
+  void poll(Collector& collector, RemoteCollector* remote);
 
  private:
+  void listen();
+
   const RecordOptions& options_;
   std::optional<ControlSocket> socket_;
   Overlay overlay_;

@@ -117,10 +117,17 @@ void switch_group(const std::string& capture_path, const GroupRule& rule) {
 
 ControlSocket::ControlSocket(const std::string& capture_path)
     : socket_(open_socket(SOCK_NONBLOCK)) {
-  Address address = address_of(status_of(capture_path));
+  const struct stat capture = status_of(capture_path);
+  inode_ = capture.st_ino;
+  Address address = address_of(capture);
   if (bind(socket_.get(), address.get(), address.size_bytes) != 0) {
     throw_system_error("groups cannot be switched during this recording");
   }
+}
+
+bool ControlSocket::is_of_another_file(const std::string& capture_path) const {
+  struct stat status {};
+  return stat(capture_path.c_str(), &status) == 0 && status.st_ino != inode_;
 }
 
 void ControlSocket::serve(const std::function<void(const GroupRule&)>& apply) {

@@ -3,6 +3,8 @@
 // How another process of the same user switches the groups of a running recording. The socket is
 // named for the capture's file, so whoever can name the capture can find its recorder.
 
+#include <sys/types.h>
+
 #include <functional>
 #include <string>
 
@@ -28,9 +30,12 @@ class ControlSocket {
 
   // Never waits. The text of an Error from `apply` goes back to the client.
   void serve(const std::function<void(const GroupRule&)>& apply);
+  // Whether the path has been given to a new file since.
+  bool is_of_another_file(const std::string& capture_path) const;
 
  private:
   FileDescriptor socket_;
+  ino_t inode_ = 0;
 };
 
 }  // namespace tickline::record

@@ -1,19 +1,30 @@
 #include "record/decode/decoder.hpp"
 
+#include <sys/utsname.h>
+
 #include <algorithm>
 #include <utility>
+
+#include "context/machine_clock.h"
 
 namespace tickline::record {
 namespace {
 
-Process describe_process(std::int64_t pid, std::string_view command_line) {
+Process describe_process(std::int64_t pid, std::string_view service,
+                         std::string_view command_line) {
   while (command_line.ends_with('\0')) command_line.remove_suffix(1);
-  const std::string_view program = command_line.substr(0, command_line.find('\0'));
   Process process{.pid = std::to_string(pid),
-                  .name = std::string(program.substr(program.rfind('/') + 1)),
+                  .name = std::string(service.empty() ? program_name(command_line) : service),
                   .command = std::string(command_line)};
   std::replace(process.command.begin(), process.command.end(), '\0', ' ');
   return process;
+}
+
+ClockSource this_machine() {
+  utsname names{};
+  uname(&names);
+  const std::chrono::nanoseconds unix_time = std::chrono::system_clock::now().time_since_epoch();
+  return {tl_machine_clock_identity(), names.nodename, unix_time.count() - monotonic_ns()};
 }
 
 // Adds the gaps that no record told. Returns whether any events were dropped unseen.
@@ -51,6 +62,11 @@ bool is_believable(const TlTotals& totals) {
 
 }  // namespace
 
+Decoder::Decoder(Sink& sink, KernelDecoder* kernel)
+    : sink_(sink), kernel_(kernel), network_(own_network_.emplace(sink)) {
+  network_.clock_for(this_machine());
+}
+
 void Decoder::decode(const Batch& batch) {
   batch.for_each([&](const Batch::View& packet) {
     const std::uint32_t stream_id = packet.header.stream;
@@ -86,38 +102,73 @@ void Decoder::decode(const Batch& batch) {
         streams_.erase(stream_id);
         break;
       case PacketType::kWarning: {
-        const std::size_t code_bytes = packet.as<WarningPacket>().code_bytes;
+        const auto [code_bytes, count] = packet.as<WarningPacket>();
         sink_.add_warning({std::string(packet.text().substr(0, code_bytes)),
-                           std::string(packet.text().substr(code_bytes)), 1});
+                           std::string(packet.text().substr(code_bytes)), count});
         break;
       }
+      case PacketType::kReading: {
+        const auto [ticks, time_ns] = packet.as<ReadingPacket>();
+        streams_.at(stream_id).own_clock.add_reading(ticks, time_ns);
+        break;
+      }
+      case PacketType::kGap: {
+        const auto [start_ns, end_ns, events] = packet.as<GapPacket>();
+        sink_.add_gap({streams_.at(stream_id).context.process, std::nullopt,
+                       GapReason::kNotReceived, start_ns, end_ns, events});
+        break;
+      }
+      case PacketType::kProbe:
+        add_probe(packet.as<ProbePacket>().probe);
+        break;
     }
   });
   problems_.flush(sink_);
 }
 
-void Decoder::start(std::uint32_t stream_id, const StartPacket& packet,
-                    std::string_view command_line) {
-  uses_counter_ = uses_counter_ || packet.clock == kTlClockCounter;
-  const Process description = describe_process(packet.pid, command_line);
-  const ProcessId process = kernel_ != nullptr
-                                ? kernel_->add_process(packet.pid, packet.time_ns, description)
+void Decoder::start(std::uint32_t stream_id, const StartPacket& packet, std::string_view text) {
+  const std::string host(
+      text.substr(packet.service_bytes, packet.remote ? packet.remote->host_bytes : 0));
+  Process description = describe_process(packet.pid, text.substr(0, packet.service_bytes),
+                                         text.substr(packet.service_bytes + host.size()));
+  KernelDecoder* const kernel = packet.remote ? nullptr : kernel_;
+  ModuleCache* modules = kernel != nullptr ? &kernel->modules() : &own_modules_;
+  if (packet.remote) {
+    description.pid += "@" + host;
+    description.clock =
+        network_.clock_for({packet.remote->clock_identity, host, packet.remote->wall_offset_ns});
+    modules = &remote_modules_;
+  } else {
+    uses_counter_ = uses_counter_ || packet.clock == kTlClockCounter;
+  }
+  const ProcessId process = kernel != nullptr
+                                ? kernel->add_process(packet.pid, packet.time_ns, description)
                                 : sink_.add_process(description);
-  streams_.try_emplace(stream_id, sink_, clocks_.at(packet.clock), problems_,
-                       kernel_ != nullptr ? kernel_->modules() : own_modules_, process, packet);
+  Stream& stream = streams_
+                       .try_emplace(stream_id, sink_, clocks_.at(packet.clock), problems_, *modules,
+                                    process, packet)
+                       .first->second;
+  stream.kernel = kernel;
+  stream.context.on_clock_probe = [this](const ClockProbe& probe) { network_.add_probe(probe); };
+}
+
+void Decoder::add_probe(const ClockProbe& probe) {
+  network_.clock_for(this_machine());  // It is a new one after a suspend.
+  network_.add_probe(probe);
 }
 
 ThreadDecoder& Decoder::add_thread(Stream& stream, const TlChunkOrigin& origin, Nanos first_ns) {
   const TaskTable::Pointer task =
-      kernel_ == nullptr ? nullptr
-                         : kernel_->find_thread(
-                               {stream.context.pid, stream.context.main_tid, origin.tid}, first_ns);
+      stream.kernel == nullptr
+          ? nullptr
+          : stream.kernel->find_thread({stream.context.pid, stream.context.main_tid, origin.tid},
+                                       first_ns);
   const std::optional<TrackId> track =
       task ? KernelDecoder::sampled_track(*task, stream.context.process) : std::nullopt;
   ThreadDecoder& thread =
       stream.threads.try_emplace(origin.thread, stream.records, steps_, origin, track)
           .first->second;
-  if (task) kernel_->open_track(task, stream.context.process, thread.track(), first_ns);
+  if (task) stream.kernel->open_track(task, stream.context.process, thread.track(), first_ns);
   return thread;
 }
 
@@ -133,10 +184,11 @@ void Decoder::decode_piece(Stream& stream, const PiecePacket& piece,
     thread = &add_thread(stream, piece.origin, *first_ns);
   }
   thread->decode(piece, words);
-  if (kernel_ != nullptr) kernel_->note_event(thread->track(), thread->last_event_ns());
+  if (stream.kernel != nullptr) stream.kernel->note_event(thread->track(), thread->last_event_ns());
   if (piece.ends_thread) {
     thread->close();
-    if (kernel_ != nullptr) kernel_->close_track(thread->track(), thread->last_event_ns());
+    if (stream.kernel != nullptr)
+      stream.kernel->close_track(thread->track(), thread->last_event_ns());
     stream.last_event_ns = std::max(stream.last_event_ns, thread->last_event_ns());
     stream.threads.erase(piece.origin.thread);
   }
@@ -180,8 +232,9 @@ void Decoder::end(Stream& stream, const EndPacket& packet) {
     problems_.add(Problem::kDamage);
   } else {
     problems_.add(Problem::kUnmatchedEnd, static_cast<std::int64_t>(packet.totals.unmatched_ends));
+    if (packet.has_only_untold_drops) stream.context.told_drops = {};
     ends_may_be_missing = add_untold_gaps(stream.context, packet.totals, packet.time_ns) ||
-                          packet.totals.paused_ticks != 0;
+                          packet.totals.paused_ticks != 0 || packet.is_cut;
   }
   bool was_busy_at_the_end = false;
   for (auto& [serial, thread] : stream.threads) {
@@ -190,12 +243,12 @@ void Decoder::end(Stream& stream, const EndPacket& packet) {
     stream.last_event_ns = std::max(stream.last_event_ns, thread.last_event_ns());
   }
   const Nanos last_ns = stream.last_event_ns == -kMaxTime ? packet.time_ns : stream.last_event_ns;
-  if (kernel_ != nullptr) {
+  if (stream.kernel != nullptr) {
     // The states of a hang are as long as its zone.
     const Nanos states_end_ns =
         was_busy_at_the_end && !ends_may_be_missing ? packet.time_ns : last_ns;
     for (const auto& [serial, thread] : stream.threads)
-      kernel_->close_track(thread.track(), states_end_ns);
+      stream.kernel->close_track(thread.track(), states_end_ns);
   }
   stream.records.cross_thread.finish(last_ns);
   stream.records.series.finish(last_ns);

@@ -13,8 +13,11 @@ constexpr Nanos kKernelPeriodNs = 50'000'000;
 
 }  // namespace
 
-DecodingThread::DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink)
-    : queue_(queue), thread_([this, &kernel, &sink] { run(kernel, sink); }) {}
+DecodingThread::DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink,
+                               bool commits_without_news)
+    : queue_(queue),
+      commits_without_news_(commits_without_news),
+      thread_([this, &kernel, &sink] { run(kernel, sink); }) {}
 
 void DecodingThread::finish() {
   queue_.close();
@@ -36,14 +39,16 @@ void DecodingThread::run(KernelSource& source, Sink& sink) {
       decoder.decode(batch);
       kernel.catch_up(monotonic_ns() - kKernelPeriodNs);
       has_news = has_news || source.takes_samples() || batch.size_bytes() != 0;
-      if (has_news && SteadyClock::now() >= next_commit) {
+      if ((has_news || commits_without_news_) && SteadyClock::now() >= next_commit) {
         kernel.flush();
+        decoder.settle_clocks();
         sink.commit();
         has_news = false;
         next_commit = SteadyClock::now() + kCommitPeriod;
       }
     }
     kernel.flush();
+    decoder.settle_clocks();
   } catch (const std::exception& error) {
     failure_ = error.what();
     has_failed_ = true;

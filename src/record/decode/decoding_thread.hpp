@@ -15,7 +15,7 @@ namespace tickline::record {
 // use the sink meanwhile.
 class DecodingThread {
  public:
-  DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink);
+  DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink, bool commits_without_news);
   DecodingThread(const DecodingThread&) = delete;
   DecodingThread& operator=(const DecodingThread&) = delete;
   ~DecodingThread() { finish(); }
@@ -29,6 +29,7 @@ class DecodingThread {
   void run(KernelSource& source, Sink& sink);
 
   PacketQueue& queue_;
+  const bool commits_without_news_;
   std::string failure_;
   std::atomic<bool> has_failed_ = false;
   std::thread thread_;

@@ -43,15 +43,14 @@ std::vector<std::string> environment_with(const std::string& setting) {
   return environment;
 }
 
-// The recorder holds a descriptor for each live process.
+}  // namespace
+
 void allow_many_descriptors() {
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
   limit.rlim_cur = limit.rlim_max;
   setrlimit(RLIMIT_NOFILE, &limit);
 }
-
-}  // namespace
 
 std::string find_program(const std::string& name) {
   if (name.find('/') != std::string::npos) {

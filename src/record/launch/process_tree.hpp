@@ -20,6 +20,10 @@ class LaunchError : public Error {
 // Looks for a program as a shell would. Throws LaunchError if there is none that can be run.
 std::string find_program(const std::string& name);
 
+// The recorder holds a descriptor for each live process. A command would inherit the limit, so
+// ProcessTree does this once that has started.
+void allow_many_descriptors();
+
 // A running command and its descendants. Orphans among them become children of this process, which
 // must have no children of its own.
 class ProcessTree {

@@ -113,12 +113,17 @@ void Collector::attach(const Greeting& greeting) {
     processes_.push_back({stream, greeting.pid, greeting.hello.image, std::move(pidfd),
                           std::move(reader), has_ended});
   } catch (const Error& error) {
-    warn("process_not_recorded", fmt::format("a process was not recorded: {}", error.what()));
+    batch_.add_warning("process_not_recorded",
+                       fmt::format("a process was not recorded: {}", error.what()));
     return;
   }
   const auto clock = static_cast<TlClockKind>(greeting.hello.clock);
-  batch_.add_text(stream, StartPacket{greeting.pid, greeting.hello.main_tid, clock},
-                  greeting.command_line);
+  const std::string service(greeting.hello.service,
+                            strnlen(greeting.hello.service, kTlMaxServiceBytes));
+  batch_.add_text(
+      stream,
+      StartPacket{greeting.pid, greeting.hello.main_tid, clock, monotonic_ns(), service.size()},
+      service + greeting.command_line);
 }
 
 void Collector::drain() {
@@ -154,12 +159,14 @@ void Collector::stop() {
   }
   listener_.reset();
   for (Attached& process : processes_) {
-    if (!process.has_ended) warn("left_running", "recording stopped while a process was running");
+    if (!process.has_ended)
+      batch_.add_warning("left_running", "recording stopped while a process was running");
     process.reader->leave();
     process.has_ended = true;
   }
   drain();
-  for (const std::string& line : group_rules_.complaints()) warn("no_such_group", line);
+  for (const std::string& line : group_rules_.complaints())
+    batch_.add_warning("no_such_group", line);
   queue_.push(batch_);
 }
 
@@ -187,10 +194,6 @@ CollectorCounts Collector::counts() const {
   for (const Attached& process : processes_)
     counts.dropped_events += process.reader->dropped_events();
   return counts;
-}
-
-void Collector::warn(std::string_view code, std::string_view message) {
-  batch_.add_text(0, WarningPacket{code.size()}, std::string(code).append(message));
 }
 
 }  // namespace tickline::record

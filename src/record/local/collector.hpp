@@ -31,6 +31,7 @@ class Collector {
 
   // Throws an Error if there is no such group.
   void switch_groups(const GroupRule& rule);
+  GroupRules& group_rules() { return group_rules_; }
   std::vector<pid_t> processes_that_want_stats() const;
   void publish_stats(pid_t pid, std::span<const tl_stat_row> rows);
 
@@ -51,7 +52,6 @@ class Collector {
   bool wait(int wake_fd, std::chrono::microseconds timeout);
   void attach(const Greeting& greeting);
   void drain();
-  void warn(std::string_view code, std::string_view message);
 
   PacketQueue& queue_;
   std::uint64_t buffer_bytes_;

@@ -13,6 +13,8 @@ namespace {
 using Setting = GroupRule::Setting;
 
 constexpr std::size_t kNamesInAComplaint = 20;
+constexpr std::size_t kMaxKnownGroups = 8192;
+constexpr std::size_t kMaxLaterRuleBytes = 48 << 10;  // So that all fit in one packet.
 
 bool is_same(const std::string& a, const std::string& b) {
   return strcasecmp(a.c_str(), b.c_str()) == 0;
@@ -20,6 +22,15 @@ bool is_same(const std::string& a, const std::string& b) {
 
 bool matches(const GroupRule& rule, const std::string& name, const std::string& identifier) {
   return is_same(rule.group, "all") || is_same(rule.group, name) || is_same(rule.group, identifier);
+}
+
+std::string encode(const std::vector<GroupRule>& rules) {
+  std::string text;
+  for (const GroupRule& rule : rules) {
+    text += static_cast<char>(rule.setting);
+    for (const unsigned char byte : rule.group) text += fmt::format("{:02x}", byte);
+  }
+  return text;
 }
 
 }  // namespace
@@ -30,23 +41,25 @@ GroupRules::GroupRules(std::vector<GroupRule> at_start) : at_start_(std::move(at
 }
 
 std::string GroupRules::setting() const {
-  std::string text;
-  for (const GroupRule& rule : at_start_) {
-    text += static_cast<char>(rule.setting);
-    for (const unsigned char byte : rule.group) text += fmt::format("{:02x}", byte);
-  }
-  return text;
+  return encode(at_start_);
+}
+
+std::string GroupRules::current_setting() const {
+  return setting() + encode(later_);
 }
 
 void GroupRules::note_group(const std::string& name, const std::string& identifier) {
-  groups_.emplace(name, identifier);
+  if (groups_.size() < kMaxKnownGroups) groups_.emplace(name, identifier);
 }
 
 void GroupRules::add(const GroupRule& rule) {
   if (!is_known(rule)) throw Error(complaint(rule));
-  std::erase_if(later_,
+  std::vector<GroupRule> later = later_;
+  std::erase_if(later,
                 [&](const GroupRule& earlier) { return is_same(earlier.group, rule.group); });
-  later_.push_back(rule);
+  later.push_back(rule);
+  if (encode(later).size() > kMaxLaterRuleBytes) throw Error("too many groups have been switched");
+  later_ = std::move(later);
 }
 
 std::vector<std::string> GroupRules::complaints() const {

@@ -19,6 +19,8 @@ class GroupRules {
 
   // The value of `groups` in wire/handshake.h.
   std::string setting() const;
+  // The same with the later ones after them, for a program on another machine.
+  std::string current_setting() const;
   void note_group(const std::string& name, const std::string& identifier);
   // Throws an Error if the rule matches no group that was noted.
   void add(const GroupRule& rule);

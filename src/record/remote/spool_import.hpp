@@ -31,9 +31,11 @@ class SpoolImport {
 
   // A file that the sink has as a source is left out, so captures must be joined before this. Of
   // several copies the longest is read. The caller settles the clocks afterwards. `on_file` is
-  // told how many of the files are done.
-  void read(Sink& sink, ClockNetwork& clocks,
-            const std::function<void(std::size_t done, std::size_t total)>& on_file = {});
+  // told how many of the files are done. Returns the names of the files that were left out as
+  // copies; a damaged one only gets a warning.
+  std::vector<std::string> read(
+      Sink& sink, ClockNetwork& clocks,
+      const std::function<void(std::size_t done, std::size_t total)>& on_file = {});
 
  private:
   struct File {

@@ -38,7 +38,7 @@ std::shared_ptr<Module> ModuleCache::get(const Wanted& wanted) {
     std::erase_if(modules_, [](const auto& entry) { return entry.second.use_count() == 1; });
     sweep_at_ = modules_.size() + kMaxIdleModules;
   }
-  std::unique_ptr<ElfFile> file = open_wanted(wanted);
+  std::unique_ptr<ElfFile> file = files_ == Files::kHere ? open_wanted(wanted) : nullptr;
   std::string identity = file ? file->build_id() : "";
   if (file && identity.empty()) identity = fmt::format("{} {}", file->inode(), file->modified_ns());
   std::shared_ptr<Module>& module = modules_[key_of(identity)];

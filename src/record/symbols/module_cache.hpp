@@ -20,9 +20,16 @@ class ModuleCache {
     std::int64_t pid = 0;     // Of a process that has it, perhaps under another root.
   };
 
+  // A path of another machine says nothing about the file of that name here.
+  enum class Files : std::uint8_t { kHere, kElsewhere };
+
+  ModuleCache() = default;
+  explicit ModuleCache(Files files) : files_(files) {}
+
   std::shared_ptr<Module> get(const Wanted& wanted);
 
  private:
+  Files files_ = Files::kHere;
   std::map<std::string, std::shared_ptr<Module>> modules_;
   std::size_t sweep_at_ = 0;
 };
