@@ -7,9 +7,7 @@
 #include "cli/open_input.hpp"
 #include "cli/temporary_path.hpp"
 #include "cli/terminal.hpp"
-#include "formats/import.hpp"
 #include "reports/text/units.hpp"
-#include "store/read/open_capture.hpp"
 #include "store/writer.hpp"
 
 namespace tickline::cli {
@@ -20,20 +18,37 @@ void check_input(const std::string& trace, const std::string& output) {
   if (std::filesystem::equivalent(trace, output, missing)) {
     throw Error(trace + ": is both an input and the output");
   }
-  if (!store::is_sqlite_file(trace)) return;
-  store::open_capture(trace, trace);
-  throw Error(trace + ": is a capture already, which every command reads as it is");
 }
 
-void print_summary(const std::string& output) {
+void print_summary(const std::string& output, std::size_t file_count) {
   using reports::format_count;
   store::Reader reader(output);
   const store::CaptureInfo& info = reader.info();
+  const std::string from = file_count > 1 ? fmt::format(" from {} files", file_count) : "";
   print_warnings(analysis::caveats(reader, {}));
   print_note(fmt::format(
-      "wrote {}: {}, {} and {} in {}", output, format_count(info.zones, "zone", "zones"),
+      "wrote {}{}: {}, {} and {} in {}", output, from, format_count(info.zones, "zone", "zones"),
       format_count(info.spans, "span", "spans"), format_count(info.messages, "message", "messages"),
       reports::format_duration(info.duration_ns)));
+}
+
+std::size_t join(const std::vector<std::string>& paths, store::Writer& writer,
+                 const std::string& output, bool keep_going) {
+  StatusLine status;
+  const auto print_unreadable = [&](std::string_view trouble) {
+    status.erase();
+    print_note(fmt::format("left out {}", trouble));
+  };
+  try {
+    return join_inputs(
+        paths, writer,
+        {.keep_going = keep_going,
+         .outputs = {output, writer.working_path()},
+         .progress = status.progress(paths.size() == 1 ? input_name(paths.front()) : output),
+         .on_unreadable = print_unreadable});
+  } catch (const formats::UnreadableFile& error) {
+    throw Error(fmt::format("{}; --keep-going leaves such files out", error.what()));
+  }
 }
 
 int run(const Arguments& arguments) {
@@ -45,12 +60,9 @@ int run(const Arguments& arguments) {
   const auto writer =
       store::Writer::create(*output, {store::WriteMode::kAtomic, arguments.has("force")});
   const TemporaryPath partial(writer->working_path());
-  for (const std::string& trace : traces) {
-    StatusLine status;
-    formats::import_trace(trace, *writer, status.progress(input_name(trace)));
-  }
+  const std::size_t file_count = join(traces, *writer, *output, arguments.has("keep-going"));
   writer->finish();
-  print_summary(*output);
+  print_summary(*output, file_count);
   return kExitDone;
 }
 
@@ -58,13 +70,17 @@ int run(const Arguments& arguments) {
 
 Command import_command() {
   return {"import",
-          "Turn trace files into a capture, which then opens at once",
+          "Join traces, spools and captures into one capture, which then opens at once",
           "  tickline import trace.json.gz -o trace.tickline\n"
           "  tickline import build/*.json -o build.tickline --force\n"
+          "  tickline import server.tickline uploads/ -o all.tickline\n"
           "  ssh device cat trace.json | tickline import - -o device.tickline",
           {{Option::Kind::kPositionals, "trace", "TRACE",
-            "Chrome trace JSON or a Go execution trace, also gzip or zstd; - is standard input"},
+            "A Chrome, Go, OTLP or Jaeger trace, a spool, a capture, or a folder of them; also "
+            "gzip or zstd; - is standard input"},
            {Option::Kind::kValue, "output", "FILE", "The capture to write", 'o'},
+           {Option::Kind::kFlag, "keep-going", "",
+            "Leave out the files that cannot be read, with a warning"},
            kForceOption},
           run};
 }

@@ -1,30 +1,42 @@
 #include "cli/open_input.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <random>
 
+#include "cli/terminal.hpp"
 #include "formats/import.hpp"
 #include "formats/input/input.hpp"
+#include "formats/join/contents.hpp"
+#include "formats/join/folders.hpp"
 #include "store/read/open_capture.hpp"
 #include "store/writer.hpp"
 
 namespace tickline::cli {
 namespace {
 
-// SQLite needs a plain file.
-void unpack(formats::Input& input, const std::string& path, const ProgressCallback& progress) {
-  const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  if (!file) throw_system_error(path + ": cannot create");
-  for (std::string_view bytes = input.peek(); !bytes.empty(); bytes = input.peek()) {
-    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
-    if (written < 0) throw_system_error(path + ": cannot write");
-    input.consume(written);
-    progress("unpacking", input.share_read());
+constexpr std::size_t kMostRepeatsNamed = 3;
+
+std::string unused_temporary_path() {
+  std::random_device random;
+  return fmt::format("{}/tickline-{:08x}{:08x}", temporary_folder(), random(), random());
+}
+
+void expect_temporary_folder(const std::string& input) {
+  if (access(temporary_folder().c_str(), W_OK) == 0) return;
+  throw_system_error(
+      fmt::format("{}: reading it needs a temporary folder, and {} (see TMPDIR) is unusable",
+                  input_name(input), temporary_folder()));
+}
+
+void print_repeats(const std::vector<std::string>& files) {
+  for (std::size_t i = 0; i < std::min(files.size(), kMostRepeatsNamed); ++i) {
+    print_note(files[i] + ": counted once, since other inputs hold the same events");
   }
-  if (!input.damage().empty()) input.refuse("the capture is damaged");
+  if (files.size() <= kMostRepeatsNamed) return;
+  print_note(fmt::format("so were {} more of the files", files.size() - kMostRepeatsNamed));
 }
 
 }  // namespace
@@ -39,31 +51,55 @@ void expect_one_standard_input(const reports::Arguments& arguments) {
   }
 }
 
+std::size_t join_inputs(const std::vector<std::string>& paths, Sink& sink,
+                        formats::JoinOptions options) {
+  if (std::ranges::count(paths, "-") > 1) {
+    throw reports::UsageError("standard input can be given only once");
+  }
+  const TemporaryPath unpacked(unused_temporary_path());
+  options.scratch_path = unpacked.get();
+  const formats::JoinResult result = formats::join_files(paths, sink, options);
+  print_repeats(result.repeated_files);
+  return result.joined_files;
+}
+
 InputCapture::InputCapture(const std::string& path, const ProgressCallback& progress)
-    : path_(path) {
-  if (path != "-" && store::is_sqlite_file(path)) return;
-  formats::Input input(path);
-  if (access(temporary_folder().c_str(), W_OK) != 0) {
-    throw_system_error(
-        fmt::format("{}: reading it needs a temporary folder, and {} (see TMPDIR) is unusable",
-                    input_name(path), temporary_folder()));
+    : InputCapture(std::vector{path}, progress) {}
+
+InputCapture::InputCapture(const std::vector<std::string>& paths, const ProgressCallback& progress)
+    : path_(paths.at(0)) {
+  std::optional<formats::Input> only;
+  if (paths.size() == 1 && (path_ == "-" || !formats::is_spool_folder(path_))) {
+    if (path_ != "-" && store::is_sqlite_file(path_)) return;
+    only.emplace(path_);
   }
-  std::random_device random;
-  const TemporaryPath& scratch = scratch_.emplace(
-      fmt::format("{}/tickline-{:08x}{:08x}", temporary_folder(), random(), random()));
-  if (input.peek(store::kSqliteMagic.size()).starts_with(store::kSqliteMagic)) {
-    unpack(input, scratch.get(), progress);
+  expect_temporary_folder(path_);
+  const TemporaryPath& scratch = scratch_.emplace(unused_temporary_path());
+  if (only && only->peek(store::kSqliteMagic.size()).starts_with(store::kSqliteMagic)) {
+    formats::unpack_capture(*only, scratch.get(), progress);
+    return;
+  }
+  const auto writer = store::Writer::create(scratch.get(), {store::WriteMode::kScratch});
+  if (only) {
+    formats::import_trace(*only, *writer, progress);
   } else {
-    const auto writer = store::Writer::create(scratch.get(), {store::WriteMode::kScratch});
-    formats::import_trace(input, *writer, progress);
-    writer->finish();
+    formats::JoinOptions options{.outputs = {scratch.get()}};
+    if (progress) options.progress = progress;
+    join_inputs(paths, *writer, options);
   }
+  writer->finish();
 }
 
 std::unique_ptr<store::Reader> open_input(const std::string& path,
                                           const ProgressCallback& progress) {
-  const InputCapture capture(path, progress);
-  return std::make_unique<store::Reader>(capture.path(), input_name(path));
+  return open_inputs({path}, progress);
+}
+
+std::unique_ptr<store::Reader> open_inputs(const std::vector<std::string>& paths,
+                                           const ProgressCallback& progress) {
+  const InputCapture capture(paths, progress);
+  const std::string more = paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "";
+  return std::make_unique<store::Reader>(capture.path(), input_name(paths.front()) + more);
 }
 
 }  // namespace tickline::cli

@@ -3,8 +3,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/temporary_path.hpp"
+#include "formats/join/join.hpp"
 #include "model/progress.hpp"
 #include "reports/arguments.hpp"
 #include "store/reader.hpp"
@@ -17,11 +19,17 @@ std::string input_name(const std::string& path);
 // Throws if both "file" and "baseline" are standard input.
 void expect_one_standard_input(const reports::Arguments& arguments);
 
-// A capture, or else a trace imported into a temporary one. "-" is standard input. A Reader keeps
-// a temporary capture open after this has removed its name.
+// Joins the files, and tells the user of those that count once. Returns how many were joined.
+std::size_t join_inputs(const std::vector<std::string>& paths, Sink& sink,
+                        formats::JoinOptions options);
+
+// A capture, or else a temporary one made of a trace, a spool, a folder of spools or several
+// inputs. "-" is standard input. A Reader keeps a temporary capture open after this has removed
+// its name.
 class InputCapture {
  public:
   InputCapture(const std::string& path, const ProgressCallback& progress);
+  InputCapture(const std::vector<std::string>& paths, const ProgressCallback& progress);
 
   const std::string& path() const { return scratch_ ? scratch_->get() : path_; }
   bool is_temporary() const { return scratch_.has_value(); }
@@ -33,5 +41,7 @@ class InputCapture {
 
 std::unique_ptr<store::Reader> open_input(const std::string& path,
                                           const ProgressCallback& progress);
+std::unique_ptr<store::Reader> open_inputs(const std::vector<std::string>& paths,
+                                           const ProgressCallback& progress);
 
 }  // namespace tickline::cli

@@ -4,7 +4,7 @@
 
 namespace tickline::cli {
 
-// Removes a file at the end of its scope, or when a signal ends the process. One at a time.
+// Removes a file at the end of its scope, or when a signal ends the process. Two at a time.
 class TemporaryPath {
  public:
   explicit TemporaryPath(std::string path);
@@ -16,6 +16,7 @@ class TemporaryPath {
 
  private:
   std::string path_;
+  std::size_t slot_;
 };
 
 }  // namespace tickline::cli

@@ -1,11 +1,15 @@
 #include "formats/import.hpp"
 
 #include <array>
+#include <optional>
 #include <string_view>
 
 #include "formats/chrome/importer.hpp"
 #include "formats/go/importer.hpp"
 #include "formats/input/input.hpp"
+#include "formats/join/contents.hpp"
+#include "formats/spans/importer.hpp"
+#include "record/remote/spool_import.hpp"
 
 namespace tickline::formats {
 namespace {
@@ -39,8 +43,56 @@ void import_trace(const std::string& path, Sink& sink, const ProgressCallback& p
 
 void import_trace(Input& input, Sink& sink, const ProgressCallback& progress) {
   const ProgressCallback report = progress ? progress : [](std::string_view, double) {};
+  record::ClockNetwork clocks(sink);
+  TraceImport traces(sink, clocks);
+  std::optional<KeptContents> spool;
+  if (is_spool(input)) {
+    spool.emplace(input);
+    traces.add_spool(input.name(), [&] { return spool->open(); });
+  } else {
+    traces.read(input, report);
+  }
+  traces.finish(report);
+  clocks.settle();
+}
+
+bool is_spool(Input& input) {
+  return record::is_spool(input.peek(record::kSpoolSniffBytes).substr(0, record::kSpoolSniffBytes));
+}
+
+struct TraceImport::State {
+  Sink& sink;
+  record::ClockNetwork& clocks;
+  spans::Importer spans{sink, clocks};
+  record::SpoolImport spools;
+};
+
+TraceImport::TraceImport(Sink& sink, record::ClockNetwork& clocks)
+    : state_(new State{sink, clocks}) {}
+
+TraceImport::~TraceImport() = default;
+
+void TraceImport::add_spool(std::string name, std::function<std::unique_ptr<Input>()> open) {
+  state_->spools.add(std::move(name), [open = std::move(open)]() -> record::SpoolImport::Read {
+    return [input = std::shared_ptr(open())](char* buffer, std::size_t capacity_bytes) {
+      return read_some(*input, {buffer, capacity_bytes});
+    };
+  });
+}
+
+std::vector<std::string> TraceImport::finish(const ProgressCallback& progress) {
+  std::vector<std::string> repeated =
+      state_->spools.read(state_->sink, state_->clocks, [&](std::size_t done, std::size_t total) {
+        progress("reading spools", static_cast<double>(done) / static_cast<double>(total));
+      });
+  state_->spans.finish(progress);
+  return repeated;
+}
+
+void TraceImport::read(Input& input, const ProgressCallback& progress) {
+  Sink& sink = state_->sink;
   if (input.peek(go::kMagic.size()).starts_with(go::kMagic)) {
-    go::import_events(input, sink, report);
+    go::import_events(input, sink, progress);
     return;
   }
   input.decode_as_text();
@@ -49,8 +101,12 @@ void import_trace(Input& input, Sink& sink, const ProgressCallback& progress) {
   if (first == std::string_view::npos && head.size() < kSniffedBytes) {
     input.refuse(input.damage().empty() ? "the file is empty" : "nothing can be read");
   }
+  if (spans::is_span_json(head)) {
+    state_->spans.read(input, progress);
+    return;
+  }
   if (first == std::string_view::npos || head[first] == '[' || head[first] == '{') {
-    chrome::import_events(input, sink, report);
+    chrome::import_events(input, sink, progress);
     return;
   }
   for (const Signature& signature : kForeignSignatures) {

@@ -1,0 +1,82 @@
+#include "formats/join/contents.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+
+#include "model/error.hpp"
+
+namespace tickline::formats {
+
+std::size_t IdentifyingSource::read(std::span<char> into) {
+  const std::string_view bytes = input_.peek().substr(0, into.size());
+  std::copy(bytes.begin(), bytes.end(), into.begin());
+  take(bytes);
+  return bytes.size();
+}
+
+std::string IdentifyingSource::identity() {
+  while (!input_.peek().empty()) take(input_.peek());
+  return fmt::format("trace:{}:{:08x}{:08x}", input_.offset(), crc_, adler_);
+}
+
+void IdentifyingSource::take(std::string_view bytes) {
+  if (bytes.empty()) return;
+  const auto* data = reinterpret_cast<const Bytef*>(bytes.data());
+  crc_ = crc32_z(crc_, data, bytes.size());
+  adler_ = adler32_z(adler_, data, bytes.size());
+  input_.consume(bytes.size());
+}
+
+class KeptContents::Source : public ByteSource {
+ public:
+  explicit Source(const KeptContents& kept) : kept_(kept) {}
+
+  std::size_t read(std::span<char> into) override {
+    into = into.first(std::min<std::uint64_t>(into.size(), kept_.size_bytes_ - offset_));
+    kept_.file_.read(offset_, std::as_writable_bytes(into));
+    offset_ += into.size();
+    return into.size();
+  }
+  std::string damage() const override { return offset_ == kept_.size_bytes_ ? kept_.damage_ : ""; }
+
+ private:
+  const KeptContents& kept_;
+  std::uint64_t offset_ = 0;
+};
+
+KeptContents::KeptContents(Input& input) : name_(input.name()) {
+  for (std::string_view bytes = input.peek(); !bytes.empty(); bytes = input.peek()) {
+    file_.write(size_bytes_, std::as_bytes(std::span(bytes)));
+    size_bytes_ += bytes.size();
+    input.consume(bytes.size());
+  }
+  damage_ = input.damage();
+}
+
+std::unique_ptr<Input> KeptContents::open() const {
+  return std::make_unique<Input>(name_, std::make_unique<Source>(*this));
+}
+
+void unpack_capture(Input& input, const std::string& path, const ProgressCallback& progress) {
+  const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!file) throw_system_error(path + ": cannot create");
+  for (std::string_view bytes = input.peek(); !bytes.empty(); bytes = input.peek()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written < 0) throw_system_error(path + ": cannot write");
+    input.consume(written);
+    progress("unpacking", input.share_read());
+  }
+  if (!input.damage().empty()) input.refuse("the capture is damaged");
+}
+
+std::size_t read_some(Input& input, std::span<char> into) {
+  const std::size_t count = input.peek().copy(into.data(), into.size());
+  input.consume(count);
+  return count;
+}
+
+}  // namespace tickline::formats
