@@ -38,7 +38,7 @@ std::string spelling(const Option& option) {
 std::string overall_help(const std::vector<Command>& commands) {
   std::string text = fmt::format("{}\n\nUsage: tickline COMMAND [OPTIONS]\n\n", kSummary);
   for (const Command& command : commands) {
-    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+    text += fmt::format("  {:<14}{}\n", command.name, command.summary);
   }
   return text + fmt::format("\nExamples:\n{}\n", kExamples);
 }
@@ -48,7 +48,7 @@ std::string command_help(const Command& command) {
   std::string options;
   for (const Option& option : command.options) {
     if (is_positional(option)) usage += " " + spelling(option);
-    options += fmt::format("  {:<20}{}\n", spelling(option), option.help);
+    options += fmt::format("  {:<19} {}\n", spelling(option), option.help);
   }
   return fmt::format("{}\n\nUsage: tickline {} [OPTIONS]{}\n\n{}\nExamples:\n{}\n", command.summary,
                      command.name, usage, options, command.examples);

@@ -5,12 +5,15 @@
 #include "analysis/common/caveats.hpp"
 #include "analysis/common/names.hpp"
 #include "analysis/overview/overview.hpp"
+#include "analysis/transactions/transaction.hpp"
 #include "model/words.hpp"
 #include "reports/common_options.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/report.hpp"
 #include "reports/text/table.hpp"
 #include "reports/text/units.hpp"
+#include "store/read/clocks.hpp"
+#include "store/read/traces.hpp"
 #include "store/read/verify.hpp"
 
 namespace tickline::reports {
@@ -22,8 +25,25 @@ using store::Catalog;
 // Checking a capture of this size takes no time that a user would notice.
 constexpr std::int64_t kAlwaysVerifiedBytes = 32 << 20;
 constexpr std::size_t kListedRows = 40;
+// As quick as that check.
+constexpr std::int64_t kMostCountedSteps = 250'000;
 
-std::string info_json(const Catalog& catalog, const Overview& overview, std::int64_t size_bytes,
+struct StepCounts {
+  std::int64_t steps = 0;  // Of the whole capture.
+  std::optional<std::int64_t> transactions;
+};
+
+StepCounts count_steps(store::Reader& reader, TimeRange range, bool at_any_cost) {
+  const std::int64_t steps = store::Traces(reader).step_count();
+  if (steps > kMostCountedSteps && !at_any_cost) return {steps};
+  std::int64_t transactions = 0;
+  analysis::for_each_transaction(reader, [&](const analysis::Transaction& transaction) {
+    if (range.contains(transaction.start_ns)) ++transactions;
+  });
+  return {steps, transactions};
+}
+
+std::string info_json(const Catalog& catalog, const Overview& overview, const StepCounts& steps, std::int64_t size_bytes,
                       const std::vector<Warning>& warnings) {
   JsonWriter json;
   json.begin_object()
@@ -36,10 +56,18 @@ std::string info_json(const Catalog& catalog, const Overview& overview, std::int
     json.field(key, overview.counts.*member);
   }
   json.field("sites", catalog.sites.size() - 1);
+  json.field("steps", steps.steps).field("transactions", steps.transactions);
+  json.objects("clocks", catalog.clocks, [&](const Clock& clock) {
+    const auto id = static_cast<ClockId>(&clock - catalog.clocks.data());
+    json.field("id", id).field("name", clock.name).field("offset_ns", clock.offset_ns);
+    json.field("drift_ppm", clock.drift * 1e6).field("anchor_id", clock.anchor);
+    json.field("error_ns", store::error_between(catalog, id, kMainClock));
+  });
   json.objects("processes", catalog.processes, [&](const Process& process) {
     const auto id = static_cast<ProcessId>(&process - catalog.processes.data());
     json.field("id", id).field("pid", process.pid).field("name", catalog.display_name(id));
     json.field("command", process.command).field("sort_index", process.sort_index);
+    json.field("clock_id", process.clock);
   });
   json.objects("tracks", catalog.tracks, [&](const Track& track) {
     const auto id = static_cast<TrackId>(&track - catalog.tracks.data());
@@ -68,7 +96,7 @@ std::string info_json(const Catalog& catalog, const Overview& overview, std::int
   return json.warnings(warnings).end_object().take();
 }
 
-std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts,
+std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts, const StepCounts& steps,
                         std::int64_t size_bytes) {
   std::string text;
   const auto line = [&](std::string_view title, const std::string& content) {
@@ -85,6 +113,11 @@ std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts
   line("Zones", with_unfinished(counts.zones, counts.unfinished_zones));
   if (counts.spans > 0 || counts.unfinished_spans > 0) {
     line("Spans", with_unfinished(counts.spans, counts.unfinished_spans));
+  }
+  if (steps.steps > 0) {
+    line("Steps", fmt::format("{}, in {}", format_count(steps.steps),
+                              steps.transactions ? format_count(*steps.transactions, "transaction", "transactions")
+                                                 : "transactions that --verify counts"));
   }
   if (counts.links > 0) line("Links", format_count(counts.links));
   if (!catalog.plots.empty()) {
@@ -146,6 +179,19 @@ std::string groups_text(const Catalog& catalog, const Style& style) {
   return listing(table, catalog.groups.size(), style);
 }
 
+std::string clocks_text(const Catalog& catalog, const Style& style) {
+  if (catalog.clocks.size() < 2) return "";
+  Table table({{"clock", Table::Align::kLeft}, {"offset"}, {"drift"}, {"error bound"}});
+  table.add_row({catalog.clocks[0].name, "-", "-", "main clock"});
+  for (std::uint32_t id = 1; id < std::min(catalog.clocks.size(), kListedRows); ++id) {
+    const Clock& clock = catalog.clocks[id];
+    const std::optional<Nanos> error_ns = store::error_between(catalog, ClockId{id}, kMainClock);
+    table.add_row({clock.name, format_duration(clock.offset_ns), fmt::format("{:.1f} ppm", clock.drift * 1e6),
+                   error_ns ? format_duration(*error_ns) : "unknown: no probes"});
+  }
+  return listing(table, catalog.clocks.size(), style);
+}
+
 std::string threads_text(const Catalog& catalog, const Style& style) {
   std::vector<TrackId> threads;
   for (std::uint32_t id = 0; id < catalog.tracks.size(); ++id) {
@@ -177,10 +223,11 @@ Query prepare(const Arguments& arguments, const Style& style) {
     const Catalog& catalog = reader.catalog();
     const Overview overview = analysis::overview(reader, range);
     const std::vector<Warning> warnings = analysis::caveats(reader, {range});
-    if (style.json) return {info_json(catalog, overview, size_bytes, warnings), warnings};
-    return {counts_text(catalog, overview.counts, size_bytes) +
+    const StepCounts steps = count_steps(reader, range, verify);
+    if (style.json) return {info_json(catalog, overview, steps, size_bytes, warnings), warnings};
+    return {counts_text(catalog, overview.counts, steps, size_bytes) +
                 frame_sets_text(catalog, overview, style) + groups_text(catalog, style) +
-                threads_text(catalog, style),
+                clocks_text(catalog, style) + threads_text(catalog, style),
             warnings};
   };
 }

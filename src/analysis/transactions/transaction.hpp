@@ -86,6 +86,8 @@ struct Transaction {
   std::span<const Segment> segments;  // From 0 to the delay, with no gap.
 
   const store::StoredStep& root() const { return *steps.front().stored; }
+  // From the first start of a step to the last end.
+  TimeRange extent() const;
 };
 
 // The transaction is valid during the call only.

@@ -5,7 +5,7 @@
 #include "model/words.hpp"
 #include "reports/gates/diff_output.hpp"
 #include "reports/gates/quantity_text.hpp"
-#include "reports/json_writer.hpp"
+#include "reports/transactions/transaction_reports.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -43,12 +43,6 @@ void write_side(JsonWriter& json, std::string_view key, const SeriesProfile* ser
   json.end_object();
 }
 
-void write_change(JsonWriter& json, std::string_view key, const Change& change) {
-  constexpr std::array kVerdicts{"same", "too_few", "noise", "noise", "up", "down"};
-  json.key(key).begin_object().field("change", change.share);
-  json.field("verdict", kVerdicts.at(raw(change.verdict))).end_object();
-}
-
 void write_row(JsonWriter& json, const DiffRow& row, List list) {
   json.field("name", row.name->name).field("path", row.name->path).field("group", row.name->group);
   json.field("status", status_name(row.status, list == List::kCounters));
@@ -84,6 +78,12 @@ void write_run(JsonWriter& json, std::string_view key, const ComparedRun& run,
 
 }  // namespace
 
+void write_change(JsonWriter& json, std::string_view key, const Change& change) {
+  constexpr std::array kVerdicts{"same", "too_few", "noise", "noise", "up", "down"};
+  json.key(key).begin_object().field("change", change.share);
+  json.field("verdict", kVerdicts.at(raw(change.verdict))).end_object();
+}
+
 const char* status_name(DiffStatus status, bool is_counter) {
   constexpr std::array kNames{"slower", "faster", "mixed",   "more_calls", "fewer_calls",
                               "new",    "gone",   "unclear", "same"};
@@ -108,6 +108,8 @@ std::string diff_json(const DiffOutput& output) {
   write_list("frame_sets", diff.frame_sets, List::kFrameSets);
   write_list("zones", diff.zones, List::kZones);
   write_list("counters", diff.counters, List::kCounters);
+  write_transaction_changes(json, output.transactions, output.limit);
+  hidden += output.transactions.size() - std::min(output.transactions.size(), output.limit);
   return json.field("hidden_rows", hidden).warnings(output.warnings).end_object().take();
 }
 

@@ -5,6 +5,7 @@
 #include "reports/common_options.hpp"
 #include "reports/gates/diff_output.hpp"
 #include "reports/gates/gate_reports.hpp"
+#include "reports/transactions/survey_request.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -40,27 +41,48 @@ Query prepare(const Arguments& arguments, const Style& style) {
   const double threshold = arguments.share("threshold").value_or(kDefaultThreshold);
   const std::int64_t limit =
       arguments.count("limit").value_or(style.json || style.width == 0 ? 0 : kRowsOnATerminal);
+  const SurveyRequest transactions(arguments);
+  const bool is_of_transactions = arguments.has("transactions") || arguments.has("where");
+  // A transaction belongs to no one thread.
+  const bool is_of_threads = arguments.has("thread");
+  if (is_of_transactions && is_of_threads) throw UsageError("--thread is not for transactions");
 
   return [=](store::Reader& reader) -> Answer {
+    const auto survey_of = [&](const SurveyRequest& asked, store::Reader& run) {
+      return is_of_threads ? std::make_shared<const analysis::Survey>() : asked.survey(run);
+    };
     const auto profile_of = [&](store::Reader& run) {
+      if (is_of_transactions) {
+        return analysis::Profile{.duration_ns = run.info().duration_ns,
+                                 .warnings = survey_warnings(run, request.range(), {})};
+      }
       return analysis::profile_of(run, {request.resolve(run.catalog()), is_wanted});
     };
     ComparedRun baseline{arguments.text("baseline").value_or("")};
+    std::shared_ptr<const analysis::Survey> before;
     style.read_baseline(baseline.name, [&](store::Reader& earlier) {
       try {
         baseline.profile = profile_of(earlier);
+        before = survey_of(transactions.for_baseline(arguments), earlier);
       } catch (const RequestError& error) {
         throw RequestError(baseline.name + ": " + error.what());
       }
     });
     const ComparedRun current{arguments.text("file").value_or(""), profile_of(reader)};
-    const analysis::Diff diff = analysis::diff_of(baseline.profile, current.profile, threshold);
+    const std::shared_ptr<const analysis::Survey> after = survey_of(transactions, reader);
+    analysis::Diff diff = analysis::diff_of(baseline.profile, current.profile, threshold);
+    std::ranges::copy(before->warnings, std::back_inserter(diff.before_warnings));
+    std::ranges::copy(after->warnings, std::back_inserter(diff.after_warnings));
+    std::vector<analysis::GroupChange> changes = analysis::compare_surveys(*before, *after, threshold);
+    std::erase_if(changes, [&](const analysis::GroupChange& row) {
+      return !is_wanted({.path = row.label->path, .name = row.label->name});
+    });
     const DiffOutput output{baseline,
                             current,
                             diff,
                             threshold,
                             limit == 0 ? SIZE_MAX : static_cast<std::size_t>(limit),
-                            warnings_of_both(diff)};
+                            warnings_of_both(diff), std::move(changes)};
     return {style.json ? diff_json(output) : diff_text(output, arguments.has("all"), style.width),
             output.warnings};
   };
@@ -84,7 +106,9 @@ Report diff_report() {
                    "Only names that hold this, in any case; * is a wildcard"},
                   {Kind::kValue, "path", "PATH", "Only names at or below this path"},
                   {Kind::kValue, "group", "NAME", "Only the zones and counters of this group"},
-                  kThreadOption,
+                  {Kind::kFlag, "transactions", "", "Compare only the transactions"},
+ kWhereOption,
+ kThreadOption,
                   kFromOption,
                   kToOption,
                   {Kind::kValue, "limit", "N",

@@ -9,6 +9,7 @@
 #include "reports/text/table.hpp"
 #include "reports/text/terminal_text.hpp"
 #include "reports/text/units.hpp"
+#include "reports/transactions/transaction_reports.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -32,11 +33,6 @@ struct Section {
     return text;
   }
 };
-
-std::string change_cell(const Change& change) {
-  if (change.verdict == Verdict::kSame) return "=";
-  return change_text(change.share) + (change.is_sure() ? "" : "?");
-}
 
 std::string median_cell(const SeriesProfile* series) {
   if (series == nullptr) return "-";
@@ -86,6 +82,11 @@ std::string tally_of(const Section& section) {
 
 }  // namespace
 
+std::string change_cell(const Change& change) {
+  if (change.verdict == Verdict::kSame) return "=";
+  return change_text(change.share) + (change.is_sure() ? "" : "?");
+}
+
 std::string diff_text(const DiffOutput& output, bool shows_all, std::size_t width) {
   const analysis::Diff& diff = output.diff;
   std::string text = fmt::format("From {} ({}) to {} ({})\n", terminal_text(output.baseline.name),
@@ -111,7 +112,13 @@ std::string diff_text(const DiffOutput& output, bool shows_all, std::size_t widt
                           format_count(hidden, "more row", "more rows"));
     }
   }
-  if (tallies.empty()) return text + "No zones, frames or counters match.\n";
+  const std::string transactions =
+      output.transactions.empty()
+          ? ""
+          : "\n" + transaction_changes_text(output.transactions, output.limit, width);
+  if (tallies.empty()) {
+    return text + (transactions.empty() ? "No zones, frames, counters or transactions match.\n" : transactions);
+  }
   text += "\n" + tallies;
   if (has_table) text += "= is within the threshold; ? may be noise.\n";
   if (diff.common_change && std::abs(*diff.common_change) > output.threshold / 2) {
@@ -119,7 +126,7 @@ std::string diff_text(const DiffOutput& output, bool shows_all, std::size_t widt
         "The typical zone moved by {}, so the machine, its load or the build may differ.\n",
         change_text(diff.common_change));
   }
-  return text;
+  return text + transactions;
 }
 
 }  // namespace tickline::reports

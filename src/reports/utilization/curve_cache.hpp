@@ -1,13 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "analysis/utilization/utilization.hpp"
+#include "reports/recent_work.hpp"
 
 namespace tickline::reports {
 
@@ -19,26 +18,18 @@ class CurveCache {
   using Write = std::function<std::string(const analysis::Utilization&)>;
 
   // The latest choice stays even if it alone is over the budget.
-  explicit CurveCache(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {}
+  explicit CurveCache(std::size_t budget_bytes) : recent_(budget_bytes) {}
 
   std::string answer(const std::string& series_key, const std::string& answer_key, const Load& load,
                      const Write& write);
 
  private:
-  struct Entry {
-    std::string key;
-    std::size_t size_bytes = 0;  // Under the cache's lock, as is the key.
-    std::mutex mutex;
+  struct Curves {
     std::unique_ptr<const analysis::Utilization> utilization;  // Set once.
     std::map<std::string, std::string> answers;
   };
 
-  std::shared_ptr<Entry> entry_for(const std::string& key);
-  void resize(Entry& entry, std::size_t size_bytes);
-
-  std::size_t budget_bytes_;
-  std::mutex mutex_;
-  std::list<std::shared_ptr<Entry>> entries_;  // The latest first.
+  RecentWork<Curves> recent_;
 };
 
 }  // namespace tickline::reports

@@ -1,5 +1,9 @@
+#include <algorithm>
+
 #include "analysis/common/caveats.hpp"
+#include "reports/transactions/transaction_reports.hpp"
 #include "reports/why/answers.hpp"
+#include "store/read/traces.hpp"
 
 namespace tickline::reports {
 namespace {
@@ -58,7 +62,25 @@ Answer answer(store::Reader& reader, const Question& question, const Style& styl
 }
 
 Query prepare(const Arguments& arguments, const Style& style) {
-  return [question = Question(arguments, style), style](store::Reader& reader) {
+  const auto has_any = [&](std::initializer_list<const char*> names) {
+    return std::ranges::any_of(names, [&](const char* name) { return arguments.has(name); });
+  };
+  const bool asks_for_transactions = has_any({"trace", "transaction", "where"});
+  const bool asks_for_others = has_any({"set", "set-id", "zone", "loop", "loop-id", "period", "index", "at", "track", "depth", "budget"});
+  if (asks_for_transactions && asks_for_others) {
+    throw UsageError("--trace, --transaction and --where are not for frames, zones or loops");
+  }
+  const std::optional<analysis::TransactionName> name = named_transaction(arguments);
+  if (name && arguments.has("transaction")) throw UsageError("give only one of --trace and --transaction");
+  SurveyRequest request(arguments);
+  if (const auto group = arguments.text("transaction")) request = request.with_name(*group);
+
+  return [=, question = Question(arguments, style)](store::Reader& reader) {
+    const store::Catalog& catalog = reader.catalog();
+    if (asks_for_transactions || (!asks_for_others && catalog.frame_sets.empty() && catalog.loops.empty() &&
+                                  store::Traces(reader).step_count() > 0)) {
+      return transaction_why_answer(reader, request, name, style);
+    }
     return answer(reader, question, style);
   };
 }
@@ -69,11 +91,12 @@ Report why_report() {
   using Kind = Option::Kind;
   return {
       "why",
-      "Why a frame, zone or cycle was late; by default the worst, and all by their cause",
+      "Why a frame, zone, cycle or transaction was late; by default the worst",
       "  tickline why game.tickline\n"
       "  tickline why game.tickline --set render --index 212\n"
       "  tickline why game.tickline --at 3.5s\n"
       "  tickline why game.tickline --loop mixer\n"
+      "  tickline why app.tickline --transaction checkout\n"
       "  tickline why trace.json --zone 'audio callback' --period 4ms\n"
       "  tickline why server.json --zone 'handle request' --json",
       {kSetOption,
@@ -88,6 +111,10 @@ Report why_report() {
         "With --depth and --at: explain the zone at that place. With --period: only this track"},
        {Kind::kValue, "depth", "N", "That zone's depth, from 0"},
        kBudgetOption,
+ {Kind::kValue, "transaction", "NAME", "Explain the slowest transaction of this name"},
+ kTraceOption,
+ kRootOption,
+ kWhereOption,
        kFromOption,
        kToOption,
        {Kind::kValue, "limit", "N",
