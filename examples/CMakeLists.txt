@@ -8,3 +8,5 @@ if(LUA_FOUND)
   target_include_directories(lua_collector SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
   target_link_libraries(lua_collector PRIVATE tickline::runtime ${LUA_LIBRARIES})
 endif()
+
+add_subdirectory(photos)

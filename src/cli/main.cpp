@@ -7,6 +7,7 @@
 #include "cli/histogram_command.hpp"
 #include "cli/table_commands.hpp"
 #include "cli/terminal.hpp"
+#include "cli/train_command.hpp"
 
 int main(int argc, char** argv) {
   using namespace tickline;
@@ -27,6 +28,7 @@ int main(int argc, char** argv) {
                                                    : cli::report_command(report));
     }
     commands.push_back(cli::histogram_command());
+    commands.push_back(cli::train_command());
     return cli::dispatch(commands, {argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {
     cli::print_note("out of memory");

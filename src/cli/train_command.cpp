@@ -1,0 +1,106 @@
+#include "cli/train_command.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+
+#include "analysis/common/caveats.hpp"
+#include "cli/open_input.hpp"
+#include "cli/terminal.hpp"
+#include "model/file.hpp"
+#include "reports/common_options.hpp"
+#include "reports/text/units.hpp"
+#include "reports/train/train_output.hpp"
+
+namespace tickline::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_output(const std::string& path, const std::vector<std::string>& inputs, bool replace) {
+  std::error_code missing;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(input, path, missing))
+      throw Error(path + ": is both an input and the output");
+  }
+  if (path == "-" || (fs::exists(path, missing) && !fs::is_regular_file(path, missing))) {
+    throw Error(path + ": is not a regular file, so a model cannot be written there");
+  }
+  if (!replace && fs::exists(fs::symlink_status(path, missing))) {
+    throw Error(path + ": exists already; use --force to replace it");
+  }
+}
+
+// By a rename, since a server may load the file at any moment.
+void write_model(const std::string& path, std::string_view bytes) {
+  const TemporaryPath partial(fmt::format("{}.{}.partial", path, getpid()));
+  unlink(partial.get().c_str());
+  const FileDescriptor file(
+      open(partial.get().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file) throw_system_error(path + ": cannot create");
+  while (!bytes.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(write(file.get(), bytes.data(), bytes.size()));
+    if (written < 0) throw_system_error(path + ": cannot write");
+    bytes.remove_prefix(written);
+  }
+  if (fsync(file.get()) != 0 || std::rename(partial.get().c_str(), path.c_str()) != 0) {
+    throw_system_error(path + ": cannot write");
+  }
+}
+
+analysis::train::Training train_on(const std::vector<std::string>& inputs, TimeRange range) {
+  StatusLine status;
+  const ProgressCallback progress = status.progress(input_name(inputs.front()));
+  const std::unique_ptr<store::Reader> reader = open_input(inputs.front(), progress);
+  reader->set_progress(progress);
+  analysis::train::Training training;
+  reader->with_named_damage([&] {
+    training = analysis::train::train(analysis::train::read_replies(*reader, range));
+    const std::vector<Warning> caveats = analysis::caveats(*reader, {});
+    training.warnings.insert(training.warnings.end(), caveats.begin(), caveats.end());
+  });
+  return training;
+}
+
+int run(const Arguments& arguments) {
+  const std::optional<std::string> output = arguments.text("output");
+  if (!output || output->empty()) throw reports::UsageError("-o MODEL is missing");
+  const std::vector<std::string> inputs = arguments.texts("capture");
+  const TimeRange range = reports::SelectionRequest(arguments).range();
+  check_output(*output, inputs, arguments.has("force"));
+
+  const analysis::train::Training training = train_on(inputs, range);
+  check_output(*output, inputs, arguments.has("force"));  // Reading may have taken long.
+  write_model(*output, training.model);
+  if (arguments.has("json")) {
+    print_result(reports::training_json(training));
+    return kExitDone;
+  }
+  print_result(reports::training_text(training, terminal_width(STDOUT_FILENO)));
+  print_warnings(training.warnings);
+  print_note(
+      fmt::format("wrote {}: {}", *output, reports::format_size(std::ssize(training.model))));
+  return kExitDone;
+}
+
+}  // namespace
+
+Command train_command() {
+  return {"train",
+          "Learn how long responses take to reach the screen, so a server can meet a deadline",
+          "  tickline train week.tickline -o search.tlmodel\n"
+          "  tickline train monday.tickline tuesday.tickline -o search.tlmodel --force --json",
+          {{Option::Kind::kPositionals, "capture", "CAPTURE",
+            "Captures or spools that together hold both the clients and the server"},
+           {Option::Kind::kValue, "output", "MODEL", "The model to write", 'o'},
+           reports::kFromOption,
+           reports::kToOption,
+           kForceOption,
+           kJsonOption},
+          run};
+}
+
+}  // namespace tickline::cli
