@@ -1,9 +1,12 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "model/step_words.hpp"
 #include "reports/report.hpp"
+#include "store/read/traces.hpp"
 #include "store/reader.hpp"
 #include "store/writer.hpp"
 #include "support/temp_folder.hpp"
@@ -113,6 +116,35 @@ TEST_F(ViewerReports, ItemsHaveDetailsAndNeighbours) {
                          {"time", "505"},
                          {"histogram", "1"}})["histogram"]["count"],
             2);
+}
+
+TEST_F(ViewerReports, AStepAndItsSpanLeadToEachOther) {
+  std::filesystem::remove(folder.file("a"));
+  const auto writer = store::Writer::create(folder.file("a"), {});
+  const ProcessId process = writer->add_process({"7", "app"});
+  const TrackId thread = writer->add_track({.process = process, .tid = "7"});
+  const TrackId track =
+      writer->add_track({.process = process, .kind = TrackKind::kSteps, .parent = thread});
+  const SiteId site = writer->add_site({"tap"});
+  // Alike but for their ids.
+  for (const std::uint64_t id : {1U, 2U})
+    writer->add_step({.trace = {0, id}, .id = id, .track = track, .site = site, .end_ns = 90}, {});
+  writer->finish();
+
+  EXPECT_EQ(get("layout")["lanes"][0]["parent_track_id"], raw(thread));
+  store::Reader reader(folder.file("a"));
+  std::vector<store::StoredStep> steps;
+  store::for_each_step(reader, [&](const store::StoredStep& step) { steps.push_back(step); });
+  ASSERT_EQ(steps.size(), 2U);
+  const auto span = [&](std::int64_t index) {
+    return get("item", {{"lane", "s1"}, {"span", std::to_string(index)}, {"time", "0"}})["item"];
+  };
+  for (const store::StoredStep& step : steps) {
+    EXPECT_EQ(span(step.span_index)["trace_id"], trace_id_text(step.trace));
+    EXPECT_EQ(span(step.span_index)["step_id"], step_id_text(step.id));
+  }
+  EXPECT_TRUE(span(99).is_null());
+  EXPECT_THROW(get("item", {{"lane", "z0"}, {"span", "0"}, {"time", "0"}}), UsageError);
 }
 
 TEST_F(ViewerReports, MessagesFramesAndLinks) {

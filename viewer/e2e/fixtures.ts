@@ -22,6 +22,8 @@ export function threadName(tid: number, name: string): TraceEvent {
 interface TestFixtures {
   /** Writes a Chrome trace, serves it and opens the viewer on it. */
   openTrace: (events: TraceEvent[]) => Promise<Server>;
+  /** The same for any JSON file, and for the one to compare it with. */
+  openJson: (json: unknown, baseline?: unknown) => Promise<Server>;
 }
 
 interface WorkerFixtures {
@@ -31,6 +33,8 @@ interface WorkerFixtures {
   program: Server & { file: string };
   /** The same of loops.c. */
   loops: Server & { file: string };
+  /** The same of transactions.c. */
+  editor: Server & { file: string };
 }
 
 /** Records what `command` gives the words for, and serves that while `use` runs. */
@@ -66,13 +70,19 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     expect(faults).toEqual([]);
   },
 
-  openTrace: async ({ page }, use) => {
+  openTrace: ({ openJson }, use) => use((events) => openJson({ traceEvents: events })),
+
+  openJson: async ({ page }, use) => {
     const folder = await mkdtemp(join(tmpdir(), "tickline-e2e-"));
     const servers: Server[] = [];
-    await use(async (events) => {
-      const file = join(folder, `trace${servers.length}.json`);
-      await writeFile(file, JSON.stringify({ traceEvents: events }));
-      const server = await serve(file);
+    const write = async (name: string, json: unknown) => {
+      const file = join(folder, `${name}${servers.length}.json`);
+      await writeFile(file, JSON.stringify(json));
+      return file;
+    };
+    await use(async (json, baseline) => {
+      const options = baseline ? ["--baseline", await write("baseline", baseline)] : [];
+      const server = await serve(await write("trace", json), ...options);
       servers.push(server);
       await page.goto(server.url);
       return server;
@@ -99,6 +109,13 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     // biome-ignore lint/correctness/noEmptyPattern: as above
     ({}, use) =>
       withRecording(async (folder) => ["--", await buildProgram(folder, "loops.c")], use),
+    { scope: "worker", timeout: 120_000 },
+  ],
+
+  editor: [
+    // biome-ignore lint/correctness/noEmptyPattern: as above
+    ({}, use) =>
+      withRecording(async (folder) => ["--", await buildProgram(folder, "transactions.c")], use),
     { scope: "worker", timeout: 120_000 },
   ],
 });

@@ -68,7 +68,11 @@ export function serve(file: string, ...options: string[]): Promise<Server> {
   return startServer("view", [...options, file]);
 }
 
-/** Records the example game into `file` until it is stopped, and serves that as it grows. */
+/** Records a command into `file` until it is stopped, and serves that as it grows. */
+export function serveLive(file: string, ...command: string[]): Promise<Server> {
+  return startServer("record", ["--view", "-o", file, "--", ...command]);
+}
+
 export function serveLiveGame(file: string): Promise<Server> {
-  return startServer("record", ["--view", "-o", file, "--", gamePath(), "--frames", "20000"]);
+  return serveLive(file, gamePath(), "--frames", "20000");
 }

@@ -89,6 +89,7 @@ void add_details(store::Reader& reader, store::Lane lane, Item& item) {
   }
   if (!index) return;
   const bool is_span = lane.kind == store::LaneKind::kSpans;
+  if (is_span) item.span_index = index;
   item.attributes = store::attributes_of(
       reader, track, is_span ? store::AttributeOwner::kSpan : store::AttributeOwner::kZone, *index,
       item.start_ns);
@@ -99,6 +100,16 @@ TimeRange start_of(const Mark& mark) {
 }
 
 }  // namespace
+
+std::optional<std::uint32_t> row_of_span(store::Reader& reader, TrackId track,
+                                         std::int64_t span_index, Nanos start_ns) {
+  std::optional<std::uint32_t> row;
+  store::for_each_span(reader, track, {start_ns, saturating_add(start_ns, 1)},
+                       [&](const Span& span, std::int64_t index) {
+                         if (index == span_index) row = span.lane;
+                       });
+  return row;
+}
 
 std::optional<Mark> find_mark(store::Reader& reader, store::Lane lane, std::uint32_t row,
                               Nanos time_ns, Step step) {

@@ -20,7 +20,12 @@ struct Item {
   SiteId site{};
   std::string label;
   std::vector<store::OwnedAttribute> attributes;
+  std::optional<std::int64_t> span_index = std::nullopt;
 };
+
+// The row of the track's span that has this index and starts at this time.
+std::optional<std::uint32_t> row_of_span(store::Reader& reader, TrackId track,
+                                         std::int64_t span_index, Nanos start_ns);
 
 // The item of a row that holds this time, or its neighbour: the one before or after it in the row
 // or, among zones and spans, the one above or the first one below. Items of no length at one time

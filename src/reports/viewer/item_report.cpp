@@ -3,10 +3,12 @@
 #include "analysis/locks/holder.hpp"
 #include "analysis/threads/threads.hpp"
 #include "analysis/timeline/item.hpp"
+#include "model/step_words.hpp"
 #include "model/words.hpp"
 #include "reports/activity/activity_json.hpp"
 #include "reports/viewer/viewer_reports.hpp"
 #include "store/read/stacks.hpp"
+#include "store/read/traces.hpp"
 #include "store/read/zone_summaries.hpp"
 
 namespace tickline::reports {
@@ -57,6 +59,11 @@ void write_zone(JsonWriter& json, store::Reader& reader, store::Lane lane,
   json.field("file", site.file).field("line", site.line).field("function", site.function);
   json.end_object();
   write_attributes(json, item.attributes);
+  if (item.span_index) {
+    store::find_step_of_span(reader, *item.span_index, [&](const store::StoredStep& step) {
+      json.field("trace_id", trace_id_text(step.trace)).field("step_id", step_id_text(step.id));
+    });
+  }
   const TimeRange range{item.start_ns, saturating_add(item.start_ns, item.duration_ns)};
   write_states(json, lane.kind == LaneKind::kZones
                          ? analysis::thread_activity(reader, TrackId{lane.owner}, range)
@@ -99,8 +106,9 @@ void write_item(JsonWriter& json, store::Reader& reader, store::Lane lane,
 }
 
 Query prepare_item(const Arguments& arguments, const Style&) {
-  const auto row =
-      static_cast<std::uint32_t>(std::min<Nanos>(required_count(arguments, "row"), kMaxZoneDepth));
+  const std::optional<std::int64_t> span_index = arguments.count("span");
+  const auto given_row = static_cast<std::uint32_t>(
+      span_index ? 0 : std::min<Nanos>(required_count(arguments, "row"), kMaxZoneDepth));
   const Nanos time_ns = required_time(arguments, "time");
   const Step step = arguments.choice<Step>("step", {{"here", Step::kHere},
                                                     {"parent", Step::kParent},
@@ -111,7 +119,13 @@ Query prepare_item(const Arguments& arguments, const Style&) {
   return [=, id = arguments.text("lane").value_or("")](store::Reader& reader) -> Answer {
     const store::Lane lane = parse_lane(id, reader.catalog());
     if (!store::is_of_track(lane.kind)) throw UsageError("'lane' is not a lane of a track");
-    const std::optional<store::Mark> mark = analysis::find_mark(reader, lane, row, time_ns, step);
+    if (span_index && lane.kind != LaneKind::kSpans)
+      throw UsageError("'span' needs a lane of spans");
+    const std::optional<std::uint32_t> row =
+        span_index ? analysis::row_of_span(reader, TrackId{lane.owner}, *span_index, time_ns)
+                   : given_row;
+    const std::optional<store::Mark> mark =
+        row ? analysis::find_mark(reader, lane, *row, time_ns, step) : std::nullopt;
     JsonWriter json;
     json.begin_object().key("item");
     if (!mark) return {json.value(nullptr).end_object().take()};
@@ -126,7 +140,7 @@ Query prepare_item(const Arguments& arguments, const Style&) {
 }  // namespace
 
 Report item_report() {
-  return viewer_report("item", {"lane", "row", "time", "step", "histogram"}, prepare_item);
+  return viewer_report("item", {"lane", "row", "span", "time", "step", "histogram"}, prepare_item);
 }
 
 }  // namespace tickline::reports

@@ -21,7 +21,9 @@ void write_lane(JsonWriter& json, store::Reader& reader, const analysis::LaneInf
   json.field("unit",
              unit_name(kind == LaneKind::kPlot ? catalog.plots[owner].unit : PlotUnit::kNumber));
   if (is_track) {
-    json.field("track_kind", kind_name(catalog.tracks[owner].kind));
+    const Track& track = catalog.tracks[owner];
+    json.field("track_kind", kind_name(track.kind));
+    if (track.kind == TrackKind::kSteps) json.field("parent_track_id", track.parent);
   } else if (kind == LaneKind::kPlot) {
     const Plot& plot = catalog.plots[owner];
     json.field("plot_kind", kind_name(plot.kind)).field("group", plot.group);

@@ -37,6 +37,9 @@ export interface ZoneItem extends Located {
   };
   attributes: Attribute[];
   states: StateTimes | null;
+  /** Of a transaction's step only. */
+  trace_id?: string;
+  step_id?: string;
 }
 
 export interface StateItem extends Located {

@@ -13,6 +13,8 @@ export interface Lane {
   rows: number;
   /** Lanes of a track only. */
   track_kind?: string;
+  /** For the steps of transactions, the thread or fiber that they ran on. */
+  parent_track_id?: number | null;
   /** Plots only. */
   unit?: PlotUnit;
   plot_kind?:

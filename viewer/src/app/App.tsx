@@ -3,8 +3,10 @@ import type { ComponentChildren } from "preact";
 import { FrameBar } from "../frames/FrameBar";
 import { Panels } from "../panels/Panels";
 import { failure, retry, status } from "../state/capture";
-import { layout } from "../state/view";
+import { showsTransactions } from "../state/page";
+import { captureNumber, layout } from "../state/view";
 import { Timeline } from "../timeline/Timeline";
+import { TransactionsPage } from "../transactions/TransactionsPage";
 import { BottomPane } from "./BottomPane";
 import { Help } from "./Help";
 import { Icon } from "./Icon";
@@ -42,6 +44,24 @@ function EmptyCapture() {
   );
 }
 
+function TimelinePage() {
+  return (
+    <>
+      {layout.value?.lanes.length === 0 ? (
+        <EmptyCapture />
+      ) : (
+        <>
+          <FrameBar />
+          <Timeline />
+        </>
+      )}
+      <BottomPane>
+        <Panels />
+      </BottomPane>
+    </>
+  );
+}
+
 function Content() {
   if (!layout.value) {
     if (!failure.value) return <Notice title="Opening the capture…" />;
@@ -54,17 +74,7 @@ function Content() {
   }
   return (
     <>
-      {layout.value.lanes.length === 0 ? (
-        <EmptyCapture />
-      ) : (
-        <>
-          <FrameBar />
-          <Timeline />
-        </>
-      )}
-      <BottomPane>
-        <Panels />
-      </BottomPane>
+      {showsTransactions.value ? <TransactionsPage key={captureNumber.value} /> : <TimelinePage />}
       {failure.value && (
         <div class="app-failure" role="alert">
           <Icon name="warning" />

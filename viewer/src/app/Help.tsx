@@ -29,6 +29,14 @@ const SECTIONS: Record<string, [keys: string[], effect: string][]> = {
     [["Wheel"], "Zoom the graph"],
     [["[", "]"], "Previous and next frame"],
   ],
+  Transactions: [
+    [["T"], "Switch between them and the timeline"],
+    [["↑", "↓"], "Previous and next step of a waterfall"],
+    [["←", "→"], "Fold and unfold a step"],
+    [["Enter"], "Show the step on the timeline"],
+    [["F", "Shift+F"], "Fit the step, or the whole waterfall"],
+    [["Esc"], "Back to the groups"],
+  ],
   Other: [
     [["/"], "Search"],
     [["Back"], "Return to the view before"],

@@ -3,6 +3,7 @@ import { computed } from "@preact/signals";
 import type { Layout } from "../api/layout";
 import { formatDuration } from "../format";
 import { follow, status } from "../state/capture";
+import { hasTransactions, showPage, showsTransactions } from "../state/page";
 import { fitCapture } from "../state/selection";
 import { lengthOf } from "../state/span";
 import { theme, toggleTheme } from "../state/theme";
@@ -60,7 +61,7 @@ function CaptureState({ capture }: { capture: Layout }) {
 function UnitChoice({ hasCycles }: { hasCycles: boolean }) {
   const current = hasCycles ? timeUnit.value : "seconds";
   return (
-    <div class="unit-choice">
+    <div class="toolbar-choice unit-choice">
       {(["seconds", "cycles"] as const).map((unit) => (
         <button
           key={unit}
@@ -81,6 +82,24 @@ function UnitChoice({ hasCycles }: { hasCycles: boolean }) {
   );
 }
 
+function PageChoice() {
+  return (
+    <nav class="toolbar-choice" aria-label="Pages">
+      {(["Timeline", "Transactions"] as const).map((page) => (
+        <button
+          key={page}
+          type="button"
+          aria-pressed={(page === "Transactions") === showsTransactions.value}
+          title="Switch between the pages (T)"
+          onClick={() => showPage(page)}
+        >
+          {page}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
 export function Toolbar() {
   const capture = layout.value;
   const isDark = theme.value === "dark";
@@ -89,19 +108,20 @@ export function Toolbar() {
       <img src={logo} alt="" width="20" height="20" />
       <span class="brand">Tickline</span>
       <h1>{status.value?.name}</h1>
+      {(hasTransactions.value || showsTransactions.value) && <PageChoice />}
       {capture && <CaptureState capture={capture} />}
       <span class="toolbar-space" />
-      {capture && (
+      {capture && !showsTransactions.value && (
         <>
           <span class="toolbar-extent">
             <strong data-testid="visible-length">{visibleLength}</strong> of{" "}
             {formatDuration(capture.duration_ns)}
           </span>
           <IconButton icon="fit" label="Fit everything" hint="Shift+F" onClick={fitCapture} />
-          <UnitChoice hasCycles={capture.counter_hz > 0} />
-          <IconButton icon="search" label="Find" hint="/" onClick={openSearch} />
         </>
       )}
+      {capture && <UnitChoice hasCycles={capture.counter_hz > 0} />}
+      {capture && <IconButton icon="search" label="Find" hint="/" onClick={openSearch} />}
       <IconButton
         icon={isDark ? "sun" : "moon"}
         label={isDark ? "Light theme" : "Dark theme"}

@@ -1,9 +1,11 @@
 import { batch } from "@preact/signals";
 import { requestStep } from "../canvas/animation";
 import { stepFrame } from "../frames/frameSet";
+import { showsTransactions, togglePage } from "../state/page";
 import { fit, fitCapture, type TreeStep, walk } from "../state/selection";
 import { focusSearch, panel, range, selected } from "../state/view";
 import { panBy, pointer, scrollBy, size, zoomAt } from "../timeline/viewport";
+import { closeTransaction } from "../transactions/place";
 import { helpIsOpen } from "./Help";
 
 const PAN_PX_PER_MS = 1.1;
@@ -22,15 +24,22 @@ const MOVES: Record<string, (ms: number) => void> = {
   KeyD: (ms) => panBy(ms * PAN_PX_PER_MS),
 };
 
-const COMMANDS: Record<string, () => void> = {
-  f: fit,
-  F: fitCapture,
-  "[": () => stepFrame("previous"),
-  "]": () => stepFrame("next"),
+const EVERYWHERE: Record<string, () => void> = {
+  t: togglePage,
   "/": openSearch,
   "?": () => {
     helpIsOpen.value = !helpIsOpen.value;
   },
+};
+
+const ON_TRANSACTIONS: Record<string, () => void> = { ...EVERYWHERE, Escape: closeTransaction };
+
+const ON_TIMELINE: Record<string, () => void> = {
+  ...EVERYWHERE,
+  f: fit,
+  F: fitCapture,
+  "[": () => stepFrame("previous"),
+  "]": () => stepFrame("next"),
   Escape: () => {
     if (selected.value) selected.value = null;
     else range.value = null;
@@ -96,15 +105,19 @@ export function listenToKeys(): void {
       if (event.key === "Escape") event.target.blur();
     } else if ((showsDialog() && event.key !== "?") || scrollsPanel(event)) {
       return;
+    } else if (showsTransactions.value) {
+      if (!(event.key in ON_TRANSACTIONS)) return;
+      event.preventDefault();
+      ON_TRANSACTIONS[event.key]();
     } else if (event.code in MOVES) {
       if (held.has(event.code) || size.value.width === 0) return;
       if (held.size === 0) lastMs = performance.now();
       held.add(event.code);
       MOVES[event.code](TAP_MS * speed);
       requestStep(step);
-    } else if (event.key in COMMANDS && size.value.width > 0) {
+    } else if (event.key in ON_TIMELINE && size.value.width > 0) {
       event.preventDefault();
-      COMMANDS[event.key]();
+      ON_TIMELINE[event.key]();
     }
   });
   addEventListener("keyup", (event) => {

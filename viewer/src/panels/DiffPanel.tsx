@@ -1,6 +1,8 @@
 import type { PlotUnit, Warning } from "../api/layout";
-import { formatCount, formatDuration, formatPlotValue } from "../format";
+import type { Change, GroupDiff, Percentile } from "../api/transactions";
+import { formatDuration, formatPlotValue } from "../format";
 import { choiceSetting, textSetting } from "../state/settings";
+import { ChangeCell, signedShare } from "./common/ChangeCell";
 import { figureColumn } from "./common/columns";
 import { Badge, Choice, Text, TextBox, ZoneName } from "./common/controls";
 import { useRowLimit } from "./common/rowLimit";
@@ -11,13 +13,7 @@ import { clipped, counted, fullName, type Named } from "./common/text";
 import { useReport } from "./common/useReport";
 import { ZoneActions } from "./common/ZoneActions";
 
-type Percentile = "p50" | "p90" | "p99";
-type Side = Partial<Record<Percentile | `${Percentile}_ns` | "count", number>> | null;
-
-interface Change {
-  change: number | null;
-  verdict: "up" | "down" | "same" | "noise" | "too_few";
-}
+type Side = Partial<Record<Percentile | `${Percentile}_ns` | "count", number | null>> | null;
 
 interface Compared extends Named {
   status: string;
@@ -37,48 +33,33 @@ interface Diff {
   frame_sets: Compared[];
   zones: Compared[];
   counters: Compared[];
+  transactions: GroupDiff[];
   hidden_rows: number;
   warnings: Warning[];
 }
 
-type Row = Compared & { of: "frames" | "zone" | "counter" };
+type Row = Compared & { of: "frames" | "zone" | "counter" | "transaction" };
 
 const ROWS = { changed: "Changes", all: "Everything" };
-const VERDICTS = {
-  up: "A real rise",
-  down: "A real fall",
-  same: "Within the threshold",
-  noise: "It may be noise",
-  too_few: "Too few values to tell",
-};
 
 const shown = choiceSetting("diff.show", ROWS);
 const filter = textSetting("diff.filter");
-
-function signedShare(change: number): string {
-  return `${change < 0 ? "−" : "+"}${formatCount(Math.abs(100 * change))}%`;
-}
 
 function changeColumn(title: string, key: Percentile | "calls"): Column<Row> {
   const figure = ({ unit, of }: Row, side: Side) => {
     const value =
       key === "calls" ? side?.count : side?.[of === "counter" ? key : (`${key}_ns` as const)];
-    if (value === undefined) return "–";
+    if (value == null) return "–";
     return formatPlotValue(value, key === "calls" ? "number" : of === "counter" ? unit : "ns");
   };
-  const cell = (row: Row) => {
-    const change = row.changes?.[key];
-    const verdict = change?.verdict;
-    // More of a counter is not worse.
-    const trend =
-      row.of === "counter" && (verdict === "up" || verdict === "down") ? "moved" : verdict;
-    return (
-      <span class="diff-change" title={verdict && VERDICTS[verdict]}>
-        <span class="panel-dim">{figure(row, row.baseline)} →</span> {figure(row, row.current)}
-        <b data-trend={trend}>{typeof change?.change === "number" && signedShare(change.change)}</b>
-      </span>
-    );
-  };
+  const cell = (row: Row) => (
+    <ChangeCell
+      before={figure(row, row.baseline)}
+      after={figure(row, row.current)}
+      change={row.changes?.[key]}
+      isNeutral={row.of === "counter"}
+    />
+  );
   return figureColumn(title, cell, { widthPx: 208 });
 }
 
@@ -107,9 +88,15 @@ const COLUMNS: Column<Row>[] = [
   changeColumn("Count", "calls"),
 ];
 
+function transactionRow(group: GroupDiff): Row {
+  const changed = group.status !== "same" && group.status !== "unclear";
+  return { ...group, of: "transaction", changed, group_was_off: false };
+}
+
 function Comparison({ diff, showMore }: { diff: Diff; showMore?: () => void }) {
   const all = [
     ...diff.frame_sets.map((row): Row => ({ ...row, of: "frames" })),
+    ...diff.transactions.map(transactionRow),
     ...diff.zones.map((row): Row => ({ ...row, of: "zone" })),
     ...diff.counters.map((row): Row => ({ ...row, of: "counter" })),
   ].sort((a, b) => Number(b.changed) - Number(a.changed));

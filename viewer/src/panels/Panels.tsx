@@ -3,6 +3,9 @@ import type { Lane } from "../api/layout";
 import { frameSet } from "../frames/frameSet";
 import { status } from "../state/capture";
 import { captureNumber, layout, panel } from "../state/view";
+import { traceId } from "../transactions/place";
+import { WaterfallPanel } from "../transactions/single/TransactionView";
+import { WATERFALL_PANEL } from "../transactions/single/timelineLinks";
 import { LocksPanel } from "./activity/LocksPanel";
 import { MemoryPanel } from "./activity/MemoryPanel";
 import { ThreadsPanel } from "./activity/ThreadsPanel";
@@ -39,6 +42,12 @@ const WHY: Tab = { id: "why", title: "Why", Content: WhyPanel };
 const STATS: Tab = { id: "stats", title: "Statistics", Content: StatsPanel };
 const TABS: Tab[] = [
   { id: "details", title: "Details", Content: DetailsPanel },
+  {
+    id: WATERFALL_PANEL,
+    title: "Waterfall",
+    Content: WaterfallPanel,
+    hasData: () => !!traceId.value,
+  },
   WHY,
   STATS,
   {

@@ -1,4 +1,5 @@
 import { batch, effect } from "@preact/signals";
+import { isPlaceInPage, isTransactionsPage } from "./page";
 import { settings } from "./settings";
 import { clamped, wholeCapture } from "./span";
 import { decodeUrlState, encodeUrlState, type UrlState } from "./url";
@@ -50,8 +51,18 @@ function applyState(state: UrlState, live: boolean): void {
 }
 
 /** Back returns to a place. What the user has set up since then stays. */
-function withPlaceOf({ visible, range, selected, scrollPx, panel }: UrlState): UrlState {
-  return { ...readState(), visible, range, selected, scrollPx, panel };
+function withPlaceOf(place: UrlState): UrlState {
+  const { visible, range, selected, scrollPx, panel } = place;
+  const now = readState();
+  const kept = Object.entries(now.settings).filter((entry) => !isPlaceInPage(entry));
+  const restored = Object.entries(place.settings).filter(isPlaceInPage);
+  const settings = Object.fromEntries([...kept, ...restored]);
+  return { ...now, visible, range, selected, scrollPx, panel, settings };
+}
+
+function pageOf({ panel, settings }: UrlState): string {
+  const place = Object.entries(settings).filter(isPlaceInPage).sort();
+  return JSON.stringify([isTransactionsPage(panel), place]);
 }
 
 /** Takes the view from the address, and from then on keeps the two alike. */
@@ -80,8 +91,9 @@ export function syncWithUrl(isLive: () => boolean): void {
     if (onlyPlace) write();
     else history.replaceState(OWN_ENTRY, "");
   };
-  /** A jump is a step for Back, and so is the start of a gesture. */
+  /** A jump is a step for Back, and so are another page and the start of a gesture. */
   const isStep = (before: UrlState, after: UrlState, jumped: boolean) => {
+    if (pageOf(before) !== pageOf(after)) return true;
     const parts = ["selected", "range", "visible"] as const;
     const part = parts.find((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
     if (!part) return false;

@@ -14,7 +14,8 @@ function toggle(ids: Signal<readonly string[]>, id: string): void {
 }
 
 export function LaneHeader({ placed: { band, y, clipTop } }: { placed: Placed }) {
-  const { id, title, note, lane, parent } = band.branch;
+  const { id, title, note, lane, parent, strips, isProcess } = band.branch;
+  const kind = isProcess || !parent ? "process" : (lane?.kind ?? (strips ? "zones" : "path"));
   const isPinned = pinned.value.includes(id);
   const height = y + band.height - clipTop;
   const names = lineage(band.branch).map((branch) => branch.title);
@@ -26,7 +27,7 @@ export function LaneHeader({ placed: { band, y, clipTop } }: { placed: Placed })
   );
   return (
     <li
-      class={`lane-header ${parent ? (lane?.kind ?? (band.branch.strips ? "zones" : "path")) : "process"}`}
+      class={`lane-header ${kind}`}
       data-lane={id}
       title={names.reverse().join(" › ")}
       style={{ top: `${clipTop}px`, height: `${height}px` }}

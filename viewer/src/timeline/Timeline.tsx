@@ -1,5 +1,5 @@
 import "./timeline.css";
-import { untracked } from "@preact/signals";
+import { computed, effect, untracked } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../app/Icon";
 import { Tooltip } from "../app/Tooltip";
@@ -21,6 +21,16 @@ import {
   scrollToRow,
   size,
 } from "./viewport";
+
+const hasSize = computed(() => size.value.height > 0);
+
+/** A target may be set from another page, before the timeline has been laid out. */
+function scrollToTargets(): () => void {
+  return effect(() => {
+    const to = scrollTarget.value;
+    if (to && hasSize.value) untracked(() => scrollToRow(to.lane, to.row));
+  });
+}
 
 function Headers() {
   return (
@@ -71,10 +81,13 @@ export function Timeline() {
       attachGestures(canvas.current),
       loadShownLanes(),
       trackLinks(),
-      scrollTarget.subscribe((to) => to && untracked(() => scrollToRow(to.lane, to.row))),
+      scrollToTargets(),
     ];
     return () => {
       for (const stop of stops) stop();
+      // Another page has taken its place. None of these holds when it returns.
+      size.value = { width: 0, height: 0 };
+      scrollTarget.value = pointer.value = null;
     };
   }, []);
 

@@ -1,6 +1,6 @@
 /** Arranges the lanes of a capture, top to bottom, under their processes and paths. */
 
-import type { Lane, Layout } from "../api/layout";
+import type { Lane, Layout, Process } from "../api/layout";
 import { isOfGoroutine } from "../api/states";
 import { formatCount } from "../format";
 
@@ -11,8 +11,20 @@ export const LANE_PADDING_PX = 3;
 export const STRIP_PX = 7;
 const GROUP_PX = 24;
 const PLOT_PX = 52;
-/** A function with more goroutines than this starts collapsed. */
-const MAX_OPEN_GOROUTINES = 16;
+/** A larger crowd starts collapsed: a function's goroutines, fibers, or processes of one name. */
+const MAX_OPEN_CROWD = 16;
+/** A busy service's steps would push the other services out of sight. */
+const MAX_OPEN_STEP_ROWS = 24;
+
+/** The first that fits a lane stands beside its name. */
+const KIND_NOTES = Object.entries({
+  steps: "steps",
+  spans: "async",
+  frames: "frames",
+  gpu: "GPU",
+  pool: "pool",
+  calls: "calls",
+});
 
 /** A process, a path or a lane. A path shows its own messages, and then goes by their lane's id. */
 export interface Branch {
@@ -25,6 +37,7 @@ export interface Branch {
   parent?: Branch;
   children: Branch[];
   startsCollapsed?: boolean;
+  isProcess?: boolean;
 }
 
 /** A branch's own stripe of the timeline. */
@@ -51,14 +64,25 @@ export interface Arrangement {
 function laneTitle(lane: Lane): Pick<Branch, "title" | "note"> {
   if (lane.kind === "messages") return { title: "Messages", note: "" };
   if (lane.kind === "locks") return { title: "locks", note: "" };
-  const notes = { spans: "async", frames: "frames", gpu: "GPU", pool: "pool", calls: "calls" };
   const kinds: (string | undefined)[] = [lane.kind, lane.track_kind, lane.plot_kind];
-  const note = Object.entries(notes).find(([kind]) => kinds.includes(kind))?.[1] ?? "";
-  return { title: lane.name || "(unnamed)", note };
+  const note = KIND_NOTES.find(([kind]) => kinds.includes(kind))?.[1] ?? "";
+  return { title: lane.name || "(unnamed)", note: note === lane.name ? "" : note };
+}
+
+function isOfFiber(lane: Lane): boolean {
+  return lane.track_kind === "fiber";
 }
 
 function pathOf(lane: Lane): string[] {
+  if (isOfFiber(lane)) return ["Fibers"];
   return [lane.group ?? "", ...lane.path.split("/")].filter(Boolean);
+}
+
+/** The names that very many processes share, as an app does that runs on thousands of devices. */
+function crowdedNames(processes: readonly Process[]): Set<string> {
+  const counts = new Map<string, number>();
+  for (const { name } of processes) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return new Set([...counts].flatMap(([name, count]) => (count > MAX_OPEN_CROWD ? [name] : [])));
 }
 
 function pathId(processId: number, path: string[]): string {
@@ -92,13 +116,19 @@ export function buildBranches(layout: Layout, omittedLane?: string): Map<string,
       .filter((lane) => lane.kind === "messages")
       .map((lane) => [pathId(lane.process_id, pathOf(lane)), lane]),
   );
+  const crowded = crowdedNames(layout.processes);
+  const crowds = new Set<Branch>();
+  const makeProcess = (id: number): Branch => {
+    const process = processes.get(id);
+    const title = process?.name || "Process";
+    const isCrowded = process && crowded.has(process.name);
+    const parent = isCrowded ? ensure({ id: `all/${title}`, title, note: "" }) : undefined;
+    if (parent) crowds.add(parent);
+    const note = process?.pid ? `pid ${process.pid}` : "";
+    return ensure({ id: pathId(id, []), title, note, parent, isProcess: true });
+  };
   const makePath = (lane: Lane): Branch => {
-    const process = processes.get(lane.process_id);
-    let parent = ensure({
-      id: pathId(lane.process_id, []),
-      title: process?.name || "Process",
-      note: process?.pid ? `pid ${process.pid}` : "",
-    });
+    let parent = makeProcess(lane.process_id);
     const path = pathOf(lane);
     for (const [depth, title] of path.entries()) {
       const id = pathId(lane.process_id, path.slice(0, depth + 1));
@@ -110,13 +140,19 @@ export function buildBranches(layout: Layout, omittedLane?: string): Map<string,
   };
   // There may be 100,000 lanes, and few paths.
   const paths = new Map<string, Branch>();
-  const functions = new Set<Branch>();
   for (const lane of layout.lanes) {
     if (lane.id === omittedLane) continue;
-    const key = `${lane.process_id}/${lane.group ?? ""}/${lane.path}`;
+    const key = `${lane.process_id}/${isOfFiber(lane)}/${lane.group ?? ""}/${lane.path}`;
     let parent = paths.get(key) ?? makePath(lane);
     paths.set(key, parent);
-    if (isOfGoroutine(lane)) functions.add(parent);
+    if (isOfGoroutine(lane) || isOfFiber(lane)) crowds.add(parent);
+    if (lane.track_kind === "steps") {
+      const thread = branches.get(`z${lane.parent_track_id}`);
+      const names = thread ? { title: "steps", note: "" } : laneTitle(lane);
+      const startsCollapsed = lane.rows > MAX_OPEN_STEP_ROWS;
+      ensure({ id: lane.id, ...names, lane, parent: thread ?? parent, startsCollapsed });
+      continue;
+    }
     if (isStrip(lane) || lane.kind === "locks") {
       // The thread may have no zones.
       parent = ensure({ id: `z${lane.track_id}`, title: lane.name, note: "", parent });
@@ -124,9 +160,9 @@ export function buildBranches(layout: Layout, omittedLane?: string): Map<string,
     if (isStrip(lane)) parent.strips = [...(parent.strips ?? []), lane];
     else ensure({ id: lane.id, ...laneTitle(lane), lane, parent });
   }
-  for (const branch of functions) {
+  for (const branch of crowds) {
     branch.note = formatCount(branch.children.length);
-    branch.startsCollapsed = branch.children.length > MAX_OPEN_GOROUTINES;
+    branch.startsCollapsed = branch.children.length > MAX_OPEN_CROWD;
   }
   return branches;
 }
@@ -154,7 +190,7 @@ export function arrange(branches: Map<string, Branch>, arrangement: Arrangement)
   const matches = (branch: Branch) => {
     if (words.length === 0) return true;
     const names = lineage(branch)
-      .map(({ title }) => title)
+      .flatMap(({ title, note, isProcess }) => (isProcess ? [title, note] : title))
       .concat(branch.note)
       .map((name) => name.toLowerCase());
     return words.every((word) => names.some((name) => name.includes(word)));
@@ -173,7 +209,7 @@ export function arrange(branches: Map<string, Branch>, arrangement: Arrangement)
     const allRows = lane?.kind === "locks" ? 1 : Math.max(lane?.rows ?? 1, 1);
     const startsCollapsed = branch.startsCollapsed ?? false;
     // Else it would hide what the filter has found.
-    const staysOpen = startsCollapsed && words.length > 0 && !pinned;
+    const staysOpen = startsCollapsed && !lane && words.length > 0 && !pinned;
     const collapsible =
       !staysOpen && (branch.children.length > 0 || lane?.kind === "plot" || allRows > 1);
     const collapsed = collapsible && collapsedIds.has(branch.id) !== startsCollapsed;

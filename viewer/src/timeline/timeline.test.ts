@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Lane, LaneKind } from "../api/layout";
+import type { Lane, LaneKind, Process } from "../api/layout";
 import { lengthOf } from "../state/span";
 import { type Arrangement, arrange, buildBranches } from "./bands";
 import { windowFor } from "./LaneCache";
@@ -119,6 +119,58 @@ describe("lanes", () => {
     expect(titles("", [])).toEqual(["Process", "Goroutines", "main", "G1 main", "serve"]);
     expect(titles("", ["g0/Goroutines/serve"])).toHaveLength(25);
     expect(titles("G107", []).slice(2)).toEqual(["serve", "G107 serve"]);
+  });
+
+  const outlineOf = (lanes: Lane[], processes: Process[], choices: Partial<Arrangement> = {}) => {
+    const layout = { duration_ns: 1, complete: true, counter_hz: 0, warnings: [] };
+    const tree = buildBranches({ ...layout, processes, lanes });
+    return arrange(tree, { filter: "", pinned: [], collapsed: [], ...choices }).map(
+      ({ depth, branch, rows }) => `${"-".repeat(depth)}${branch.title}|${branch.note}|${rows}`,
+    );
+  };
+  const steps = (id: number, more: Partial<Lane>): Lane => ({
+    ...lane(`s${id}`, "spans", "pool", "", 2),
+    track_kind: "steps",
+    ...more,
+  });
+
+  test("of steps follow their thread or fiber, and start collapsed if very deep", () => {
+    const lanes = [
+      lane("z0", "zones", "main"),
+      { ...lane("z1", "zones", "loader"), track_kind: "fiber" },
+      steps(2, { parent_track_id: 0 }),
+      steps(3, { parent_track_id: 1 }),
+      steps(4, { parent_track_id: 9, rows: 300 }),
+    ];
+    expect(outlineOf(lanes, [])).toEqual([
+      "Process||1",
+      "-main||1",
+      "--steps||2",
+      "-Fibers|1|1",
+      "--loader||1",
+      "---steps||2",
+      "-pool|steps|1",
+    ]);
+  });
+
+  test("of very many like processes take one line, and are found by pid", () => {
+    const processes = Array.from({ length: 1001 }, (_, id) => ({
+      id,
+      pid: 70_000 + id,
+      name: id < 1000 ? "app" : "server",
+    }));
+    const lanes = processes.map(({ id }) => steps(id, { process_id: id }));
+    expect(outlineOf(lanes, processes)).toEqual([
+      "app|1,000|1",
+      "server|pid 71000|1",
+      "-pool|steps|2",
+    ]);
+    expect(outlineOf(lanes, processes, { collapsed: ["all/app"] })).toHaveLength(2003);
+    expect(outlineOf(lanes, processes, { filter: "70321" })).toEqual([
+      "app|1,000|1",
+      "-app|pid 70321|1",
+      "--pool|steps|2",
+    ]);
   });
 
   test("collapse to one row, and a group to its title", () => {

@@ -11,8 +11,8 @@ export interface ChartSeries {
   color: string;
   /** One for each x; null leaves a gap. */
   values: Values;
-  /** An edge only bounds a shaded area, and stays out of the legend. */
-  shape?: "line" | "thick" | "dashes" | "steps" | "bars" | "points" | "edge";
+  /** A dotted line shows its points. An edge only bounds a shaded area, and has no legend. */
+  shape?: "line" | "thick" | "dashes" | "dotted" | "steps" | "bars" | "points" | "edge";
   /** Shades the area from its values down to those of the series with this label. */
   shadeDownTo?: string;
 }
@@ -69,6 +69,8 @@ function seriesOptions({ color, shape = "line" }: ChartSeries): UPlot.Series {
       return { ...line, width: 3 };
     case "dashes":
       return { ...line, dash: [5, 4] };
+    case "dotted":
+      return { ...line, points: { show: true, size: 4, fill: stroke } };
     case "edge":
       return { ...line, stroke: "transparent" };
     case "steps":

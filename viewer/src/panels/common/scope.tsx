@@ -1,4 +1,5 @@
 import type { Params } from "../../api/client";
+import type { Lane } from "../../api/layout";
 import { formatDuration, formatTime } from "../../format";
 import { setting } from "../../state/settings";
 import { layout, range, selected } from "../../state/view";
@@ -80,6 +81,9 @@ export function ThreadPicker() {
     (lane, index) =>
       index < MAX_LISTED_THREADS || lane.track_id === trackId.value || lane.id === selectedLane,
   );
+  const byProcess = new Map<number, Lane[]>(threads.map((lane) => [lane.process_id, []]));
+  for (const lane of threads) byProcess.get(lane.process_id)?.push(lane);
+  const processes = layout.value?.processes.filter(({ id }) => byProcess.has(id));
   return (
     <select
       class="panel-input panel-threads"
@@ -90,15 +94,13 @@ export function ThreadPicker() {
       }}
     >
       <option value="">All threads</option>
-      {layout.value?.processes.map((process) => (
+      {processes?.map((process) => (
         <optgroup key={process.id} label={process.name || `Process ${process.pid}`}>
-          {threads
-            .filter((lane) => lane.process_id === process.id)
-            .map((lane) => (
-              <option key={lane.id} value={lane.track_id ?? ""}>
-                {lane.name}
-              </option>
-            ))}
+          {byProcess.get(process.id)?.map((lane) => (
+            <option key={lane.id} value={lane.track_id ?? ""}>
+              {lane.name}
+            </option>
+          ))}
         </optgroup>
       ))}
       {threads.length < all.length && (

@@ -2,6 +2,7 @@ import type { StateTimes, ZoneItem } from "../../api/item";
 import { formatDuration, formatTime } from "../../format";
 import { panel } from "../../state/view";
 import { ROLE_NOTES } from "../../timeline/tip";
+import { openTransaction } from "../../transactions/place";
 import { Badge, ZoneName } from "../common/controls";
 import { SplitBar, stateParts } from "../common/SplitBar";
 import { formatShare, shareOf, sourceLocation } from "../common/text";
@@ -33,6 +34,7 @@ export function ZoneDetails(props: { item: ZoneItem; histogram?: SiteHistogram |
   const { item, histogram } = props;
   const { site, lane, row, finished, self_ns, start_ns: startNs, duration_ns: durationNs } = item;
   const isZone = item.kind === "zones";
+  const { trace_id: trace, step_id: step } = item;
   const label = item.label ?? "";
   return (
     <>
@@ -40,9 +42,16 @@ export function ZoneDetails(props: { item: ZoneItem; histogram?: SiteHistogram |
         <h2>
           <ZoneName zone={site} label={label} />
         </h2>
-        {!isZone && <Badge kind="span" />}
+        {!isZone && <Badge kind={trace ? "step" : "span"} />}
         {!finished && <Badge kind="unfinished" />}
         <ItemActions item={item}>
+          {trace && (
+            <Action
+              title="Its transaction"
+              hint="Show this step in its waterfall"
+              run={() => openTransaction(trace, step, step)}
+            />
+          )}
           {isZone && finished && (
             <Action title="Why so long?" hint="Compare it with typical ones" run={askWhy} />
           )}
@@ -68,6 +77,7 @@ export function ZoneDetails(props: { item: ZoneItem; histogram?: SiteHistogram |
               `${formatDuration(self_ns)} (${formatShare(shareOf(self_ns, durationNs))})`,
             Start: formatTime(startNs),
             [isZone ? "Thread" : "Track"]: item.thread,
+            "Trace id": trace,
             State: item.states && <States times={item.states} />,
             Kind: site.role !== "work" && ROLE_NOTES[site.role],
             Label: label.length > LONGEST_TITLE && label,

@@ -1,0 +1,101 @@
+/** The pieces that the views of a group and of one transaction share. */
+
+import type { ComponentChildren } from "preact";
+import { type Breakdown, CATEGORIES, type Category, type Label } from "../api/transactions";
+import { formatDuration } from "../format";
+import { Badge } from "../panels/common/controls";
+import { type Part, SplitBar } from "../panels/common/SplitBar";
+import { clipped, formatShare, fullName, type Named, shareOf } from "../panels/common/text";
+import { CATEGORY_NOTES } from "./words";
+
+export function categoryColor(category: Category): string {
+  return `var(--category-${category})`;
+}
+
+export function breakdownParts(breakdown: Breakdown): (Part & { title: Category })[] {
+  return CATEGORIES.filter((category) => breakdown[category] > 0).map((category) => ({
+    title: category,
+    color: categoryColor(category),
+    ns: breakdown[category],
+  }));
+}
+
+export function formatKnown(ns: number | null | undefined): string {
+  return ns == null ? "–" : formatDuration(ns);
+}
+
+export function formatSigned(ns: number): string {
+  return `${ns > 0 ? "+" : ""}${formatDuration(ns)}`;
+}
+
+export function titleOf(named: Named): string {
+  return clipped(fullName(named)) || "(no name)";
+}
+
+export function Swatch({ category }: { category: Category }) {
+  return <i class="swatch" title={category} style={{ background: categoryColor(category) }} />;
+}
+
+/** With a category, it names a part of the path. */
+export function StepName({ step, category }: { step: Label; category?: Category }) {
+  const note = [clipped(step.service), category].filter(Boolean).join(" · ");
+  return (
+    <span class="zone-name" title={`${titleOf(step)}\n${note}`}>
+      {category && <Swatch category={category} />}
+      <bdi>{clipped(step.name) || "(no name)"}</bdi>
+      <bdi class="panel-dim">{note}</bdi>
+    </span>
+  );
+}
+
+export function OutcomeBadge({ outcome }: { outcome: string }) {
+  return <Badge kind={outcome.replace("_", " ")} />;
+}
+
+/** A bar that is divided among the categories, over their figures. */
+export function BreakdownFigure({ breakdown }: { breakdown: Breakdown }) {
+  const parts = breakdownParts(breakdown);
+  const wholeNs = parts.reduce((sum, part) => sum + part.ns, 0);
+  return (
+    <div class="breakdown">
+      <SplitBar parts={parts} />
+      <ul aria-label="Breakdown">
+        {parts.map(({ title, ns }) => (
+          <li key={title} title={CATEGORY_NOTES[title]}>
+            <Swatch category={title} />
+            {title} <b>{formatDuration(ns)}</b>{" "}
+            <span class="panel-dim">{formatShare(shareOf(ns, wholeNs))}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function Card(props: { title: string; hint?: string; children: ComponentChildren }) {
+  return (
+    <section class="card" aria-label={props.title}>
+      <h3>
+        {props.title} <span>{props.hint}</span>
+      </h3>
+      {props.children}
+    </section>
+  );
+}
+
+/** A button inside a row, whose own click it does not set off. */
+export function Link(props: { run: () => void; hint?: string; children: ComponentChildren }) {
+  return (
+    <button
+      type="button"
+      class="panel-link"
+      title={props.hint}
+      onClick={(event) => {
+        event.stopPropagation();
+        props.run();
+      }}
+    >
+      {props.children}
+    </button>
+  );
+}

@@ -1,0 +1,54 @@
+/** What is drawn against the waterfall's time. */
+
+import type { Step } from "../../api/transactions";
+import { cyclesPerNs, formatDuration } from "../../format";
+import { lengthOf, shifted, type TimeSpan } from "../../state/span";
+import { ticksFor } from "../../timeline/ticks";
+import { categoryColor } from "../parts";
+import type { Piece } from "./rows";
+
+export function percentAt(view: TimeSpan, ns: number): number {
+  return (100 * (ns - view.fromNs)) / lengthOf(view);
+}
+
+export function PathPieces({ pieces }: { pieces: Piece[] }) {
+  return pieces.map(({ from, to, category, isUnexplained }, index) => (
+    <i
+      key={index}
+      class="path-piece"
+      title={isUnexplained ? `${category}; data is missing` : category}
+      data-unexplained={isUnexplained}
+      style={{
+        left: `${100 * from}%`,
+        width: `${100 * (to - from)}%`,
+        backgroundColor: categoryColor(category),
+      }}
+    />
+  ));
+}
+
+/** From the step's start to its end; a diamond if it is an instant. */
+export function StepBar({ step, view }: { step: Step; view: TimeSpan }) {
+  const from = percentAt(view, step.start_ns);
+  const to = percentAt(view, step.start_ns + step.duration_ns);
+  if (to < 0 || from > 100) return null;
+  const left = Math.max(from, 0);
+  return (
+    <i
+      class={step.duration_ns === 0 && step.finished ? "step-instant" : "step-bar"}
+      data-kind={step.kind}
+      data-unfinished={!step.finished}
+      style={{ left: `${left}%`, width: `${Math.min(to, 100) - left}%` }}
+    />
+  );
+}
+
+/** Round times since the transaction's start. */
+export function Ticks(props: { view: TimeSpan; startNs: number; widthPx: number }) {
+  const view = shifted(props.view, -props.startNs);
+  return ticksFor(view, props.widthPx, cyclesPerNs()).map(({ timeNs, label, isOffset }) => (
+    <span key={timeNs} class="waterfall-tick" style={{ left: `${percentAt(view, timeNs)}%` }}>
+      {isOffset && view.fromNs > 0 ? label : timeNs === 0 ? "0" : formatDuration(timeNs)}
+    </span>
+  ));
+}
