@@ -23,6 +23,9 @@ set_property(SOURCE measures/timeline.cpp PROPERTY COMPILE_DEFINITIONS
              "TICKLINE_NODE=\"$<$<BOOL:${tickline_has_viewer}>:${TICKLINE_NODE}>\""
              "TICKLINE_DRAW_SCRIPT=\"${tickline_viewer_folder}/bench/draw_time.mjs\"")
 
+set_property(SOURCE measures/deadlines.cpp PROPERTY COMPILE_DEFINITIONS
+             "TICKLINE_PHOTOS_SESSION=\"${PROJECT_SOURCE_DIR}/examples/photos/session\"")
+
 tickline_add_workload(tickline tickline::runtime)
 tickline_add_workload(plain)
 target_include_directories(workload_plain PRIVATE "${PROJECT_SOURCE_DIR}/include")

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fails on an #include that crosses Tickline's layers in a direction that is not allowed."""
+"""Fails on an #include that crosses Tickline's layers the wrong way, or a type defined twice."""
 
 import argparse
 import os
@@ -30,6 +30,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
+NAMESPACE = re.compile(r"^namespace ([\w:]+) \{", re.MULTILINE)
+TYPE = re.compile(r"^(?:struct|class|enum class) (\w+)(?: final)?(?: :[^;{]*)? \{", re.MULTILINE)
 SOURCE_SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".inc"}
 
 
@@ -59,6 +61,21 @@ def faults_in(root: Path, source: Path) -> Iterator[str]:
             yield f"{where}:{number}: {layer} may not include {layer_of(root, target)}"
 
 
+def types_defined_twice(root: Path, sources: list[Path]) -> Iterator[str]:
+    """The linker would silently keep one std::vector<T>::push_back for both."""
+    homes: dict[str, Path] = {}
+    for source in sources:
+        where = source.relative_to(root)
+        text = source.read_text(errors="replace")
+        namespace = NAMESPACE.search(text)
+        if where.parts[0] != "src" or source.suffix != ".hpp" or not namespace:
+            continue
+        for name in TYPE.findall(text):
+            home = homes.setdefault(f"{namespace[1]}::{name}", where)
+            if home != where:
+                yield f"{where}: {namespace[1]}::{name} is also defined in {home}"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", nargs="?", type=Path, default=Path(__file__).parent.parent)
@@ -71,6 +88,7 @@ def main() -> int:
         if file.suffix in SOURCE_SUFFIXES
     )
     faults = [fault for source in sources for fault in faults_in(root, source)]
+    faults.extend(types_defined_twice(root, sources))
     if not sources:
         faults.append(f"{root}: no source files")
     for fault in faults:

@@ -50,7 +50,7 @@ void log_hitches(const Arguments& arguments) {
     const bool is_asked_to_stop = is_stopping || arguments.has("once");
     capture.read([&](store::Reader& reader) {
       is_done = is_asked_to_stop || capture.is_over();
-      log.advance(reader, is_done, [&](const analysis::Hitch& hitch) {
+      log.advance(reader, is_done, [&](const analysis::LiveHitch& hitch) {
         entries += log.entry(reader, hitch, style);
         if (capture.is_over()) print_result(std::exchange(entries, ""));
       });

@@ -249,12 +249,12 @@ void TopScreen::read_table(store::Reader& reader, std::size_t width) {
 }
 
 void TopScreen::read_hitches(store::Reader& reader, std::size_t width) {
-  std::deque<analysis::Hitch> newest;
-  log_.advance(reader, capture_.is_over(), [&](const analysis::Hitch& hitch) {
+  std::deque<analysis::LiveHitch> newest;
+  log_.advance(reader, capture_.is_over(), [&](const analysis::LiveHitch& hitch) {
     newest.push_back(hitch);
     if (newest.size() > kHitchesShown) newest.pop_front();
   });
-  for (const analysis::Hitch& hitch : newest) {
+  for (const analysis::LiveHitch& hitch : newest) {
     hitch_entries_.push_front(log_.entry(reader, hitch, {.width = width}));
   }
   hitch_entries_.resize(std::min(hitch_entries_.size(), kHitchesShown));

@@ -43,8 +43,8 @@ StepCounts count_steps(store::Reader& reader, TimeRange range, bool at_any_cost)
   return {steps, transactions};
 }
 
-std::string info_json(const Catalog& catalog, const Overview& overview, const StepCounts& steps, std::int64_t size_bytes,
-                      const std::vector<Warning>& warnings) {
+std::string info_json(const Catalog& catalog, const Overview& overview, const StepCounts& steps,
+                      std::int64_t size_bytes, const std::vector<Warning>& warnings) {
   JsonWriter json;
   json.begin_object()
       .field("format_version", store::kFormatVersion)
@@ -96,8 +96,8 @@ std::string info_json(const Catalog& catalog, const Overview& overview, const St
   return json.warnings(warnings).end_object().take();
 }
 
-std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts, const StepCounts& steps,
-                        std::int64_t size_bytes) {
+std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts,
+                        const StepCounts& steps, std::int64_t size_bytes) {
   std::string text;
   const auto line = [&](std::string_view title, const std::string& content) {
     text += fmt::format("{:<10}{}\n", title, content);
@@ -116,8 +116,9 @@ std::string counts_text(const Catalog& catalog, const store::CaptureInfo& counts
   }
   if (steps.steps > 0) {
     line("Steps", fmt::format("{}, in {}", format_count(steps.steps),
-                              steps.transactions ? format_count(*steps.transactions, "transaction", "transactions")
-                                                 : "transactions that --verify counts"));
+                              steps.transactions
+                                  ? format_count(*steps.transactions, "transaction", "transactions")
+                                  : "transactions that --verify counts"));
   }
   if (counts.links > 0) line("Links", format_count(counts.links));
   if (!catalog.plots.empty()) {
@@ -186,7 +187,8 @@ std::string clocks_text(const Catalog& catalog, const Style& style) {
   for (std::uint32_t id = 1; id < std::min(catalog.clocks.size(), kListedRows); ++id) {
     const Clock& clock = catalog.clocks[id];
     const std::optional<Nanos> error_ns = store::error_between(catalog, ClockId{id}, kMainClock);
-    table.add_row({clock.name, format_duration(clock.offset_ns), fmt::format("{:.1f} ppm", clock.drift * 1e6),
+    table.add_row({clock.name, format_duration(clock.offset_ns),
+                   fmt::format("{:.1f} ppm", clock.drift * 1e6),
                    error_ns ? format_duration(*error_ns) : "unknown: no probes"});
   }
   return listing(table, catalog.clocks.size(), style);

@@ -8,8 +8,8 @@ namespace tickline::reports {
 namespace {
 
 std::vector<Report> gather_reports() {
-  std::vector<Report> all{info_report(),   stats_report(), tree_report(),
-                          search_report(), sql_report(),   mmu_report(), transactions_report()};
+  std::vector<Report> all{info_report(), stats_report(), tree_report(),        search_report(),
+                          sql_report(),  mmu_report(),   transactions_report()};
   for (const auto family : {frame_reports, cycle_reports, table_reports, activity_reports,
                             gate_reports, viewer_reports}) {
     for (Report& report : family()) all.push_back(std::move(report));

@@ -17,7 +17,7 @@ namespace {
 
 using analysis::Hit;
 using analysis::HitKind;
-using analysis::Place;
+using analysis::HitPlace;
 using analysis::SearchResult;
 using store::Catalog;
 
@@ -50,16 +50,16 @@ std::size_t wanted_hits(const Arguments& arguments, const Style& style) {
 }
 
 void write_hit(JsonWriter& json, const Catalog& catalog, const Hit& hit) {
-  const Place& place = hit.place;
+  const HitPlace& place = hit.place;
   json.field("kind", kKindWords[raw(hit.kind)]).field("text", hit.text).field("path", hit.path);
   json.field("time_ns", place.time_ns).field("duration_ns", place.duration_ns);
   json.field("finished", place.finished);
   json.field("track_id", place.track).field("thread", catalog.display_name(place.track));
-  if (place.kind == Place::Kind::kMessage) {
+  if (place.kind == HitPlace::Kind::kMessage) {
     json.field("lane", nullptr).field("row", nullptr).field("message_id", place.index);
     return;
   }
-  const char letter = place.kind == Place::Kind::kZone ? 'z' : 's';
+  const char letter = place.kind == HitPlace::Kind::kZone ? 'z' : 's';
   json.field("lane", fmt::format("{}{}", letter, raw(place.track)));
   json.field("row", place.row).field("message_id", nullptr);
 }
@@ -70,8 +70,8 @@ std::string time_text(Nanos time_ns) {
   return fmt::format("{}.{:09}s", time_ns / kSecondNs, time_ns % kSecondNs);
 }
 
-std::string duration_text(const Place& place) {
-  if (place.kind == Place::Kind::kMessage) return "-";
+std::string duration_text(const HitPlace& place) {
+  if (place.kind == HitPlace::Kind::kMessage) return "-";
   return place.finished ? format_duration(place.duration_ns) : "unfinished";
 }
 

@@ -76,7 +76,7 @@ void offer_baseline(const Request& request, const ServedCaptures& captures,
   arguments.add("baseline", captures.baseline->short_name());
   arguments.add("file", captures.current.short_name());
   arguments.add(reports::kBaselineSnapshotArgument,
- std::to_string(captures.baseline->state().generation));
+                std::to_string(captures.baseline->state().generation));
   style.read_baseline = [&](const std::string&, const std::function<void(store::Reader&)>& read) {
     const auto query = [&](store::Reader& reader) {
       read(reader);

@@ -45,7 +45,8 @@ class Listen : public testing::Test {
  protected:
   void listen(const Words& options = {}, const std::string& address = "127.0.0.1:0",
               const Words& environment = {}) {
-    Words command{binary_path("bin/tickline"), "record", "--force", "-o", capture_, "--listen", address};
+    Words command{
+        binary_path("bin/tickline"), "record", "--force", "-o", capture_, "--listen", address};
     command.insert(command.end(), options.begin(), options.end());
     recorder_.emplace(command, RunOptions{.environment = environment});
     address_ = recorder_->wait_for_output("\n");
@@ -70,7 +71,8 @@ class Listen : public testing::Test {
   Words column(const std::string& query) const {
     Words values;
     for (const json& row : rows_of(capture_, query))
-      values.push_back(row.front().is_string() ? row.front().get<std::string>() : row.front().dump());
+      values.push_back(row.front().is_string() ? row.front().get<std::string>()
+                                               : row.front().dump());
     return values;
   }
 
@@ -127,8 +129,8 @@ TEST_F(Listen, TakesManyProgramsIntoOneCaptureUnderTheirServices) {
 }
 
 TEST_F(Listen, RecordsACommandTooAndEndsWithIt) {
-  listen({"--", "sh", "-c", "TICKLINE_SERVICE=here \"$@\"; exit 7", "sh",
-          device({}).front(), "work=3", step("await", "done")});
+  listen({"--", "sh", "-c", "TICKLINE_SERVICE=here \"$@\"; exit 7", "sh", device({}).front(),
+          "work=3", step("await", "done")});
   EXPECT_EQ(run(device({"work=5", "flush"}), to("localhost" + address_.substr(9))).err, "");
   signal_device("done");
   EXPECT_EQ(recorder_->wait().status, 7);
@@ -162,7 +164,8 @@ TEST_F(Listen, AdmitsOnlyTheRightToken) {
     // On a loaded machine the program may end before the answer comes.
     EXPECT_TRUE(eventually([&] {
       const RunResult result = run(device({"work=1"}), to(address_, {"TICKLINE_TOKEN=" + token}));
-      return result.err.find(token.empty() ? "it has no TICKLINE_TOKEN" : "is wrong") != result.err.npos;
+      return result.err.find(token.empty() ? "it has no TICKLINE_TOKEN" : "is wrong") !=
+             result.err.npos;
     }));
   }
   run(device({"work=2", "flush"}), to(address_, {"TICKLINE_TOKEN=secret"}));
@@ -178,10 +181,17 @@ TEST_F(Listen, DropsBadClientsAndNamesThemWithoutHarmToTheOthers) {
   wrong_sum.back() ^= 1;
   std::string probes = hello(2);
   for (int count = 0; count < 600; ++count) probes += PacketBuilder(kTlPacketProbe).finish();
-  const std::string clock =
-      PacketBuilder(kTlPacketClock).number(0).number(1).number(7).number(0).number(0).number(0).finish();
+  const std::string clock = PacketBuilder(kTlPacketClock)
+                                .number(0)
+                                .number(1)
+                                .number(7)
+                                .number(0)
+                                .number(0)
+                                .number(0)
+                                .finish();
 
-  EXPECT_THAT(misbehave("GET / HTTP/1.1\r\n\r\n"), HasSubstr("not the bytes of a Tickline program"));
+  EXPECT_THAT(misbehave("GET / HTTP/1.1\r\n\r\n"),
+              HasSubstr("not the bytes of a Tickline program"));
   EXPECT_THAT(misbehave(hello(3, 99)), HasSubstr("version 99"));
   EXPECT_THAT(misbehave(wrong_sum), HasSubstr("checksum"));
   EXPECT_THAT(misbehave(probes), HasSubstr("floods"));
@@ -211,8 +221,8 @@ TEST_F(Listen, AProgramWithoutARecorderRunsAndEndsAndSaysNothing) {
 
 TEST_F(Listen, AStoppedRecorderHoldsNobodyUpAndEveryLossIsCounted) {
   listen();
-  ChildProcess program(device({"flush", "say=ready", step("await", "go"), "work=300000", "say=worked",
-                               step("await", "end"), "flush", "work=1", "flush"}),
+  ChildProcess program(device({"flush", "say=ready", step("await", "go"), "work=300000",
+                               "say=worked", step("await", "end"), "flush", "work=1", "flush"}),
                        to(address_, {"TICKLINE_BUFFER=256KiB"}));
   program.wait_for_output("ready");
   signal_recorder(SIGSTOP);
@@ -278,15 +288,17 @@ TEST_F(Listen, AForkedChildConnectsOnItsOwn) {
   listen();
   run(device({"work=2", "fork=3", "work=4", "flush"}, "plain_device"), to(address_));
   stop();
-  EXPECT_THAT(column("SELECT count(*) FROM zones WHERE name = 'inner' GROUP BY track_id ORDER BY 1"),
-              ElementsAre("3", "6"));
+  EXPECT_THAT(
+      column("SELECT count(*) FROM zones WHERE name = 'inner' GROUP BY track_id ORDER BY 1"),
+      ElementsAre("3", "6"));
   EXPECT_EQ(warnings(), "");
 }
 
 TEST_F(Listen, SwitchesGroupsAtTheStartAndLater) {
   listen({"--disable", "Physics"});
-  ChildProcess program(device({"flush", "groups", "flush", "say=ready", "await-audit", "groups", "flush"}),
-                       to(address_));
+  ChildProcess program(
+      device({"flush", "groups", "flush", "say=ready", "await-audit", "groups", "flush"}),
+      to(address_));
   program.wait_for_output("ready");
   EXPECT_EQ(run_tickline({"groups", capture_, "--enable", "audit"}).status, 0);
   program.wait();
@@ -299,10 +311,10 @@ TEST_F(Listen, SwitchesGroupsAtTheStartAndLater) {
 TEST_F(Listen, LetsAnIdleRadioSleep) {
   listen();
   Relay relay(address_, {});
-  ChildProcess program(device({"flush", "radio=0", "sleep=600", "say=idle", step("await", "go"), "work=5",
-                               "sleep=800", "say=waited", step("await", "wake"), "radio=1",
-                               step("await", "end")}),
-                       to(relay.address()));
+  ChildProcess program(
+      device({"flush", "radio=0", "sleep=600", "say=idle", step("await", "go"), "work=5",
+              "sleep=800", "say=waited", step("await", "wake"), "radio=1", step("await", "end")}),
+      to(relay.address()));
   program.wait_for_output("idle");
   const std::size_t bytes = relay.bytes_up;
   signal_device("go");
@@ -340,7 +352,8 @@ TEST_F(Listen, LinesUpClocksThatAreHoursApartAndAdriftThroughAJitteryRelay) {
       "time_ns, id) AS marked_ns FROM messages), offsets AS (SELECT track_id, marked_ns - "
       "CAST(text AS INTEGER) AS offset_ns FROM truths WHERE text != 'moment' AND "
       "substr(text, instr(text, ' ') + 1) - CAST(text AS INTEGER) < 50000), "
-      "reference AS (SELECT offset_ns FROM offsets WHERE track_id IN (SELECT t.id FROM tracks t JOIN "
+      "reference AS (SELECT offset_ns FROM offsets WHERE track_id IN (SELECT t.id FROM tracks t "
+      "JOIN "
       "processes p ON p.id = t.process_id WHERE p.pid NOT LIKE '%@%') LIMIT 1) "
       "SELECT max(abs(offsets.offset_ns - reference.offset_ns)) FROM offsets, reference "
       "HAVING count(DISTINCT track_id) = 3";
@@ -357,13 +370,15 @@ TEST_F(Listen, LinesUpClocksThatAreHoursApartAndAdriftThroughAJitteryRelay) {
 TEST_F(Listen, RotatesByTimeIntoPartsThatAreWholeAndAddUp) {
   folder_.write("out.0007.tickline", "earlier");
   listen({"--rotate-every", "1s"});
-  ChildProcess program(device({"enter=main", "groups", step("work-until", "end"), "await-audit", "count",
-                               "leave", "flush"}),
+  ChildProcess program(device({"enter=main", "groups", step("work-until", "end"), "await-audit",
+                               "count", "leave", "flush"}),
                        to(address_));
-  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder_.file("out.0009.tickline")); }));
+  ASSERT_TRUE(
+      eventually([&] { return std::filesystem::exists(folder_.file("out.0009.tickline")); }));
   signal_device("end");
-  EXPECT_TRUE(eventually(
-      [&] { return run_tickline({"groups", capture_, "--enable", "Audit"}).status == 0; }));
+  EXPECT_TRUE(eventually([&] {
+    return run_tickline({"groups", capture_, "--enable", "Audit"}).status == 0;
+  }));
   const std::string count = program.wait().out;
   EXPECT_THAT(stop().err, HasSubstr("earlier parts: " + folder_.file("out.0008.tickline")));
 
@@ -382,8 +397,9 @@ TEST_F(Listen, RotatesByTimeIntoPartsThatAreWholeAndAddUp) {
 }
 
 TEST_F(Listen, RotatesALocalRecordingBySize) {
-  ChildProcess recorder({binary_path("bin/tickline"), "record", "-o", capture_, "--rotate-size", "1MiB",
-                         "--lossless", "--", device({}).front(), "work=400000", step("work-until", "end")});
+  ChildProcess recorder({binary_path("bin/tickline"), "record", "-o", capture_, "--rotate-size",
+                         "1MiB", "--lossless", "--", device({}).front(), "work=400000",
+                         step("work-until", "end")});
   const std::string first = folder_.file("out.0001.tickline");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(first); }));
   signal_device("end");

@@ -48,7 +48,8 @@ std::vector<Nanos> record_at_random(Sink& sink, Dice dice, int size) {
       sink.commit();
       commits_ns.push_back(time_ns);
     }
-    const ZoneEvent event = begins ? ZoneEvent::begin(time_ns, site, label) : ZoneEvent::end(time_ns);
+    const ZoneEvent event =
+        begins ? ZoneEvent::begin(time_ns, site, label) : ZoneEvent::end(time_ns);
     sink.add_zone_events(tracks[index], {&event, 1});
   }
   for (const TrackId track : tracks) sink.close_track(track, time_ns);
@@ -84,15 +85,16 @@ TEST(Rotation, APartGetsTheClocksProbesGroupsAndKeptStatsThatItNeedsAndNoOthers)
   sink.update_clock(kMainClock, {.name = "main", .identity = 1});
   sink.add_process({.name = "gone", .clock = sink.add_clock({.name = "gone", .identity = 2})});
   const ClockId server = sink.add_clock({.name = "server", .anchor = kMainClock, .identity = 3});
-  const ClockId phone = sink.add_clock({.name = "phone", .offset_ns = 5, .anchor = server, .identity = 4});
+  const ClockId phone =
+      sink.add_clock({.name = "phone", .offset_ns = 5, .anchor = server, .identity = 4});
   sink.add_clock_probe({.asker = 2, .answerer = 1});
   sink.add_clock_probe({.asker = 4, .answerer = 3});
   sink.set_group({.name = "Physics"});
   const ProcessId process = sink.add_process({.name = "app", .clock = phone});
   const FrameSetId set = sink.add_frame_set({.process = process, .name = "frames"});
   sink.set_frame_budget(set, 16);
-  const PlotId bytes =
-      sink.add_plot({.process = process, .name = "bytes", .kind = PlotKind::kMemory, .frame_set = set});
+  const PlotId bytes = sink.add_plot(
+      {.process = process, .name = "bytes", .kind = PlotKind::kMemory, .frame_set = set});
   sink.add_plot_sample(bytes, 0, std::int64_t{42});
   sink.add_frame({set, 0, 0, 10});
   sink.commit();

@@ -68,7 +68,8 @@ Words outline(const MemorySink& sink) {
     lines.push_back(sink.plots[raw(sample.plot)].name +
                     std::visit([](auto value) { return std::to_string(value); }, sample.value));
   }
-  for (const auto& [name, group] : sink.groups) lines.push_back(name + (group.is_enabled ? "+" : "-"));
+  for (const auto& [name, group] : sink.groups)
+    lines.push_back(name + (group.is_enabled ? "+" : "-"));
   std::ranges::sort(lines);
   return lines;
 }
@@ -231,8 +232,9 @@ TEST_F(Spool, SeveralProcessesShareTheCap) {
   std::deque<ChildProcess> programs;
   const std::string end = folder_.file("end");
   for (int index = 0; index < 5; ++index) {
-    programs.emplace_back(device({"work=20000", "flush", "say=sent", "await=" + end, "work=1", "flush"}),
-                          options({"TICKLINE_SPOOL_LIMIT=256KiB"}));
+    programs.emplace_back(
+        device({"work=20000", "flush", "say=sent", "await=" + end, "work=1", "flush"}),
+        options({"TICKLINE_SPOOL_LIMIT=256KiB"}));
   }
   for (const ChildProcess& program : programs) program.wait_for_output("sent");
   EXPECT_LE(spooled_bytes(), 256 << 10);
@@ -303,7 +305,8 @@ TEST_F(Spool, BadSettingsAreNamedOnceAndTheProgramRunsOn) {
   const RunResult blocked =
       run(device({"work=1", "try-flush", "work=1"}), {.environment = {"TICKLINE_SPOOL=" + file}});
   EXPECT_EQ(blocked.out, "not flushed\n");
-  EXPECT_EQ(blocked.err, "tickline: cannot write to the folder of TICKLINE_SPOOL: Not a directory\n");
+  EXPECT_EQ(blocked.err,
+            "tickline: cannot write to the folder of TICKLINE_SPOOL: Not a directory\n");
   EXPECT_THAT(run(device({"work=1"}), options({"TICKLINE_SPOOL_LIMIT=lots"})).err,
               HasSubstr("TICKLINE_SPOOL_LIMIT: not a size"));
   EXPECT_THAT(files_in(spool_), SizeIs(1));

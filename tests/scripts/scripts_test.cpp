@@ -53,6 +53,12 @@ TEST_F(CheckLayers, RefusesAFolderThatItDoesNotKnow) {
   EXPECT_THAT(result.err, HasSubstr("'util' is not a layer"));
 }
 
+TEST_F(CheckLayers, RefusesTwoTypesOfOneName) {
+  write("src/model/a.hpp", "namespace tickline {\nstruct Hitch {\n};\n}\n");
+  write("src/model/b.hpp", "namespace tickline {\nenum class Hitch : char {};\n}\n");
+  EXPECT_EQ(check().err, "src/model/b.hpp: tickline::Hitch is also defined in src/model/a.hpp\n");
+}
+
 class Tidy : public Script {
  protected:
   void SetUp() override {

@@ -19,7 +19,7 @@ namespace {
 
 using analysis::Hit;
 using analysis::HitKind;
-using analysis::Place;
+using analysis::HitPlace;
 using analysis::SearchQuery;
 
 class PlainSearch {
@@ -29,21 +29,21 @@ class PlainSearch {
     scan_zones();
     for (std::int64_t index = 0; index < std::ssize(twin_.spans); ++index) {
       const auto& span = twin_.spans[index];
-      const Place place{capture.capture_time(span.track, span.start_ns),
-                        span.track,
-                        Place::Kind::kSpan,
-                        index,
-                        span.lane,
-                        span.end_ns - span.start_ns,
-                        span.finished};
+      const HitPlace place{capture.capture_time(span.track, span.start_ns),
+                           span.track,
+                           HitPlace::Kind::kSpan,
+                           index,
+                           span.lane,
+                           span.end_ns - span.start_ns,
+                           span.finished};
       const Site& site = twin_.sites[raw(span.site)];
       if (matches(site.path, site.name)) add({place, HitKind::kSpan, site.name, site.path});
       scan_attributes(place, span.attributes);
     }
     for (std::int64_t id = 0; id < std::ssize(twin_.messages); ++id) {
       const auto& message = twin_.messages[id];
-      const Place place{capture.capture_time(message.track, message.time_ns), message.track,
-                        Place::Kind::kMessage, id};
+      const HitPlace place{capture.capture_time(message.track, message.time_ns), message.track,
+                           HitPlace::Kind::kMessage, id};
       if (matches(message.path, message.text)) {
         add({place, HitKind::kMessage, message.text, message.path});
       }
@@ -68,13 +68,13 @@ class PlainSearch {
     std::map<TrackId, std::int64_t> counts;
     for (const MemorySink::Zone& zone : twin_.zones) {
       const std::int64_t index = counts[zone.track]++;
-      const Place place{capture_.capture_time(zone.track, zone.start_ns),
-                        zone.track,
-                        Place::Kind::kZone,
-                        index,
-                        zone.depth,
-                        zone.finished ? zone.duration_ns : durations_ns[zone.track].at(index),
-                        zone.finished};
+      const HitPlace place{capture_.capture_time(zone.track, zone.start_ns),
+                           zone.track,
+                           HitPlace::Kind::kZone,
+                           index,
+                           zone.depth,
+                           zone.finished ? zone.duration_ns : durations_ns[zone.track].at(index),
+                           zone.finished};
       scan_attributes(place, zone.attributes);
       if (zone.site == kUnknownSite) continue;
       const Site& site = twin_.sites[raw(zone.site)];
@@ -86,7 +86,7 @@ class PlainSearch {
     }
   }
 
-  void scan_attributes(const Place& place, const MemorySink::Attributes& attributes) {
+  void scan_attributes(const HitPlace& place, const MemorySink::Attributes& attributes) {
     for (const auto& [key, value] : attributes) {
       const std::string text =
           std::visit([](const auto& v) { return fmt::format("{}", v); }, value);
@@ -97,8 +97,8 @@ class PlainSearch {
   }
 
   void add(const Hit& hit) {
-    const Place& place = hit.place;
-    const bool lasts_right = place.kind == Place::Kind::kMessage
+    const HitPlace& place = hit.place;
+    const bool lasts_right = place.kind == HitPlace::Kind::kMessage
                                  ? !query_.limits_duration()
                                  : query_.allows_duration(place.duration_ns);
     if (lasts_right && query_.wants(hit.kind) && query_.selection.has(place.track) &&

@@ -135,8 +135,9 @@ class AttributeSearch {
 
   void add(TrackId track, ClockId clock, const Row& row) {
     if (query_.limits_duration()) {
-      const Place owner = owners_.owner_of(track, row);
-      if (owner.kind == Place::Kind::kMessage || !query_.allows_duration(owner.duration_ns)) return;
+      const HitPlace owner = owners_.owner_of(track, row);
+      if (owner.kind == HitPlace::Kind::kMessage || !query_.allows_duration(owner.duration_ns))
+        return;
     }
     hits_.count(1);
     if (!hits_.has_room_at(reader_.to_capture_time(clock, row[column::kTime]))) return;

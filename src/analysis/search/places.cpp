@@ -5,29 +5,29 @@ namespace tickline::analysis {
 using store::BlockKind;
 using store::Row;
 
-Place zone_place(TrackId track, const store::ZoneBlock& block, const store::Zone& zone) {
+HitPlace zone_place(TrackId track, const store::ZoneBlock& block, const store::Zone& zone) {
   return {.time_ns = zone.start_ns,
           .track = track,
-          .kind = Place::Kind::kZone,
+          .kind = HitPlace::Kind::kZone,
           .index = block.first_index + (&zone - block.zones.data()),
           .row = zone.depth,
           .duration_ns = zone.duration_ns,
           .finished = zone.state == store::ZoneState::kFinished};
 }
 
-Place span_place(const store::Reader& reader, TrackId track, const Row& span) {
+HitPlace span_place(const store::Reader& reader, TrackId track, const Row& span) {
   namespace column = store::span_column;
   store::expect_intact(span[column::kDuration] >= 0, "a span ends before it starts");
   return {.time_ns = reader.to_capture_time(reader.catalog().clock_of(track), span[column::kStart]),
           .track = track,
-          .kind = Place::Kind::kSpan,
+          .kind = HitPlace::Kind::kSpan,
           .index = span[column::kIndex],
           .row = static_cast<std::uint32_t>(span[column::kLane]),
           .duration_ns = span[column::kDuration],
           .finished = span[column::kFinished] != 0};
 }
 
-Place OwnerFinder::owner_of(TrackId track, const Row& attribute) {
+HitPlace OwnerFinder::owner_of(TrackId track, const Row& attribute) {
   namespace column = store::attribute_column;
   const Nanos clock_ns = attribute[column::kTime];
   const std::int64_t index = attribute[column::kOwnerIndex];
@@ -35,10 +35,10 @@ Place OwnerFinder::owner_of(TrackId track, const Row& attribute) {
   if (kind == raw(store::AttributeOwner::kZone)) return find_zone(track, clock_ns, index);
   if (kind == raw(store::AttributeOwner::kSpan)) return find_span(track, clock_ns, index);
   return {reader_.to_capture_time(reader_.catalog().clock_of(track), clock_ns), track,
-          Place::Kind::kMessage, index};
+          HitPlace::Kind::kMessage, index};
 }
 
-Place OwnerFinder::find_zone(TrackId track, Nanos clock_ns, std::int64_t index) {
+HitPlace OwnerFinder::find_zone(TrackId track, Nanos clock_ns, std::int64_t index) {
   const auto is_loaded = [&] {
     return zones_track_ == track && index >= zones_.first_index &&
            index - zones_.first_index < std::ssize(zones_.zones);
@@ -55,7 +55,7 @@ Place OwnerFinder::find_zone(TrackId track, Nanos clock_ns, std::int64_t index) 
   return zone_place(track, zones_, zones_.zones[index - zones_.first_index]);
 }
 
-Place OwnerFinder::find_span(TrackId track, Nanos clock_ns, std::int64_t index) {
+HitPlace OwnerFinder::find_span(TrackId track, Nanos clock_ns, std::int64_t index) {
   if (const auto known = spans_.find(index); known != spans_.end()) return known->second;
   for (const auto& block :
        reader_.blocks(BlockKind::kSpans, raw(track), {clock_ns, clock_ns + 1})) {

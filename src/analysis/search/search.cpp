@@ -94,7 +94,7 @@ class Search {
     for (const auto& row : store::decode_row_block(BlockKind::kSpans, reader_.read_block(block))) {
       const auto site = store::checked_id<SiteId>(row[store::span_column::kSite], catalog.sites);
       if (!matcher_.matches_site(raw(site), false)) continue;
-      const Place place = span_place(reader_, static_cast<TrackId>(block.owner), row);
+      const HitPlace place = span_place(reader_, static_cast<TrackId>(block.owner), row);
       if (!allows(place.time_ns, place.duration_ns)) continue;
       ++found;
       if (!hits_.has_room_at(place.time_ns)) continue;
@@ -115,7 +115,7 @@ class Search {
       if (!query_.selection.has(track) || !query_.selection.range.contains(time_ns)) continue;
       hits_.count(1);
       if (!hits_.has_room_at(time_ns)) continue;
-      hits_.offer({{time_ns, track, Place::Kind::kMessage, rows.integer(4)},
+      hits_.offer({{time_ns, track, HitPlace::Kind::kMessage, rows.integer(4)},
                    HitKind::kMessage,
                    std::string(rows.text(1)),
                    std::string(rows.text(0))});

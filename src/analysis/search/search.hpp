@@ -29,7 +29,7 @@ struct SearchQuery {
 };
 
 // The zone, span or message that is a hit, or that has the attribute that is.
-struct Place {
+struct HitPlace {
   enum class Kind : std::uint8_t { kZone, kSpan, kMessage };
 
   Nanos time_ns = 0;
@@ -40,11 +40,11 @@ struct Place {
   Nanos duration_ns = 0;
   bool finished = true;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const HitPlace&) const = default;
 };
 
 struct Hit {
-  Place place;
+  HitPlace place;
   HitKind kind = HitKind::kZone;
   std::string text;  // For an attribute, `key=value`.
   std::string path;

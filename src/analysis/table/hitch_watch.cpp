@@ -18,7 +18,7 @@ Budget HitchWatch::choose_budget(const store::Catalog& catalog) const {
 }
 
 void HitchWatch::advance(store::Reader& reader, bool is_last,
-                         const std::function<void(const Hitch&)>& visit) {
+                         const std::function<void(const LiveHitch&)>& visit) {
   const Nanos origin_ns = reader.info().origin_ns;
   const auto on_main_clock = [&](Nanos time_ns) { return saturating_add(time_ns, origin_ns); };
   const auto in_capture = [&](Nanos time_ns) { return saturating_subtract(time_ns, origin_ns); };

@@ -10,7 +10,7 @@ namespace tickline::analysis {
 // A hitch that starts sooner than this after the end of the one before is part of the same trouble.
 inline constexpr Nanos kSeparateHitchNs = 200'000'000;
 
-struct Hitch {
+struct LiveHitch {
   Frame frame;
   Budget budget;
   bool is_separate = true;
@@ -31,7 +31,8 @@ class HitchWatch {
 
   // Visits the new ones in time order. Until the last call, frames wait for one more call, by which
   // the zones that were still open have mostly ended.
-  void advance(store::Reader& reader, bool is_last, const std::function<void(const Hitch&)>& visit);
+  void advance(store::Reader& reader, bool is_last,
+               const std::function<void(const LiveHitch&)>& visit);
 
   FrameSetId set() const { return set_; }
   const HitchTotals& totals() const { return totals_; }

@@ -94,10 +94,10 @@ std::vector<LaneInfo> lanes(store::Reader& reader) {
   return found;
 }
 
-FrameSummary summarise_frames(store::Reader& reader, FrameSetId set) {
+FrameOutline summarise_frames(store::Reader& reader, FrameSetId set) {
   const std::vector<store::BlockRef> blocks =
       reader.blocks(store::BlockKind::kFrames, raw(set), {});
-  FrameSummary summary;
+  FrameOutline summary;
   std::vector<Nanos> durations_ns;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     summary.count = saturating_add(summary.count, blocks[i].count);

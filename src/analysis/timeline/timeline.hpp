@@ -18,12 +18,12 @@ struct LaneInfo {
 // messages and plots. A thread's zones are followed by its states, locks and samples.
 std::vector<LaneInfo> lanes(store::Reader& reader);
 
-struct FrameSummary {
+struct FrameOutline {
   std::int64_t count = 0;
   Nanos median_ns = 0;  // Of a long set, estimated from about 100,000 frames spread over it.
 };
 
-FrameSummary summarise_frames(store::Reader& reader, FrameSetId set);
+FrameOutline summarise_frames(store::Reader& reader, FrameSetId set);
 
 // What to draw of a lane, in capture time.
 struct LaneView {

@@ -83,7 +83,8 @@ TransactionExplanation explain_transaction(const store::Catalog& catalog,
                                            const TransactionGroup& group) {
   const std::span<const TransactionRow> rows = group.measured();
   const auto faster = std::ranges::lower_bound(rows, transaction.delay_ns.value_or(0), {},
-                                               &TransactionRow::delay_ns) - rows.begin();
+                                               &TransactionRow::delay_ns) -
+                      rows.begin();
   PartChanges parts;
   for (const PathPart& part : group.parts) {
     parts.at(survey.labels[part.label], part.category).before_ns = part.typical_ns;
@@ -123,18 +124,22 @@ std::vector<GroupChange> compare_surveys(const Survey& before, const Survey& aft
       }
       PartChanges parts;
       for (const PathPart& part : row.before->parts) {
-        parts.at(before.labels[part.label], part.category).before_ns = mean_ns(*row.before, part.total_ns);
+        parts.at(before.labels[part.label], part.category).before_ns =
+            mean_ns(*row.before, part.total_ns);
       }
       for (const PathPart& part : row.after->parts) {
-        parts.at(after.labels[part.label], part.category).after_ns = mean_ns(*row.after, part.total_ns);
+        parts.at(after.labels[part.label], part.category).after_ns =
+            mean_ns(*row.after, part.total_ns);
       }
-      row.parts = parts.by_falling([](const PartChange& part) { return std::abs(part.change_ns()); });
+      row.parts =
+          parts.by_falling([](const PartChange& part) { return std::abs(part.change_ns()); });
     }
     row.status = status_of(row);
     rows.push_back(std::move(row));
   }
   std::ranges::stable_sort(rows, {}, [](const GroupChange& row) {
-    return std::pair(row.status, -std::ssize((row.after != nullptr ? row.after : row.before)->rows));
+    return std::pair(row.status,
+                     -std::ssize((row.after != nullptr ? row.after : row.before)->rows));
   });
   return rows;
 }

@@ -13,9 +13,9 @@ namespace {
 constexpr Nanos kTypicalWithinOneIn = 10;
 constexpr std::size_t kTypicalOneIn = 5;
 
-std::vector<PathStep> counted(std::vector<LabelId> labels) {
+std::vector<StepOnPath> counted(std::vector<LabelId> labels) {
   std::ranges::sort(labels);
-  std::vector<PathStep> steps;
+  std::vector<StepOnPath> steps;
   for (const LabelId label : labels) {
     if (steps.empty() || steps.back().label != label) steps.push_back({label});
     ++steps.back().count;
@@ -84,7 +84,7 @@ void GroupBuilder::add_to_variants(const Outline& outline, SurveyRoom& room) {
 
   for (std::size_t i = 0; i < outline.path().size(); ++i) {
     LabelId label = outline.path()[i];
-    const auto add_to = [&](PathStep& step) {
+    const auto add_to = [&](StepOnPath& step) {
       step = {label, saturating_add(step.total_ns, outline.path_times_ns()[i]), step.count + 1};
     };
     if (path != nullptr && i < path->steps.size()) add_to(path->steps[i]);
@@ -137,8 +137,8 @@ TransactionGroup GroupBuilder::finish(const KeyTable& keys) {
   std::ranges::stable_sort(group_.parts, std::greater(), [](const PathPart& part) {
     return std::pair(part.variance_share, part.total_ns);
   });
-  std::erase_if(group_.critical_path, [](const PathStep& step) { return step.total_ns == 0; });
-  std::ranges::stable_sort(group_.critical_path, std::greater(), &PathStep::total_ns);
+  std::erase_if(group_.critical_path, [](const StepOnPath& step) { return step.total_ns == 0; });
+  std::ranges::stable_sort(group_.critical_path, std::greater(), &StepOnPath::total_ns);
   rows.insert(rows.end(), unmeasured_.begin(), unmeasured_.end());
   return std::move(group_);
 }

@@ -38,7 +38,8 @@ class GroupBuilder {
 
     // A new one has no steps. Null if there is no room for so many.
     Variant* find_or_add(std::uint64_t id, std::size_t step_count, SurveyRoom& room);
-    std::vector<Variant> take(std::span<const TransactionRow> rows, std::uint64_t TransactionRow::*id);
+    std::vector<Variant> take(std::span<const TransactionRow> rows,
+                              std::uint64_t TransactionRow::*id);
   };
 
   std::uint32_t part_of(LabelId label, Category category, SurveyRoom& room);

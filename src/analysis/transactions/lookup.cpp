@@ -34,11 +34,14 @@ struct Watch {
   }
 
   Nanos offer(TrackId thread, const store::Zone& zone) {
-    const Nanos overlap_ns = saturating_subtract(
-        std::min(saturating_add(zone.start_ns, zone.duration_ns), to_ns), std::max(zone.start_ns, from_ns));
+    const Nanos overlap_ns =
+        saturating_subtract(std::min(saturating_add(zone.start_ns, zone.duration_ns), to_ns),
+                            std::max(zone.start_ns, from_ns));
     if (overlap_ns <= 0 || zone.site == kUnknownSite) return overlap_ns;
-    const auto place = std::ranges::find_if(found, [&](const auto& one) { return one.first < overlap_ns; });
-    found.insert(place, {overlap_ns, {thread, zone.site, zone.depth, zone.start_ns, zone.duration_ns}});
+    const auto place =
+        std::ranges::find_if(found, [&](const auto& one) { return one.first < overlap_ns; });
+    found.insert(place,
+                 {overlap_ns, {thread, zone.site, zone.depth, zone.start_ns, zone.duration_ns}});
     if (found.size() > kZonesForAStep) found.pop_back();
     return overlap_ns;
   }
@@ -53,7 +56,8 @@ std::map<TrackId, std::vector<Watch>> watches_of(const store::Reader& reader,
     if (!thread) continue;
     const Nanos start_ns = capture_start_ns(reader, *step.stored);
     if (step.end_ns > step.start_ns) {
-      watches[*thread].push_back({index, start_ns, saturating_add(start_ns, step.end_ns - step.start_ns)});
+      watches[*thread].push_back(
+          {index, start_ns, saturating_add(start_ns, step.end_ns - step.start_ns)});
     }
     if (index == 0 || steps[step.parent].stored->kind != StepKind::kHandOff) continue;
     const Nanos queued_ns = step.start_ns - steps[step.parent].end_ns;
@@ -71,7 +75,9 @@ std::vector<OtherRoot> visit_transaction(store::Reader& reader, const Transactio
   std::vector<OtherRoot> others;
   bool is_found = false;
   const bool has_trace = for_each_transaction_of(reader, name.trace, [&](const Transaction& one) {
-    const auto is_named = [&](const PlacedStep& step) { return !name.step || step.stored->id == *name.step; };
+    const auto is_named = [&](const PlacedStep& step) {
+      return !name.step || step.stored->id == *name.step;
+    };
     if (!is_found && std::ranges::any_of(one.steps, is_named)) {
       is_found = true;
       visit(one);
@@ -79,7 +85,8 @@ std::vector<OtherRoot> visit_transaction(store::Reader& reader, const Transactio
       others.push_back({one.root().id, label_of(reader.catalog(), one.root())});
     }
   });
-  if (!has_trace) throw RequestError(fmt::format("there is no trace {}", trace_id_text(name.trace)));
+  if (!has_trace)
+    throw RequestError(fmt::format("there is no trace {}", trace_id_text(name.trace)));
   if (!is_found) {
     throw RequestError(fmt::format("trace {} has no step {}", trace_id_text(name.trace),
                                    step_id_text(name.step.value_or(0))));
@@ -96,14 +103,17 @@ std::vector<std::vector<ZoneDuringStep>> zones_during(store::Reader& reader,
                           std::ranges::max_element(watches, {}, &Watch::to_ns)->to_ns};
     store::for_each_zone_block(reader, store::zone_blocks(reader, {range, {{entry.first}}}),
                                [&](TrackId thread, const store::ZoneBlock& block) {
-                                 for (Watch& watch : watches) watch.look_through(thread, block.zones);
+                                 for (Watch& watch : watches)
+                                   watch.look_through(thread, block.zones);
                                });
     for (const Watch& watch : watches) {
       for (const auto& [overlap_ns, zone] : watch.found) zones[watch.step].push_back(zone);
     }
   }
   for (std::vector<ZoneDuringStep>& of_step : zones) {
-    std::ranges::sort(of_step, {}, [](const ZoneDuringStep& zone) { return std::pair(zone.start_ns, zone.depth); });
+    std::ranges::sort(of_step, {}, [](const ZoneDuringStep& zone) {
+      return std::pair(zone.start_ns, zone.depth);
+    });
   }
   return zones;
 }

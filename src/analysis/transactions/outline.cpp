@@ -11,7 +11,8 @@ void Outline::describe(const Transaction& transaction, LabelTable& table) {
   for (const PlacedStep& step : steps) {
     const LabelId label = labels_.emplace_back(table.add(step));
     if (label >= place_in_path_.size()) place_in_path_.resize(label + 1, kNoStep);
-    if (!step.is_on_path || is_mark(step.stored->kind) || place_in_path_[label] != kNoStep) continue;
+    if (!step.is_on_path || is_mark(step.stored->kind) || place_in_path_[label] != kNoStep)
+      continue;
     place_in_path_[label] = static_cast<std::uint32_t>(path_.size());
     path_.push_back(label);
     path_id_ = mix_bits(path_id_, table.hash(label));
@@ -25,7 +26,8 @@ void Outline::describe(const Transaction& transaction, LabelTable& table) {
 
   below_.assign(steps.size(), 0);
   for (std::size_t index = steps.size(); index-- > 0;) {
-    shape_id_ = mix_bits(table.hash(labels_[index]) + raw(steps[index].stored->kind), below_[index]);
+    shape_id_ =
+        mix_bits(table.hash(labels_[index]) + raw(steps[index].stored->kind), below_[index]);
     if (index > 0) below_[steps[index].parent] += shape_id_;
   }
 }

@@ -34,7 +34,8 @@ Breakdown mean_breakdown(const TransactionGroup& group) {
   Breakdown means_ns{};
   Nanos total_ns = 0;
   Nanos given_ns = 0;
-  for (std::size_t category = 0; group.measured_count > 0 && category < kCategoryCount; ++category) {
+  for (std::size_t category = 0; group.measured_count > 0 && category < kCategoryCount;
+       ++category) {
     total_ns = saturating_add(total_ns, group.total_ns[category]);
     means_ns[category] = mean_ns(group, total_ns) - given_ns;
     given_ns += means_ns[category];
@@ -62,7 +63,8 @@ Nanos outlier_threshold_ns(const TransactionGroup& group) {
 std::size_t first_outlier(const TransactionGroup& group) {
   if (group.measured_count == 0) return 0;
   const std::span<const TransactionRow> rows = group.measured();
-  return std::ranges::upper_bound(rows, outlier_threshold_ns(group), {}, &TransactionRow::delay_ns) -
+  return std::ranges::upper_bound(rows, outlier_threshold_ns(group), {},
+                                  &TransactionRow::delay_ns) -
          rows.begin();
 }
 
@@ -75,7 +77,8 @@ std::size_t count_outliers(const TransactionGroup& group, const Variant& shape) 
   double mean = 0;
   for (const std::uint32_t row : shape.rows) mean += delay(row) / count;
   double variance = 0;
-  for (const std::uint32_t row : shape.rows) variance += std::pow(delay(row) - mean, 2) / (count - 1);
+  for (const std::uint32_t row : shape.rows)
+    variance += std::pow(delay(row) - mean, 2) / (count - 1);
   const double threshold = mean + kOutlierDeviations * std::sqrt(variance);
   return shape.rows.end() - std::ranges::upper_bound(shape.rows, threshold, {}, delay);
 }

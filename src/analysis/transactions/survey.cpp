@@ -36,7 +36,8 @@ class SurveyBuilder {
       if (row.missing.has(static_cast<Missing>(what))) ++missing_counts_[what];
     }
     GroupBuilder& group = group_of(outline_.labels().front());
-    const bool is_measured = transaction.delay_ns && choice_.measured.value_or(row.outcome) == row.outcome;
+    const bool is_measured =
+        transaction.delay_ns && choice_.measured.value_or(row.outcome) == row.outcome;
     sample_bytes_ -= group.sample().size_bytes();
     group.add(transaction, outline_, row, is_measured, room_);
     if (group.sample().size() > 2 * sample_size_) group.sample().thin(sample_size_);
@@ -83,7 +84,8 @@ class SurveyBuilder {
   }
 
   GroupBuilder& group_of(LabelId root) {
-    if (groups_.size() >= kMaxGroups && group_ids_.find(labels_.name_hash(root)) == IdTable::kNone) {
+    if (groups_.size() >= kMaxGroups &&
+        group_ids_.find(labels_.name_hash(root)) == IdTable::kNone) {
       root = kOtherLabel;
       ++unnamed_;
     }
@@ -127,10 +129,12 @@ std::size_t Survey::size_bytes() const {
   constexpr std::size_t kTextBytes = 64;
   std::size_t bytes = labels.size() * (sizeof(Label) + kTextBytes);
   for (const TransactionGroup& group : groups) {
-    bytes += sizeof(group) + group.rows.size() * (sizeof(TransactionRow) + 2 * sizeof(std::uint32_t)) +
-             group.parts.size() * (sizeof(PathPart) + sizeof(PathStep));
+    bytes += sizeof(group) +
+             group.rows.size() * (sizeof(TransactionRow) + 2 * sizeof(std::uint32_t)) +
+             group.parts.size() * (sizeof(PathPart) + sizeof(StepOnPath));
     for (const auto* variants : {&group.shapes, &group.paths}) {
-      for (const Variant& one : *variants) bytes += sizeof(one) + one.steps.size() * sizeof(PathStep);
+      for (const Variant& one : *variants)
+        bytes += sizeof(one) + one.steps.size() * sizeof(StepOnPath);
     }
     for (const AttributeSummary& attribute : group.factors.attributes) {
       bytes += sizeof(attribute) + (attribute.values.size() + 1) * kTextBytes;
@@ -156,7 +160,8 @@ std::vector<Warning> missing_warnings(const std::array<std::int64_t, kMissingCou
        "Transactions wait for requests whose server is not in the data, so their `network` "
        "includes that server's time"},
       {"missing_signal", "Transactions wait for signals that are not in the data"},
-      {"step_cycle", "Transactions have steps that are their own ancestors; the cycles were broken"},
+      {"step_cycle",
+       "Transactions have steps that are their own ancestors; the cycles were broken"},
       {"duplicate_steps", "Transactions have different steps with one id; only one of them counts"},
       {"skewed_steps",
        "Transactions have steps whose times contradict their parent's on another machine; they "
@@ -164,7 +169,8 @@ std::vector<Warning> missing_warnings(const std::array<std::int64_t, kMissingCou
   }};
   std::vector<Warning> warnings;
   for (std::size_t what = 0; what < kMissingCount; ++what) {
-    if (counts[what] > 0) warnings.push_back({kTexts[what].first, kTexts[what].second, counts[what]});
+    if (counts[what] > 0)
+      warnings.push_back({kTexts[what].first, kTexts[what].second, counts[what]});
   }
   return warnings;
 }

@@ -60,7 +60,7 @@ struct PathPart {
   Nanos typical_ns = 0;  // In those near the median. Those of a group add up to the median.
 };
 
-struct PathStep {
+struct StepOnPath {
   LabelId label = kOtherLabel;
   Nanos total_ns = 0;
   std::int64_t count = 0;
@@ -70,7 +70,7 @@ struct PathStep {
 struct Variant {
   std::uint64_t id = 0;
   std::vector<std::uint32_t> rows;  // Ascending, and so by delay.
-  std::vector<PathStep> steps;      // A shape's have counts, a path's have totals.
+  std::vector<StepOnPath> steps;    // A shape's have counts, a path's have totals.
 };
 
 struct TransactionGroup {
@@ -84,9 +84,9 @@ struct TransactionGroup {
   Breakdown total_ns{};
   Nanos unexplained_ns = 0;
   double deviation_ns = 0;
-  std::vector<PathPart> parts;          // The largest share of the variance first.
-  std::vector<PathStep> critical_path;  // The largest total first.
-  std::vector<Variant> shapes;          // These two: the most common first.
+  std::vector<PathPart> parts;            // The largest share of the variance first.
+  std::vector<StepOnPath> critical_path;  // The largest total first.
+  std::vector<Variant> shapes;            // These two: the most common first.
   std::vector<Variant> paths;
   std::size_t typical_count = 0;
   Factors factors;

@@ -52,7 +52,7 @@ double busy_ns(Evidence& evidence, TrackId track, const Place& stretch, Nanos de
 std::size_t count_tracks(ProfileCache& profiles, const Case& frames,
                          const std::vector<TrackId>& tracks, const Suspect& suspect) {
   return std::count_if(tracks.begin(), tracks.end(), [&](TrackId track) {
-    const Profile& profile = profiles[{track, frames.late.start_ns, frames.late.duration_ns}];
+    const FrameProfile& profile = profiles[{track, frames.late.start_ns, frames.late.duration_ns}];
     return std::any_of(suspect.uses.begin(), suspect.uses.end(), [&](Use use) {
       return use.kind == CauseKind::kZone ? profile.zones.contains(use.id)
                                           : profile.others.contains(use);

@@ -10,7 +10,7 @@ constexpr std::int64_t kWorkOfAnEntry = 8;
 
 }  // namespace
 
-const Profile& ProfileCache::operator[](const Place& window) {
+const FrameProfile& ProfileCache::operator[](const Place& window) {
   if (entries_ > kMaxCachedEntries) {
     profiles_.clear();
     entries_ = 0;
@@ -18,7 +18,7 @@ const Profile& ProfileCache::operator[](const Place& window) {
   const std::tuple key(window.track, window.start_ns, window.duration_ns, window.depth);
   auto known = profiles_.find(key);
   if (known == profiles_.end()) {
-    known = profiles_.emplace(key, Profile::of(evidence_, window)).first;
+    known = profiles_.emplace(key, FrameProfile::of(evidence_, window)).first;
     entries_ += known->second.entries() + 1;
   }
   work_ += static_cast<std::int64_t>(known->second.entries() + 1) * kWorkOfAnEntry;

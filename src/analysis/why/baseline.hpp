@@ -12,14 +12,14 @@ class ProfileCache {
   explicit ProfileCache(Evidence& evidence) : evidence_(evidence) {}
 
   // Valid until the next call.
-  const Profile& operator[](const Place& window);
+  const FrameProfile& operator[](const Place& window);
   const Evidence& evidence() const { return evidence_; }
   // In the unit of EventCache::work().
   std::int64_t work() const { return work_; }
 
  private:
   Evidence& evidence_;
-  std::map<std::tuple<TrackId, Nanos, Nanos, std::optional<std::uint32_t>>, Profile> profiles_;
+  std::map<std::tuple<TrackId, Nanos, Nanos, std::optional<std::uint32_t>>, FrameProfile> profiles_;
   std::size_t entries_ = 0;
   std::int64_t work_ = 0;
 };

@@ -15,7 +15,7 @@ namespace tickline::analysis {
 
 enum class CauseKind : std::uint8_t { kZone, kLock, kPreempted, kSleep, kPause, kGpu, kUnknown };
 
-enum class Change : std::uint8_t { kLonger, kMoreOften, kNew, kMoved };
+enum class ZoneChange : std::uint8_t { kLonger, kMoreOften, kNew, kMoved };
 
 // A zone, or with no depth a stretch of a track's time.
 struct Place {
@@ -69,7 +69,7 @@ struct Cause {
       0;  // Its share of the frame's excess, which is less if time was saved elsewhere.
   Amount time_ns;
   Amount count;
-  Change change = Change::kLonger;
+  ZoneChange change = ZoneChange::kLonger;
   Place place;  // Its longest occurrence.
   CallPath call_path;
   // How many steps up the call path the zone is that is new, or ran more often, and so brought

@@ -55,7 +55,7 @@ class ZoneGrowth {
     SiteId site{};
     std::size_t parent = kRoot;
     std::vector<std::size_t> children;
-    const Profile::Calls* late = nullptr;
+    const FrameProfile::Calls* late = nullptr;
     Amount count;
     Amount self_ns;
     Amount total_ns;
@@ -67,7 +67,7 @@ class ZoneGrowth {
     std::size_t spread_over = 0;
     std::optional<SiteId> most_grown_child;
 
-    Change change() const { return change_of(count, total_ns); }
+    ZoneChange change() const { return change_of(count, total_ns); }
   };
 
   // Parents have the lower numbers, here as among the paths.
@@ -167,7 +167,7 @@ class ZoneGrowth {
     }
     const double own_ns = std::max(node.open_self_ns, 0.0);
     const double least_ns =
-        node.change() == Change::kLonger ? 0 : kExplainsParent * (own_ns + gains_ns);
+        node.change() == ZoneChange::kLonger ? 0 : kExplainsParent * (own_ns + gains_ns);
     std::size_t standing_out = 0;
     for (; standing_out < node.children.size(); ++standing_out) {
       const double child_ns = growth_of(node.children[standing_out]);
@@ -207,7 +207,7 @@ class ZoneGrowth {
     cause.paths = culprits.size();
     cause.grown_children = worst->spread_over;
     cause.most_grown_child = worst->most_grown_child;
-    if (cause.change == Change::kLonger || cause.paths > 1) return cause;
+    if (cause.change == ZoneChange::kLonger || cause.paths > 1) return cause;
     for (const Node* node = worst; node->parent != kRoot; node = &nodes_[node->parent]) {
       if (nodes_[node->parent].change() != cause.change) break;
       ++cause.origin_steps;

@@ -6,7 +6,7 @@ namespace {
 // Less than this share of the largest cause is noise.
 constexpr Nanos kSlightestPart = 20;
 
-Suspect suspect_of(const Comparison& comparison, Use use, const Profile::Stretches& late) {
+Suspect suspect_of(const Comparison& comparison, Use use, const FrameProfile::Stretches& late) {
   Cause cause{.kind = use.kind, .place = late.longest.front()};
   cause.time_ns.late = static_cast<double>(late.total_ns);
   cause.count.late = static_cast<double>(late.count);
@@ -27,11 +27,11 @@ Suspect suspect_of(const Comparison& comparison, Use use, const Profile::Stretch
 
 }  // namespace
 
-Change change_of(Amount count, Amount time_ns) {
-  if (count.typical < 0.5) return Change::kNew;
+ZoneChange change_of(Amount count, Amount time_ns) {
+  if (count.typical < 0.5) return ZoneChange::kNew;
   const double from_more_calls_ns = count.growth() * time_ns.typical / count.typical;
   const bool is_count = count.growth() > 0 && from_more_calls_ns > time_ns.growth() / 2;
-  return is_count ? Change::kMoreOften : Change::kLonger;
+  return is_count ? ZoneChange::kMoreOften : ZoneChange::kLonger;
 }
 
 std::vector<Suspect> find_growth(const Evidence& evidence, const Comparison& comparison) {

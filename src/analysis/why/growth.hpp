@@ -24,6 +24,6 @@ void keep_largest(std::vector<Suspect>& suspects, std::size_t limit);
 // Returns what is left of the excess.
 Nanos share_out(Nanos excess_ns, std::span<Suspect> suspects);
 
-Change change_of(Amount count, Amount time_ns);
+ZoneChange change_of(Amount count, Amount time_ns);
 
 }  // namespace tickline::analysis

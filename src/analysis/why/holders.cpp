@@ -75,8 +75,8 @@ std::optional<Tenure> longest_tenure(Evidence& evidence, LockId lock,
 }
 
 // The deepest zone that fills most of the window, or else the one that fills the most.
-std::optional<Place> main_zone(const Profile& profile, Nanos window_ns) {
-  const auto rank = [&](NodeId path, const Profile::Calls& calls) {
+std::optional<Place> main_zone(const FrameProfile& profile, Nanos window_ns) {
+  const auto rank = [&](NodeId path, const FrameProfile::Calls& calls) {
     const bool fills_most = calls.overlap_ns > window_ns / 2;
     return std::tuple(fills_most, fills_most ? 0 : calls.overlap_ns, *calls.longest.depth, path);
   };
@@ -88,7 +88,7 @@ std::optional<Place> main_zone(const Profile& profile, Nanos window_ns) {
   return best->second.longest;
 }
 
-CauseKind main_state(const Profile& profile, Nanos window_ns) {
+CauseKind main_state(const FrameProfile& profile, Nanos window_ns) {
   for (const CauseKind kind :
        {CauseKind::kLock, CauseKind::kPause, CauseKind::kPreempted, CauseKind::kSleep}) {
     if (profile.total_ns(kind) > window_ns / 2) return kind;
@@ -106,7 +106,7 @@ std::vector<Holder> find_holders(Evidence& evidence, LockId lock, std::vector<Pl
     const std::optional<Tenure> tenure = longest_tenure(evidence, lock, waits);
     if (!tenure) break;
     const Place& held = tenure->longest;
-    const Profile profile = Profile::of(evidence, held);
+    const FrameProfile profile = FrameProfile::of(evidence, held);
     const std::optional<Place> zone = main_zone(profile, held.duration_ns);
     chain.push_back({lock, tenure->total_ns, zone ? evidence.call_path_at(*zone) : CallPath(),
                      main_state(profile, held.duration_ns), zone.value_or(held)});

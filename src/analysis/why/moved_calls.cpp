@@ -19,7 +19,7 @@ struct Differences {
   std::vector<Difference> missing;
 };
 
-std::int64_t count_at(const Profile& profile, NodeId path) {
+std::int64_t count_at(const FrameProfile& profile, NodeId path) {
   const auto found = profile.zones.find(path);
   return found == profile.zones.end() ? 0 : found->second.count;
 }
@@ -50,17 +50,17 @@ std::int64_t part_of(std::int64_t whole, std::int64_t calls, std::int64_t all_ca
 }
 
 // Makes up for extra calls with missing ones, each with its mean time. Returns how many.
-std::int64_t move_calls(std::vector<Difference> missing, Profile& from,
-                        const std::vector<Difference>& extra, Profile& to) {
+std::int64_t move_calls(std::vector<Difference> missing, FrameProfile& from,
+                        const std::vector<Difference>& extra, FrameProfile& to) {
   std::int64_t moved = 0;
   for (auto [path, wanted] : extra) {
     while (wanted > 0 && !missing.empty()) {
       const std::int64_t calls = std::min(wanted, missing.back().calls);
-      Profile::Calls& giver = from.zones[missing.back().path];
+      FrameProfile::Calls& giver = from.zones[missing.back().path];
       const Nanos time_ns = part_of(giver.running_ns, calls, giver.count);
       giver.count -= calls;
       giver.running_ns -= time_ns;
-      Profile::Calls& taker = to.zones[path];
+      FrameProfile::Calls& taker = to.zones[path];
       taker.count += calls;
       taker.running_ns = saturating_add(taker.running_ns, time_ns);
       moved += calls;
@@ -80,7 +80,7 @@ std::vector<TrackId> threads_to_search(Evidence& evidence, const Case& frames,
   for (const Suspect& suspect : suspects) {
     const Cause& cause = suspect.cause;
     if (cause.kind != CauseKind::kZone && cause.kind != CauseKind::kSleep) continue;
-    if (cause.site && cause.change != Change::kLonger) sites.insert(*cause.site);
+    if (cause.site && cause.change != ZoneChange::kLonger) sites.insert(*cause.site);
     if (cause.most_grown_child) sites.insert(*cause.most_grown_child);
   }
   std::vector<TrackId> others = evidence.neighbours(frames.late.track, TrackKind::kThread);
@@ -158,7 +158,7 @@ void blame_moves(const std::vector<Suspect>& before, Nanos excess_ns,
     Suspect& blamed = now == suspects.end() ? suspects.emplace_back() : *now;
     if (moved_ns > kept_ns) {
       blamed = earlier;
-      if (blamed.cause.change != Change::kLonger) blamed.cause.change = Change::kMoved;
+      if (blamed.cause.change != ZoneChange::kLonger) blamed.cause.change = ZoneChange::kMoved;
       blamed.cause.origin_steps = 0;
     }
     blamed.cause.grew_ns = kept_ns + moved_ns;

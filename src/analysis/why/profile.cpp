@@ -20,8 +20,8 @@ void add_to(std::int64_t& sum, std::int64_t more) {
 
 }  // namespace
 
-Profile Profile::of(Evidence& evidence, const Place& window) {
-  Profile profile;
+FrameProfile FrameProfile::of(Evidence& evidence, const Place& window) {
+  FrameProfile profile;
   const std::vector<StackSample> samples =
       evidence.events.samples(window.track, {window.start_ns, window.end_ns()});
   auto sample = samples.begin();
@@ -58,7 +58,7 @@ Profile Profile::of(Evidence& evidence, const Place& window) {
   return profile;
 }
 
-void Profile::add(const Profile& other) {
+void FrameProfile::add(const FrameProfile& other) {
   for (const auto& [path, more] : other.zones) {
     Calls& calls = zones[path];
     calls.count += more.count;
@@ -84,7 +84,7 @@ void Profile::add(const Profile& other) {
   unfinished_zones += other.unfinished_zones;
 }
 
-std::int64_t Profile::calls_of(const Evidence& evidence, SiteId site) const {
+std::int64_t FrameProfile::calls_of(const Evidence& evidence, SiteId site) const {
   std::int64_t count = 0;
   for (const auto& [path, calls] : zones) {
     if (evidence.node(path).site == site) count += calls.count;
@@ -92,7 +92,7 @@ std::int64_t Profile::calls_of(const Evidence& evidence, SiteId site) const {
   return count;
 }
 
-Nanos Profile::total_ns(CauseKind kind) const {
+Nanos FrameProfile::total_ns(CauseKind kind) const {
   Nanos sum_ns = 0;
   if (kind == CauseKind::kZone) {
     for (const auto& [path, calls] : zones) add_to(sum_ns, calls.running_ns);

@@ -8,7 +8,7 @@
 namespace tickline::analysis {
 
 // Where the time of a window went, or the sum of several windows.
-struct Profile {
+struct FrameProfile {
   struct Calls {
     std::int64_t count = 0;
     Nanos running_ns = 0;  // Without its children.
@@ -26,9 +26,9 @@ struct Profile {
     std::int64_t page_faults = 0;
   };
 
-  static Profile of(Evidence& evidence, const Place& window);
+  static FrameProfile of(Evidence& evidence, const Place& window);
 
-  void add(const Profile& other);
+  void add(const FrameProfile& other);
   Nanos total_ns(CauseKind kind) const;
   // Under all call paths.
   std::int64_t calls_of(const Evidence& evidence, SiteId site) const;
@@ -43,8 +43,8 @@ struct Profile {
 
 // A late frame beside typical ones.
 struct Comparison {
-  Profile late;
-  Profile typical;  // Their sum.
+  FrameProfile late;
+  FrameProfile typical;  // Their sum.
   std::size_t typical_frames = 0;
 
   double per_frame(std::int64_t typical_sum) const {

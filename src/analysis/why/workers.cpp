@@ -54,7 +54,7 @@ bool is_notifiers(const Evidence& evidence, const Cause& work, const Cause& wait
          });
 }
 
-Nanos time_of(const Profile& profile, Use use) {
+Nanos time_of(const FrameProfile& profile, Use use) {
   const auto found = profile.others.find(use);
   return found == profile.others.end() ? 0 : found->second.total_ns;
 }
@@ -76,22 +76,22 @@ Amount time_of(ProfileCache& profiles, const Case& frames, TrackId thread, Use u
 void keep_worst_threads(ProfileCache& profiles, const Case& frames,
                         const std::vector<TrackId>& threads, Comparison& comparison) {
   struct Worst {
-    Profile::Stretches late;
-    Profile::Stretches typical;
+    FrameProfile::Stretches late;
+    FrameProfile::Stretches typical;
     double grew_ns = 0;
   };
   std::map<Use, Worst> worst;
   for (const TrackId thread : threads) {
     Comparison own = frames.compare(profiles, {thread});
     for (const auto& [use, late] : own.late.others) {
-      const Profile::Stretches& typical = own.typical.others[use];
+      const FrameProfile::Stretches& typical = own.typical.others[use];
       const double grew_ns = static_cast<double>(late.total_ns) - own.per_frame(typical.total_ns);
       if (!worst.contains(use) || grew_ns > worst[use].grew_ns)
         worst[use] = {late, typical, grew_ns};
     }
   }
   for (auto& [use, late] : comparison.late.others) {
-    Profile::Stretches& typical = comparison.typical.others[use];
+    FrameProfile::Stretches& typical = comparison.typical.others[use];
     const double all_grew_ns =
         static_cast<double>(late.total_ns) - comparison.per_frame(typical.total_ns);
     late = worst[use].late;

@@ -11,6 +11,9 @@ namespace tickline::formats {
 class Input {
  public:
   explicit Input(const std::string& path);
+  // Contents that are decompressed already.
+  Input(std::string name, std::unique_ptr<ByteSource> contents)
+      : name_(std::move(name)), window_(std::move(contents)) {}
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
 

@@ -73,16 +73,18 @@ Query prepare(const Arguments& arguments, const Style& style) {
     analysis::Diff diff = analysis::diff_of(baseline.profile, current.profile, threshold);
     std::ranges::copy(before->warnings, std::back_inserter(diff.before_warnings));
     std::ranges::copy(after->warnings, std::back_inserter(diff.after_warnings));
-    std::vector<analysis::GroupChange> changes = analysis::compare_surveys(*before, *after, threshold);
+    std::vector<analysis::GroupChange> changes =
+        analysis::compare_surveys(*before, *after, threshold);
     std::erase_if(changes, [&](const analysis::GroupChange& row) {
-      return !is_wanted({.path = row.label->path, .name = row.label->name});
+      return !is_wanted({.name = row.label->name, .path = row.label->path});
     });
     const DiffOutput output{baseline,
                             current,
                             diff,
                             threshold,
                             limit == 0 ? SIZE_MAX : static_cast<std::size_t>(limit),
-                            warnings_of_both(diff), std::move(changes)};
+                            warnings_of_both(diff),
+                            std::move(changes)};
     return {style.json ? diff_json(output) : diff_text(output, arguments.has("all"), style.width),
             output.warnings};
   };
@@ -107,8 +109,8 @@ Report diff_report() {
                   {Kind::kValue, "path", "PATH", "Only names at or below this path"},
                   {Kind::kValue, "group", "NAME", "Only the zones and counters of this group"},
                   {Kind::kFlag, "transactions", "", "Compare only the transactions"},
- kWhereOption,
- kThreadOption,
+                  kWhereOption,
+                  kThreadOption,
                   kFromOption,
                   kToOption,
                   {Kind::kValue, "limit", "N",

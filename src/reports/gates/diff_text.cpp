@@ -117,7 +117,8 @@ std::string diff_text(const DiffOutput& output, bool shows_all, std::size_t widt
           ? ""
           : "\n" + transaction_changes_text(output.transactions, output.limit, width);
   if (tallies.empty()) {
-    return text + (transactions.empty() ? "No zones, frames, counters or transactions match.\n" : transactions);
+    return text + (transactions.empty() ? "No zones, frames, counters or transactions match.\n"
+                                        : transactions);
   }
   text += "\n" + tallies;
   if (has_table) text += "= is within the threshold; ? may be noise.\n";

@@ -46,7 +46,7 @@ void HitchLog::start(store::Reader& reader) {
 }
 
 void HitchLog::advance(store::Reader& reader, bool is_last,
-                       const std::function<void(const analysis::Hitch&)>& visit) {
+                       const std::function<void(const analysis::LiveHitch&)>& visit) {
   try {
     if (!watch_) start(reader);
   } catch (const RequestError&) {
@@ -59,7 +59,7 @@ void HitchLog::advance(store::Reader& reader, bool is_last,
   watch_->advance(reader, is_last, visit);
 }
 
-std::string HitchLog::entry(store::Reader& reader, const analysis::Hitch& hitch,
+std::string HitchLog::entry(store::Reader& reader, const analysis::LiveHitch& hitch,
                             const Style& style) const {
   const Frame& frame = hitch.frame;
   const Nanos end_ns = saturating_add(frame.start_ns, frame.duration_ns);

@@ -22,9 +22,10 @@ class HitchLog {
   void restart(std::optional<FrameSetId> set);
   // As HitchWatch::advance(). A set that a growing capture does not have yet is no error.
   void advance(store::Reader& reader, bool is_last,
-               const std::function<void(const analysis::Hitch&)>& visit);
+               const std::function<void(const analysis::LiveHitch&)>& visit);
 
-  std::string entry(store::Reader& reader, const analysis::Hitch& hitch, const Style& style) const;
+  std::string entry(store::Reader& reader, const analysis::LiveHitch& hitch,
+                    const Style& style) const;
   std::string totals(const Style& style) const;
 
  private:

@@ -8,7 +8,7 @@
 namespace tickline::reports {
 namespace {
 
-using analysis::PathStep;
+using analysis::StepOnPath;
 using analysis::TransactionGroup;
 using analysis::Variant;
 
@@ -21,15 +21,20 @@ double share(std::int64_t part, std::int64_t whole) {
 class GroupWriter {
  public:
   GroupWriter(JsonWriter& json, const GroupsOutput& output, const TransactionGroup& group)
-      : json_(json), survey_(output.survey), group_(group), limit_(output.limit.value_or(SIZE_MAX)) {}
+      : json_(json),
+        survey_(output.survey),
+        group_(group),
+        limit_(output.limit.value_or(SIZE_MAX)) {}
 
   void write_path() {
     const Nanos total_ns = analysis::sum_of(group_.total_ns);
-    json_.objects("critical_path", at_most(limit_, group_.critical_path), [&](const PathStep& step) {
-      write_label(json_, survey_.labels[step.label]);
-      json_.field("share", share(step.total_ns, total_ns));
-      json_.field("mean_ns", analysis::mean_ns(group_, step.total_ns)).field("count", step.count);
-    });
+    json_.objects("critical_path", at_most(limit_, group_.critical_path),
+                  [&](const StepOnPath& step) {
+                    write_label(json_, survey_.labels[step.label]);
+                    json_.field("share", share(step.total_ns, total_ns));
+                    json_.field("mean_ns", analysis::mean_ns(group_, step.total_ns))
+                        .field("count", step.count);
+                  });
     json_.objects("parts", at_most(limit_, group_.parts), [&](const analysis::PathPart& part) {
       write_label(json_, survey_.labels[part.label]);
       json_.field("category", category_name(part.category));
@@ -37,7 +42,8 @@ class GroupWriter {
       json_.field("variance_share", part.variance_share);
     });
     std::array<double, kCategoryCount> shares{};
-    for (const analysis::PathPart& part : group_.parts) shares[raw(part.category)] += part.variance_share;
+    for (const analysis::PathPart& part : group_.parts)
+      shares[raw(part.category)] += part.variance_share;
     json_.key("category_variance").begin_object();
     for (std::size_t one = 0; one < kCategoryCount; ++one) {
       json_.field(category_name(static_cast<Category>(one)), shares[one]);
@@ -49,18 +55,22 @@ class GroupWriter {
     const analysis::Factors& factors = group_.factors;
     json_.objects("factors", at_most(limit_, factors.ranked),
                   [&](const analysis::Factor& factor) { write_factor(json_, survey_, factor); });
-    json_.objects("set_aside", at_most(limit_, factors.set_aside), [&](const analysis::SetAside& one) {
-      constexpr std::array kReasons{"identifier", "restates_duration", "follows_time", "comes_with"};
-      json_.field("key", one.key).field("reason", kReasons.at(raw(one.reason)));
-      json_.field("other_key", one.other_key);
-    });
+    json_.objects("set_aside", at_most(limit_, factors.set_aside),
+                  [&](const analysis::SetAside& one) {
+                    constexpr std::array kReasons{"identifier", "restates_duration", "follows_time",
+                                                  "comes_with"};
+                    json_.field("key", one.key).field("reason", kReasons.at(raw(one.reason)));
+                    json_.field("other_key", one.other_key);
+                  });
     json_.field("sampled", factors.sampled);
-    json_.objects("attributes", at_most(limit_, factors.attributes), [&](const analysis::AttributeSummary& one) {
-      json_.field("key", one.key).field("count", one.count).field("distinct", one.distinct);
-      json_.objects("values", one.values, [&](const analysis::AttributeSummary::Value& value) {
-        json_.field("value", value.text).field("count", value.count);
-      });
-    });
+    json_.objects(
+        "attributes", at_most(limit_, factors.attributes),
+        [&](const analysis::AttributeSummary& one) {
+          json_.field("key", one.key).field("count", one.count).field("distinct", one.distinct);
+          json_.objects("values", one.values, [&](const analysis::AttributeSummary::Value& value) {
+            json_.field("value", value.text).field("count", value.count);
+          });
+        });
   }
 
   void write_variants() {
@@ -70,7 +80,7 @@ class GroupWriter {
       json_.field("outliers", analysis::count_outliers(group_, shape));
       json_.field("step_count", group_.rows[shape.rows.front()].step_count);
       json_.field("text", shape_text(survey_, group_, shape));
-      json_.objects("steps", shape.steps, [&](const PathStep& step) {
+      json_.objects("steps", shape.steps, [&](const StepOnPath& step) {
         write_label(json_, survey_.labels[step.label]);
         json_.field("count", step.count);
       });
@@ -78,7 +88,7 @@ class GroupWriter {
     json_.field("total_common_paths", group_.paths.size());
     json_.objects("common_paths", at_most(limit_, group_.paths), [&](const Variant& path) {
       write_variant(path);
-      json_.objects("steps", path.steps, [&](const PathStep& step) {
+      json_.objects("steps", path.steps, [&](const StepOnPath& step) {
         write_label(json_, survey_.labels[step.label]);
         json_.field("mean_ns", step.total_ns / std::ssize(path.rows));
       });
@@ -87,12 +97,13 @@ class GroupWriter {
 
   void write_outliers() {
     const auto outliers = group_.measured().subspan(analysis::first_outlier(group_));
-    json_.field("outlier_threshold_ns", group_.measured_count == 0
-                                            ? std::nullopt
-                                            : std::optional(analysis::outlier_threshold_ns(group_)));
+    json_.field("outlier_threshold_ns",
+                group_.measured_count == 0 ? std::nullopt
+                                           : std::optional(analysis::outlier_threshold_ns(group_)));
     json_.field("total_outliers", outliers.size()).key("outliers").begin_array();
     for (std::size_t i = 1; i <= std::min(limit_, outliers.size()); ++i) {
-      write_row(json_.begin_object(), survey_, survey_.labels[group_.label], outliers[outliers.size() - i]);
+      write_row(json_.begin_object(), survey_, survey_.labels[group_.label],
+                outliers[outliers.size() - i]);
       json_.end_object();
     }
     json_.end_array();
@@ -110,7 +121,8 @@ class GroupWriter {
   }
 
  private:
-  const analysis::TransactionRow& row_at(const std::vector<std::uint32_t>& rows, int percent) const {
+  const analysis::TransactionRow& row_at(const std::vector<std::uint32_t>& rows,
+                                         int percent) const {
     return group_.rows[rows[analysis::percentile_index(rows.size(), percent)]];
   }
 

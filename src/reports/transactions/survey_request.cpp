@@ -124,7 +124,8 @@ std::shared_ptr<const analysis::Survey> SurveyRequest::survey(store::Reader& rea
 std::vector<Warning> survey_warnings(store::Reader& reader, TimeRange range,
                                      const std::vector<Warning>& own) {
   std::vector<Warning> warnings = analysis::caveats(reader, {range});
-  std::erase_if(warnings, [](const Warning& warning) { return warning.code == "unfinished_zones"; });
+  std::erase_if(warnings,
+                [](const Warning& warning) { return warning.code == "unfinished_zones"; });
   warnings.insert(warnings.end(), own.begin(), own.end());
   return warnings;
 }

@@ -40,7 +40,9 @@ class SurveyRequest {
 
   // It may have the groups of other names too.
   std::shared_ptr<const analysis::Survey> survey(store::Reader& reader) const;
-  bool wants(const analysis::Label& group) const { return !choice_.name || group.is_named(*choice_.name); }
+  bool wants(const analysis::Label& group) const {
+    return !choice_.name || group.is_named(*choice_.name);
+  }
 
  private:
   std::string key(const std::optional<std::string>& name) const;

@@ -30,7 +30,8 @@ std::optional<std::size_t> limit_of(const Arguments& arguments) {
 void refuse_beside(const Arguments& arguments, std::string_view chosen,
                    std::initializer_list<std::string_view> others) {
   for (const std::string_view other : others) {
-    if (arguments.has(other)) throw UsageError(fmt::format("--{} does not go with --{}", other, chosen));
+    if (arguments.has(other))
+      throw UsageError(fmt::format("--{} does not go with --{}", other, chosen));
   }
 }
 
@@ -42,16 +43,20 @@ std::string nothing_text(store::Reader& reader) {
 Query prepare_groups(const Arguments& arguments, const Style& style) {
   const SurveyRequest request(arguments);
   const std::optional<std::int64_t> buckets = arguments.count("buckets");
-  if (buckets && (*buckets < 1 || *buckets > kMostBuckets)) arguments.reject("buckets", "from 1 to 10000");
-  return [=, limit = limit_of(arguments), is_brief = arguments.has("brief")](store::Reader& reader) -> Answer {
+  if (buckets && (*buckets < 1 || *buckets > kMostBuckets))
+    arguments.reject("buckets", "from 1 to 10000");
+  return [=, limit = limit_of(arguments),
+          is_brief = arguments.has("brief")](store::Reader& reader) -> Answer {
     const auto survey = request.survey(reader);
-    GroupsOutput output{*survey, {}, limit, buckets, is_brief,
-                        survey_warnings(reader, request.choice().range, survey->warnings)};
+    GroupsOutput output{
+        *survey, {},       limit,
+        buckets, is_brief, survey_warnings(reader, request.choice().range, survey->warnings)};
     for (const analysis::TransactionGroup& group : survey->groups) {
       if (request.wants(survey->labels[group.label])) output.groups.push_back(&group);
     }
     if (style.json) return {groups_json(output), output.warnings};
-    return {output.groups.empty() ? nothing_text(reader) : groups_text(output, style.width), output.warnings};
+    return {output.groups.empty() ? nothing_text(reader) : groups_text(output, style.width),
+            output.warnings};
   };
 }
 
@@ -73,7 +78,8 @@ Query prepare_list(const Arguments& arguments, const Style& style) {
                                                       {"newest", Order::kNewest},
                                                       {"oldest", Order::kOldest}});
   const std::size_t usual_limit = style.json ? SIZE_MAX : kRowsInText;
-  const std::size_t limit = limit_of(arguments).value_or(style.over_http ? kRowsOverHttp : usual_limit);
+  const std::size_t limit =
+      limit_of(arguments).value_or(style.over_http ? kRowsOverHttp : usual_limit);
   return [=](store::Reader& reader) -> Answer {
     const auto survey = request.for_rows().survey(reader);
     std::vector<ListedRow> rows;
@@ -81,7 +87,8 @@ Query prepare_list(const Arguments& arguments, const Style& style) {
       const analysis::Label& label = survey->labels[group.label];
       if (!request.wants(label)) continue;
       for (const TransactionRow& row : group.rows) {
-        if (outcome.value_or(row.outcome) == row.outcome && request.choice().filter.holds_for(row)) {
+        if (outcome.value_or(row.outcome) == row.outcome &&
+            request.choice().filter.holds_for(row)) {
           rows.push_back({&label, &row});
         }
       }
@@ -110,7 +117,8 @@ Query prepare_comparison(const Arguments& arguments, const Style& style) {
     throw UsageError("--before and --after go together");
   }
   const SurveyRequest request(arguments);
-  const std::array sides{request.with_conditions(arguments, "before"), request.with_conditions(arguments, "after")};
+  const std::array sides{request.with_conditions(arguments, "before"),
+                         request.with_conditions(arguments, "after")};
   const double threshold = arguments.share("threshold").value_or(kDefaultThreshold);
   const std::size_t limit = limit_of(arguments).value_or(style.json ? SIZE_MAX : kRowsInText);
   return [=](store::Reader& reader) -> Answer {
@@ -118,15 +126,19 @@ Query prepare_comparison(const Arguments& arguments, const Style& style) {
     std::vector<Warning> warnings = survey_warnings(reader, request.choice().range, {});
     for (const std::size_t side : {0, 1}) {
       const std::string title = side == 0 ? "Before: " : "After: ";
-      if (surveys[side]->groups.empty()) warnings.push_back({"no_match", title + "No transactions match", 1});
+      if (surveys[side]->groups.empty())
+        warnings.push_back({"no_match", title + "No transactions match", 1});
       for (const Warning& warning : surveys[side]->warnings) {
         warnings.push_back({warning.code, title + warning.message, warning.count});
       }
     }
     auto changes = analysis::compare_surveys(*surveys[0], *surveys[1], threshold);
-    std::erase_if(changes, [&](const analysis::GroupChange& row) { return !request.wants(*row.label); });
+    std::erase_if(changes,
+                  [&](const analysis::GroupChange& row) { return !request.wants(*row.label); });
     if (!style.json) {
-      return {changes.empty() ? nothing_text(reader) : transaction_changes_text(changes, limit, style.width), warnings};
+      return {changes.empty() ? nothing_text(reader)
+                              : transaction_changes_text(changes, limit, style.width),
+              warnings};
     }
     JsonWriter json;
     write_transaction_changes(json.begin_object().field("threshold", threshold), changes, limit);
@@ -137,7 +149,8 @@ Query prepare_comparison(const Arguments& arguments, const Style& style) {
 Query prepare(const Arguments& arguments, const Style& style) {
   if (const std::optional<analysis::TransactionName> name = named_transaction(arguments)) {
     refuse_beside(arguments, "trace",
-                  {"list", "before", "after", "name", "where", "shape", "common-path", "outcome", "min", "max"});
+                  {"list", "before", "after", "name", "where", "shape", "common-path", "outcome",
+                   "min", "max"});
     return [=](store::Reader& reader) { return waterfall_answer(reader, *name, style); };
   }
   if (arguments.has("list")) {
@@ -145,7 +158,8 @@ Query prepare(const Arguments& arguments, const Style& style) {
     return prepare_list(arguments, style);
   }
   if (arguments.has("sort")) throw UsageError("--sort needs --list");
-  if (arguments.has("before") || arguments.has("after")) return prepare_comparison(arguments, style);
+  if (arguments.has("before") || arguments.has("after"))
+    return prepare_comparison(arguments, style);
   return prepare_groups(arguments, style);
 }
 
@@ -174,7 +188,8 @@ Report transactions_report() {
        {Kind::kFlag, "brief", "", "Only the counts, percentiles and breakdown of each group"},
        {Kind::kValue, "buckets", "N", "Show the delays over time in at most N stretches"},
        {Kind::kFlag, "list", "", "List single transactions"},
-       {Kind::kValue, "sort", "ORDER", "With --list: slowest (default), fastest, newest or oldest first"},
+       {Kind::kValue, "sort", "ORDER",
+        "With --list: slowest (default), fastest, newest or oldest first"},
        kTraceOption,
        kRootOption,
        {Kind::kValues, "before", "KEY=VALUE", "Compare the transactions that have this attribute"},

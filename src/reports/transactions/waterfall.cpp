@@ -47,19 +47,22 @@ class Waterfall {
     write_missing(json, transaction_.missing);
     write_breakdown(json, analysis::breakdown_of(transaction_.segments));
     json.field("unexplained_ns", unexplained_ns_);
-    json.objects("steps", transaction_.steps,
-                 [&](const PlacedStep& step) { write_step(json, &step - transaction_.steps.data()); });
+    json.objects("steps", transaction_.steps, [&](const PlacedStep& step) {
+      write_step(json, &step - transaction_.steps.data());
+    });
     json.objects("segments", transaction_.segments, [&](const Segment& segment) {
       json.field("step", segment.step).field("category", category_name(segment.category));
-      json.field("start_ns", in_capture(segment.start_ns)).field("duration_ns", segment.duration_ns);
+      json.field("start_ns", in_capture(segment.start_ns))
+          .field("duration_ns", segment.duration_ns);
       json.field("is_unexplained", segment.is_unexplained);
     });
   }
 
   std::string text(std::size_t width) const {
-    std::string text = fmt::format("{} at {}, {}, trace {}\n", terminal_text(name_text(label(0))),
-                                   format_duration(transaction_.start_ns), outcome_text(transaction_.outcome),
-                                   trace_id_text(transaction_.trace));
+    std::string text =
+        fmt::format("{} at {}, {}, trace {}\n", terminal_text(name_text(label(0))),
+                    format_duration(transaction_.start_ns), outcome_text(transaction_.outcome),
+                    trace_id_text(transaction_.trace));
     text += transaction_.delay_ns
                 ? fmt::format("Delay {} = {}\n", format_duration(*transaction_.delay_ns),
                               breakdown_text(analysis::breakdown_of(transaction_.segments)))
@@ -68,16 +71,24 @@ class Waterfall {
       text += fmt::format("For {} of that (?), the steps that would explain it are missing.\n",
                           format_duration(unexplained_ns_));
     }
-    Table table({{"step", kLeft}, {"service", kLeft}, {"start"}, {"duration"}, {""}, {"on path"}, {"as", kLeft}});
+    Table table({{"step", kLeft},
+                 {"service", kLeft},
+                 {"start"},
+                 {"duration"},
+                 {""},
+                 {"on path"},
+                 {"as", kLeft}});
     for (std::size_t index = 0; index < transaction_.steps.size(); ++index) {
       const PlacedStep& step = transaction_.steps[index];
       const Nanos own_ns = path_ns(index);
-      table.add_row({title(index), label(index).service, format_duration(step.start_ns),
-                     step.end_ns == step.start_ns ? "" : format_duration(step.end_ns - step.start_ns), bar(index),
-                     own_ns > 0 ? format_duration(own_ns) : "", categories_text(index)});
+      table.add_row(
+          {title(index), label(index).service, format_duration(step.start_ns),
+           step.end_ns == step.start_ns ? "" : format_duration(step.end_ns - step.start_ns),
+           bar(index), own_ns > 0 ? format_duration(own_ns) : "", categories_text(index)});
     }
     return text + "\n" + table.render(width) +
-           "# is its own time on the critical path; = a step that the path goes through; - is off the path.\n" +
+           "# is its own time on the critical path; = a step that the path goes through; - is off "
+           "the path.\n" +
            attributes_text(width) + zones_text(width);
   }
 
@@ -86,26 +97,33 @@ class Waterfall {
     return analysis::label_of(catalog_, *transaction_.steps[index].stored);
   }
   Nanos in_capture(Nanos time_ns) const { return saturating_add(transaction_.start_ns, time_ns); }
-  Nanos path_ns(std::size_t index) const { return analysis::sum_of(analysis::breakdown_of(segments_[index])); }
+  Nanos path_ns(std::size_t index) const {
+    return analysis::sum_of(analysis::breakdown_of(segments_[index]));
+  }
 
   void write_step(JsonWriter& json, std::size_t index) const {
     const PlacedStep& step = transaction_.steps[index];
     const store::StoredStep& stored = *step.stored;
     json.field("id", step_id_text(stored.id)).key("parent_id");
-    index == 0 ? json.value(nullptr) : json.value(step_id_text(transaction_.steps[step.parent].stored->id));
+    index == 0 ? json.value(nullptr)
+               : json.value(step_id_text(transaction_.steps[step.parent].stored->id));
     write_label(json.field("depth", step.depth), label(index));
     json.field("kind", kind_name(stored.kind)).field("category", category_name(stored.category));
-    json.field("start_ns", in_capture(step.start_ns)).field("duration_ns", step.end_ns - step.start_ns);
+    json.field("start_ns", in_capture(step.start_ns))
+        .field("duration_ns", step.end_ns - step.start_ns);
     json.field("finished", stored.finished).field("has_error", stored.has_error);
     json.field("on_path", step.is_on_path).field("path_ns", path_ns(index));
     json.field("is_detached", step.is_detached).field("clock_error_ns", step.clock_error_ns);
     json.field("capture_start_ns", analysis::capture_start_ns(reader_, stored));
     const std::optional<TrackId> thread = catalog_[stored.track].parent;
-    json.field("track_id", stored.track).field("span_index", stored.span_index).field("thread_track_id", thread);
+    json.field("track_id", stored.track)
+        .field("span_index", stored.span_index)
+        .field("thread_track_id", thread);
     json.field("thread", thread ? std::optional(catalog_.display_name(*thread)) : std::nullopt);
     json.key("attributes").begin_object();
     for (const store::StepAttribute& attribute : stored.attributes) {
-      std::visit([&](auto value) { json.field(attribute.key->text, value); }, attribute.plain().value);
+      std::visit([&](auto value) { json.field(attribute.key->text, value); },
+                 attribute.plain().value);
     }
     json.end_object().objects("zones", zones_[index], [&](const ZoneDuringStep& zone) {
       json.field("name", catalog_[zone.site].name).field("path", catalog_[zone.site].path);
@@ -116,9 +134,11 @@ class Waterfall {
 
   std::string title(std::size_t index) const {
     const PlacedStep& step = transaction_.steps[index];
-    std::string title = std::string(std::min(step.depth, kDeepestIndent), ' ') + name_text(label(index));
+    std::string title =
+        std::string(std::min(step.depth, kDeepestIndent), ' ') + name_text(label(index));
     const StepKind kind = step.stored->kind;
-    if (analysis::is_mark(kind) || kind == StepKind::kWait) title += fmt::format(" [{}]", kind_name(kind));
+    if (analysis::is_mark(kind) || kind == StepKind::kWait)
+      title += fmt::format(" [{}]", kind_name(kind));
     if (kind == StepKind::kHandOff) title += " [hand-off]";
     if (step.stored->has_error) title += " [error]";
     if (!step.stored->finished) title += " [unfinished]";
@@ -128,10 +148,12 @@ class Waterfall {
 
   std::string bar(std::size_t index) const {
     std::string cells(kBarWidth, ' ');
-    const double cell_ns = static_cast<double>(std::max<Nanos>(extent_.to_ns - extent_.from_ns, 1)) / kBarWidth;
+    const double cell_ns =
+        static_cast<double>(std::max<Nanos>(extent_.to_ns - extent_.from_ns, 1)) / kBarWidth;
     const auto fill = [&](Nanos from_ns, Nanos to_ns, char mark, bool always_shows) {
       const auto place = [&](Nanos time_ns) {
-        return static_cast<std::size_t>(std::lround(static_cast<double>(time_ns - extent_.from_ns) / cell_ns));
+        return static_cast<std::size_t>(
+            std::lround(static_cast<double>(time_ns - extent_.from_ns) / cell_ns));
       };
       const std::size_t first = std::min(place(from_ns), kBarWidth - (always_shows ? 1 : 0));
       const std::size_t last = std::clamp(place(to_ns), first + (always_shows ? 1 : 0), kBarWidth);
@@ -140,8 +162,8 @@ class Waterfall {
     const PlacedStep& step = transaction_.steps[index];
     fill(step.start_ns, step.end_ns, step.is_on_path ? '=' : '-', true);
     for (const Segment& segment : segments_[index]) {
-      fill(segment.start_ns, segment.start_ns + segment.duration_ns, segment.is_unexplained ? '?' : '#',
-           segment.duration_ns >= step.end_ns - step.start_ns);
+      fill(segment.start_ns, segment.start_ns + segment.duration_ns,
+           segment.is_unexplained ? '?' : '#', segment.duration_ns >= step.end_ns - step.start_ns);
     }
     return "|" + cells + "|";
   }
@@ -167,8 +189,9 @@ class Waterfall {
       if (index > 0 && step.kind != StepKind::kFailure && step.kind != StepKind::kAbandon) continue;
       for (const store::StepAttribute& one : step.attributes) {
         has_any = true;
-        table.add_row({std::string(one.key->text), name_text(label(index)),
-                       analysis::value_text(one.type, one.bits, one.text != nullptr ? one.text->text : "")});
+        table.add_row(
+            {std::string(one.key->text), name_text(label(index)),
+             analysis::value_text(one.type, one.bits, one.text != nullptr ? one.text->text : "")});
       }
     }
     return has_any ? "\n" + table.render(width) : "";
@@ -176,16 +199,22 @@ class Waterfall {
 
   std::string zones_text(std::size_t width) const {
     // A zone is listed once, with the innermost step that saw it.
-    std::map<std::tuple<Nanos, TrackId, std::uint32_t>, std::pair<ZoneDuringStep, std::size_t>> seen;
+    std::map<std::tuple<Nanos, TrackId, std::uint32_t>, std::pair<ZoneDuringStep, std::size_t>>
+        seen;
     for (std::size_t index = 0; index < zones_.size(); ++index) {
-      for (const ZoneDuringStep& zone : zones_[index]) seen[{zone.start_ns, zone.thread, zone.depth}] = {zone, index};
+      for (const ZoneDuringStep& zone : zones_[index])
+        seen[{zone.start_ns, zone.thread, zone.depth}] = {zone, index};
     }
     if (seen.empty()) return "";
     std::vector<Nanos> durations_ns;
     for (const auto& [key, sight] : seen) durations_ns.push_back(sight.first.duration_ns);
     std::ranges::sort(durations_ns, std::greater());
     const Nanos least_ns = durations_ns[std::min(durations_ns.size(), kZonesInText) - 1];
-    Table table({{"longest zones meanwhile", kLeft}, {"thread", kLeft}, {"start"}, {"duration"}, {"during", kLeft}});
+    Table table({{"longest zones meanwhile", kLeft},
+                 {"thread", kLeft},
+                 {"start"},
+                 {"duration"},
+                 {"during", kLeft}});
     for (const auto& [key, sight] : seen) {
       const auto& [zone, index] = sight;
       if (zone.duration_ns < least_ns) continue;
@@ -208,18 +237,20 @@ class Waterfall {
 
 }  // namespace
 
-Answer waterfall_answer(store::Reader& reader, const analysis::TransactionName& name, const Style& style) {
+Answer waterfall_answer(store::Reader& reader, const analysis::TransactionName& name,
+                        const Style& style) {
   Answer answer;
   JsonWriter json;
-  const auto others = analysis::visit_transaction(reader, name, [&](const analysis::Transaction& transaction) {
-    const Waterfall waterfall(reader, transaction);
-    answer.warnings = transaction_warnings(reader, transaction);
-    if (style.json) {
-      waterfall.write(json.begin_object());
-    } else {
-      answer.body = waterfall.text(style.width);
-    }
-  });
+  const auto others =
+      analysis::visit_transaction(reader, name, [&](const analysis::Transaction& transaction) {
+        const Waterfall waterfall(reader, transaction);
+        answer.warnings = transaction_warnings(reader, transaction);
+        if (style.json) {
+          waterfall.write(json.begin_object());
+        } else {
+          answer.body = waterfall.text(style.width);
+        }
+      });
   if (style.json) {
     json.objects("other_roots", others, [&](const analysis::OtherRoot& root) {
       write_label(json.field("root_id", step_id_text(root.id)), root.label);
@@ -227,7 +258,8 @@ Answer waterfall_answer(store::Reader& reader, const analysis::TransactionName& 
     answer.body = json.warnings(answer.warnings).end_object().take();
   } else if (!others.empty()) {
     Table table({{"--root"}, {"another root of this trace", kLeft}, {"service", kLeft}});
-    for (const auto& [id, label] : others) table.add_row({step_id_text(id), name_text(label), label.service});
+    for (const auto& [id, label] : others)
+      table.add_row({step_id_text(id), name_text(label), label.service});
     answer.body += "\n" + table.render(style.width);
   }
   return answer;

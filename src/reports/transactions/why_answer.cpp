@@ -79,29 +79,36 @@ std::string why_text(const Findings& found, std::size_t width) {
   const Nanos excess_ns = found.delay_ns() - explanation.typical_ns;
   const std::string trace = trace_id_text(found.transaction.trace);
   std::string text = fmt::format(
-      "{} at {} took {}, {} {} than the typical {}; {} of {} are faster.\n", terminal_text(name_text(found.label)),
-      format_duration(found.transaction.start_ns), format_duration(found.delay_ns()),
-      format_duration(std::abs(excess_ns)), excess_ns < 0 ? "less" : "more", format_duration(explanation.typical_ns),
+      "{} at {} took {}, {} {} than the typical {}; {} of {} are faster.\n",
+      terminal_text(name_text(found.label)), format_duration(found.transaction.start_ns),
+      format_duration(found.delay_ns()), format_duration(std::abs(excess_ns)),
+      excess_ns < 0 ? "less" : "more", format_duration(explanation.typical_ns),
       percent_text(explanation.rank), format_count(std::ssize(found.group.measured())));
   if (found.transaction.outcome != analysis::Outcome::kCompleted) {
     text += fmt::format("Its outcome: {}.\n", outcome_text(found.transaction.outcome));
   }
 
   std::vector<PartChange> causes = explanation.causes;
-  std::ranges::stable_sort(causes, std::greater(), [](const PartChange& cause) { return std::abs(cause.change_ns()); });
-  std::erase_if(causes, [&](const PartChange& cause) { return std::abs(cause.change_ns()) <= found.delay_ns() / kShownFromOneIn; });
+  std::ranges::stable_sort(causes, std::greater(),
+                           [](const PartChange& cause) { return std::abs(cause.change_ns()); });
+  std::erase_if(causes, [&](const PartChange& cause) {
+    return std::abs(cause.change_ns()) <= found.delay_ns() / kShownFromOneIn;
+  });
   const Table::Align left = Table::Align::kLeft;
-  Table table({{"excess"}, {"step", left}, {"service", left}, {"category", left}, {"took"}, {"typical"}});
+  Table table(
+      {{"excess"}, {"step", left}, {"service", left}, {"category", left}, {"took"}, {"typical"}});
   for (const PartChange& cause : at_most(kCausesInText, causes)) {
     table.add_row({signed_duration(cause.change_ns()), name_text(cause.label), cause.label.service,
-                   category_name(cause.category), cause.after_ns == 0 ? "off the path" : format_duration(cause.after_ns),
+                   category_name(cause.category),
+                   cause.after_ns == 0 ? "off the path" : format_duration(cause.after_ns),
                    cause.before_ns == 0 ? "off the path" : format_duration(cause.before_ns)});
   }
   if (!causes.empty()) text += "\n" + table.render(width);
   text += "\n";
   for (const analysis::Factor* factor : at_most(kCausesInText, explanation.factors)) {
-    text += fmt::format("It has {}, which explains {} of the variance in its group.\n",
-                        terminal_text(factor_text(*factor)), percent_text(factor->variance_explained));
+    text +=
+        fmt::format("It has {}, which explains {} of the variance in its group.\n",
+                    terminal_text(factor_text(*factor)), percent_text(factor->variance_explained));
   }
   return text + fmt::format("For its steps: tickline transactions FILE --trace {}\n", trace);
 }
@@ -109,7 +116,8 @@ std::string why_text(const Findings& found, std::size_t width) {
 }  // namespace
 
 Answer transaction_why_answer(store::Reader& reader, const SurveyRequest& request,
-                              const std::optional<analysis::TransactionName>& name, const Style& style) {
+                              const std::optional<analysis::TransactionName>& name,
+                              const Style& style) {
   std::shared_ptr<const Survey> survey = name ? nullptr : request.survey(reader);
   const analysis::TransactionName chosen = name ? *name : slowest_of(*survey, request);
   Label label;
@@ -119,16 +127,19 @@ Answer transaction_why_answer(store::Reader& reader, const SurveyRequest& reques
     throw RequestError(fmt::format("transaction {} has no delay to explain (outcome: {})",
                                    trace_id_text(chosen.trace), outcome_text(transaction.outcome)));
   });
-  if (!survey || group_named(*survey, label) == nullptr) survey = request.with_name(name_text(label)).survey(reader);
+  if (!survey || group_named(*survey, label) == nullptr)
+    survey = request.with_name(name_text(label)).survey(reader);
   const TransactionGroup* group = group_named(*survey, label);
   if (group == nullptr) {
-    throw RequestError(fmt::format("there is no completed '{}' to compare it with", name_text(label)));
+    throw RequestError(
+        fmt::format("there is no completed '{}' to compare it with", name_text(label)));
   }
 
   Answer answer;
   analysis::visit_transaction(reader, chosen, [&](const Transaction& transaction) {
-    const Findings found{transaction, label, *survey, *group,
-                         analysis::explain_transaction(reader.catalog(), transaction, *survey, *group)};
+    const Findings found{
+        transaction, label, *survey, *group,
+        analysis::explain_transaction(reader.catalog(), transaction, *survey, *group)};
     answer.warnings = transaction_warnings(reader, transaction);
     answer.body = style.json ? why_json(found, answer.warnings) : why_text(found, style.width);
   });

@@ -118,7 +118,8 @@ void write_row(JsonWriter& json, const analysis::Survey& survey, const analysis:
   json.field("duration_ns", row.largest_ns).end_object();
 }
 
-void write_factor(JsonWriter& json, const analysis::Survey& survey, const analysis::Factor& factor) {
+void write_factor(JsonWriter& json, const analysis::Survey& survey,
+                  const analysis::Factor& factor) {
   json.field("key", factor.key).field("value", factor.value);
   json.field("variance_explained", factor.variance_explained).field("where", factor.condition);
   json.field("is_numeric", factor.is_numeric).field("count", factor.count);

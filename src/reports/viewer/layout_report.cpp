@@ -30,7 +30,7 @@ void write_lane(JsonWriter& json, store::Reader& reader, const analysis::LaneInf
     json.field("starts_at_zero", plot.starts_at_zero);
     json.field("frame_set_id", plot.frame_set).field("partner_id", plot.partner);
   } else if (kind == LaneKind::kFrames) {
-    const analysis::FrameSummary frames = analysis::summarise_frames(reader, FrameSetId{owner});
+    const analysis::FrameOutline frames = analysis::summarise_frames(reader, FrameSetId{owner});
     json.field("count", frames.count).field("median_ns", frames.median_ns);
     json.field("budget_ns", catalog.frame_sets[owner].budget_ns);
   }

@@ -66,19 +66,22 @@ Query prepare(const Arguments& arguments, const Style& style) {
     return std::ranges::any_of(names, [&](const char* name) { return arguments.has(name); });
   };
   const bool asks_for_transactions = has_any({"trace", "transaction", "where"});
-  const bool asks_for_others = has_any({"set", "set-id", "zone", "loop", "loop-id", "period", "index", "at", "track", "depth", "budget"});
+  const bool asks_for_others = has_any({"set", "set-id", "zone", "loop", "loop-id", "period",
+                                        "index", "at", "track", "depth", "budget"});
   if (asks_for_transactions && asks_for_others) {
     throw UsageError("--trace, --transaction and --where are not for frames, zones or loops");
   }
   const std::optional<analysis::TransactionName> name = named_transaction(arguments);
-  if (name && arguments.has("transaction")) throw UsageError("give only one of --trace and --transaction");
+  if (name && arguments.has("transaction"))
+    throw UsageError("give only one of --trace and --transaction");
   SurveyRequest request(arguments);
   if (const auto group = arguments.text("transaction")) request = request.with_name(*group);
 
   return [=, question = Question(arguments, style)](store::Reader& reader) {
     const store::Catalog& catalog = reader.catalog();
-    if (asks_for_transactions || (!asks_for_others && catalog.frame_sets.empty() && catalog.loops.empty() &&
-                                  store::Traces(reader).step_count() > 0)) {
+    if (asks_for_transactions ||
+        (!asks_for_others && catalog.frame_sets.empty() && catalog.loops.empty() &&
+         store::Traces(reader).step_count() > 0)) {
       return transaction_why_answer(reader, request, name, style);
     }
     return answer(reader, question, style);
@@ -111,10 +114,10 @@ Report why_report() {
         "With --depth and --at: explain the zone at that place. With --period: only this track"},
        {Kind::kValue, "depth", "N", "That zone's depth, from 0"},
        kBudgetOption,
- {Kind::kValue, "transaction", "NAME", "Explain the slowest transaction of this name"},
- kTraceOption,
- kRootOption,
- kWhereOption,
+       {Kind::kValue, "transaction", "NAME", "Explain the slowest transaction of this name"},
+       kTraceOption,
+       kRootOption,
+       kWhereOption,
        kFromOption,
        kToOption,
        {Kind::kValue, "limit", "N",

@@ -13,7 +13,7 @@ namespace {
 using analysis::Amount;
 using analysis::Cause;
 using analysis::CauseKind;
-using analysis::Change;
+using analysis::ZoneChange;
 using store::Catalog;
 
 constexpr std::size_t kPathStepsShown = 4;
@@ -64,17 +64,17 @@ std::string against_typical(Amount time_ns) {
 
 std::string zone_text(const Catalog& catalog, const Cause& cause) {
   // The label is that of the longest call, and says nothing about many.
-  const bool shows_label = cause.change != Change::kMoreOften && cause.paths == 1;
+  const bool shows_label = cause.change != ZoneChange::kMoreOften && cause.paths == 1;
   std::string text = shows_label ? own_name(catalog, cause) : zone_name(catalog, *cause.site);
   const std::size_t callers = cause.call_path.empty() ? 0 : cause.call_path.size() - 1;
-  if (cause.change == Change::kNew) {
+  if (cause.change == ZoneChange::kNew) {
     text += " is new, and ran for " + time_text(cause.time_ns.late);
     if (cause.count.late > 1) text += fmt::format(" in {} calls", count_text(cause.count.late));
-  } else if (cause.change == Change::kMoreOften) {
+  } else if (cause.change == ZoneChange::kMoreOften) {
     text +=
         fmt::format(" ran more often: {} times instead of {}, for {}", count_text(cause.count.late),
                     count_text(cause.count.typical), against_typical(cause.time_ns));
-  } else if (cause.change == Change::kMoved) {
+  } else if (cause.change == ZoneChange::kMoved) {
     text += " moved here from another thread, and ran for " + against_typical(cause.time_ns);
   } else {
     text += " ran longer: " + against_typical(cause.time_ns);
@@ -89,7 +89,7 @@ std::string zone_text(const Catalog& catalog, const Cause& cause) {
     const analysis::PathStep& origin = cause.call_path[callers - cause.origin_steps];
     text += fmt::format(" It came with {}, which {} too.",
                         zone_name(catalog, origin.site, shows_label ? origin.label : ""),
-                        cause.change == Change::kNew ? "is new" : "ran more often");
+                        cause.change == ZoneChange::kNew ? "is new" : "ran more often");
   }
   if (cause.grown_children > 1) {
     text += fmt::format(" The growth is spread over {} zones inside it, led by {}.",
@@ -103,15 +103,15 @@ std::string zone_text(const Catalog& catalog, const Cause& cause) {
 
 // What changed about the zone in which a thread slept, if more than its time did.
 std::string sleeper_text(const Catalog& catalog, const Cause& cause) {
-  if (!cause.site || cause.change == Change::kLonger) return "";
-  if (cause.change == Change::kMoreOften) {
+  if (!cause.site || cause.change == ZoneChange::kLonger) return "";
+  if (cause.change == ZoneChange::kMoreOften) {
     return fmt::format(" {} ran more often: {} times instead of {}.",
                        zone_name(catalog, *cause.site), count_text(cause.count.late),
                        count_text(cause.count.typical));
   }
   return fmt::format(
       " {} {}{}.", own_name(catalog, cause),
-      cause.change == Change::kNew ? "is new" : "moved here from another thread",
+      cause.change == ZoneChange::kNew ? "is new" : "moved here from another thread",
       cause.count.late > 1 ? fmt::format(", and ran {} times", count_text(cause.count.late)) : "");
 }
 

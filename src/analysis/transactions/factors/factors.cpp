@@ -40,7 +40,8 @@ bool coincide(const RowSet& a, const RowSet& b) {
 AttributeSummary summary_of(const std::string& key, const Column& column) {
   std::vector<std::uint32_t> order(column.levels.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto listed = order.begin() + static_cast<std::ptrdiff_t>(std::min(order.size(), kListedValues));
+  const auto listed =
+      order.begin() + static_cast<std::ptrdiff_t>(std::min(order.size(), kListedValues));
   std::ranges::partial_sort(order, listed, {}, [&](std::uint32_t level) {
     return std::pair(~column.levels[level].count, level);
   });
@@ -67,7 +68,8 @@ class FactorSearch {
         places, [&](CellPlace place) { return label(place) == label(places.front()); });
     best_.reset();
     reason_.reset();
-    consider(key, meaning, whole, has_one_label ? std::optional(label(places.front())) : std::nullopt);
+    consider(key, meaning, whole,
+             has_one_label ? std::optional(label(places.front())) : std::nullopt);
     // The same value may matter on one step and not on another.
     if (!has_one_label) std::ranges::stable_sort(places, {}, label);
     for (auto first = places.begin(); !has_one_label && first != places.end();) {
@@ -98,7 +100,8 @@ class FactorSearch {
   void consider(const std::string& key, const KeyMeaning& meaning, const Column& column,
                 std::optional<LabelId> step) {
     const bool is_unique = is_identifier(column, meaning);
-    const bool is_quantity = column.is_numeric && column.levels.size() > 2 && !meaning.is_identifier;
+    const bool is_quantity =
+        column.is_numeric && column.levels.size() > 2 && !meaning.is_identifier;
     Split split = is_unique                      ? variance_.by_presence(column)
                   : column.has_one_value_a_row() ? variance_.by_levels(column)
                                                  : variance_.by_any_level(column);
@@ -115,7 +118,8 @@ class FactorSearch {
     if (best_ && split.variance_explained < best_->factor.variance_explained - 1e-9) return;
     if (follows_time(column, meaning)) {
       reason_ = Reason::kFollowsTime;
-    } else if (is_unique && !is_quantity ? meaning.is_duration : restates_duration(column, meaning)) {
+    } else if (is_unique && !is_quantity ? meaning.is_duration
+                                         : restates_duration(column, meaning)) {
       reason_ = Reason::kRestatesDuration;
     } else {
       best_ = Candidate{factor_of(key, column, split, step), slow_rows(column, split)};
@@ -125,7 +129,9 @@ class FactorSearch {
 
   Factor factor_of(const std::string& key, const Column& column, const Split& split,
                    std::optional<LabelId> step) const {
-    const auto mean_ns = [&](const Moments& some) { return std::llround(variance_.mean_ns() + some.mean()); };
+    const auto mean_ns = [&](const Moments& some) {
+      return std::llround(variance_.mean_ns() + some.mean());
+    };
     Factor factor{.key = key,
                   .value = column.text_of(split.level),
                   .condition = quoted_key(key),
@@ -154,8 +160,8 @@ class FactorSearch {
     const double bound = column.levels[split.level].number.value_or(0);
     for (const Column::Entry& entry : column.entries) {
       const double number = column.levels[entry.level].number.value_or(0);
-      const bool is_slow_level =
-          column.has_one_value_a_row() ? levels[entry.level].mean() > 0 : entry.level == split.level;
+      const bool is_slow_level = column.has_one_value_a_row() ? levels[entry.level].mean() > 0
+                                                              : entry.level == split.level;
       if (split.side == Side::kAbsent) {
         rows[entry.row] = false;
       } else if (split.side == Side::kPresent || (split.side == Side::kEqual && is_slow_level) ||
@@ -172,12 +178,14 @@ class FactorSearch {
     const bool is_of_one_value = split.side == Side::kEqual && !column.has_one_value_a_row();
     IdTable labels;
     for (const CellPlace place : column.places) {
-      if (!is_of_one_value || column.cell_at(place).bits == slow_bits) labels.add(column.label_at(place));
+      if (!is_of_one_value || column.cell_at(place).bits == slow_bits)
+        labels.add(column.label_at(place));
     }
     Moments carriers;
     for (std::uint32_t row = 0; row < sample_.size(); ++row) {
-      const bool has_one = std::ranges::any_of(
-          sample_[row].steps, [&](const auto& step) { return labels.find(step.label) != IdTable::kNone; });
+      const bool has_one = std::ranges::any_of(sample_[row].steps, [&](const auto& step) {
+        return labels.find(step.label) != IdTable::kNone;
+      });
       candidate.carrier_rows.push_back(has_one);
       if (has_one) carriers.add(variance_.of_row(row));
     }
@@ -189,7 +197,8 @@ class FactorSearch {
   void discount_carrier(Candidate& candidate) {
     if (candidate.explained_by_carrier < kLeastVarianceExplained) return;
     const auto cause = std::ranges::find_if(candidates_, [&](const Candidate& other) {
-      return &other != &candidate && 2 * other.explained_by_carrier < other.factor.variance_explained &&
+      return &other != &candidate &&
+             2 * other.explained_by_carrier < other.factor.variance_explained &&
              coincide(other.slow_rows, candidate.carrier_rows);
     });
     if (cause == candidates_.end()) return;
@@ -227,7 +236,8 @@ Factors find_factors(std::span<const SampledTransaction> sample, const KeyTable&
       columns[id].second.push_back({row, cell});
     }
   }
-  std::ranges::sort(columns, [&](const auto& a, const auto& b) { return keys[a.first] < keys[b.first]; });
+  std::ranges::sort(columns,
+                    [&](const auto& a, const auto& b) { return keys[a.first] < keys[b.first]; });
   FactorSearch search(sample);
   for (auto& [key, places] : columns) search.examine(keys[key], places);
   return search.finish();

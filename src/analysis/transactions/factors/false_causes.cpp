@@ -18,7 +18,8 @@ constexpr std::string_view kDurationWords =
     " milliseconds microseconds nanoseconds ";
 constexpr std::string_view kVerdictWords =
     " slow fast late slo sla apdex breach breached exceeded outlier percentile ";
-constexpr std::string_view kClassWords = " bucket band class category rating perf performance speed ";
+constexpr std::string_view kClassWords =
+    " bucket band class category rating perf performance speed ";
 constexpr std::string_view kInputWords =
     " size bytes length len rows items payload version release build timeout ttl limit budget"
     " target interval backoff sleep injected age rtt trip zone path mode ";
@@ -50,7 +51,8 @@ bool has_any(const std::vector<std::string>& words, std::string_view list) {
 
 // As "slow" or "100-200ms".
 bool has_value_about_time(const Column& column) {
-  for (std::uint32_t level = 0; level < std::min(column.levels.size(), Column::kFewLevels); ++level) {
+  for (std::uint32_t level = 0; level < std::min(column.levels.size(), Column::kFewLevels);
+       ++level) {
     const std::vector<std::string> words = words_of(column.text_of(level));
     if (has_any(words, " slow fast ns us ms s ")) return true;
   }
@@ -65,11 +67,14 @@ struct Point {
 // The numbers are the durations in some decimal unit, give or take a tenth or their last digit.
 bool is_in_other_unit(const Column& column, const std::vector<Point>& points) {
   if (!column.is_numeric || !column.has_many_levels()) return false;
-  const auto number = [&](const Point& point) { return column.levels[point.level].number.value_or(0); };
+  const auto number = [&](const Point& point) {
+    return column.levels[point.level].number.value_or(0);
+  };
   const Point& large = points[points.size() * 3 / 4];
   if (number(large) <= 0 || large.duration_ns <= 0) return false;
   const double unit_ns = std::pow(10, std::round(std::log10(large.duration_ns / number(large))));
-  const double spread_ns = points[points.size() * 9 / 10].duration_ns - points[points.size() / 10].duration_ns;
+  const double spread_ns =
+      points[points.size() * 9 / 10].duration_ns - points[points.size() / 10].duration_ns;
   const auto near = std::ranges::count_if(points, [&](const Point& point) {
     const double error_ns = std::abs(number(point) * unit_ns - point.duration_ns);
     return error_ns <= std::max(std::min(unit_ns, spread_ns / 4), point.duration_ns / 10);
@@ -111,7 +116,8 @@ std::vector<std::size_t> sizes_of_bands(const Column& column, const std::vector<
 
 // A cause shifts durations, and so leaves a gap or an overlap between its levels. A threshold
 // cuts where they are as dense as on either side.
-bool cuts_through_durations(const std::vector<std::size_t>& bands, const std::vector<Point>& points) {
+bool cuts_through_durations(const std::vector<std::size_t>& bands,
+                            const std::vector<Point>& points) {
   const auto width = [&](std::size_t first, std::size_t last) {
     return points[last].duration_ns - points[first].duration_ns;
   };

@@ -15,8 +15,8 @@ std::string_view shortened(std::string_view text) {
 
 }  // namespace
 
-void SampledTransaction::keep_steps(const Transaction& transaction,
-                                    std::span<const LabelId> labels, KeyTable& keys) {
+void SampledTransaction::keep_steps(const Transaction& transaction, std::span<const LabelId> labels,
+                                    KeyTable& keys) {
   std::size_t cell_count = 0;
   for (const PlacedStep& step : transaction.steps) cell_count += step.stored->attributes.size();
   cells.reserve(cell_count);
@@ -49,22 +49,28 @@ void TransactionSample::add(SampledTransaction transaction) {
 
 void TransactionSample::thin(std::size_t count) {
   if (kept_.size() <= count) return;
-  const auto at = [&](std::size_t rank) { return kept_.begin() + static_cast<std::ptrdiff_t>(rank); };
+  const auto at = [&](std::size_t rank) {
+    return kept_.begin() + static_cast<std::ptrdiff_t>(rank);
+  };
   std::ranges::nth_element(kept_, at(count - 1), {}, &SampledTransaction::lot);
   last_lot_ = std::min(last_lot_, at(count - 1)->lot);
   std::ranges::nth_element(kept_, at(count / 8), std::greater(), &SampledTransaction::delay_ns);
   slow_above_ns_ = std::max(slow_above_ns_, at(count / 8)->delay_ns);
-  std::erase_if(kept_, [&](const SampledTransaction& one) { return !wants(one.lot, one.delay_ns); });
+  std::erase_if(kept_,
+                [&](const SampledTransaction& one) { return !wants(one.lot, one.delay_ns); });
   size_bytes_ = 0;
   for (const SampledTransaction& one : kept_) size_bytes_ += one.size_bytes();
 }
 
 std::vector<SampledTransaction> TransactionSample::take(std::size_t group_size) {
-  const auto is_drawn = [&](const SampledTransaction& one) { return one.delay_ns <= slow_above_ns_; };
+  const auto is_drawn = [&](const SampledTransaction& one) {
+    return one.delay_ns <= slow_above_ns_;
+  };
   const auto drawn = static_cast<std::size_t>(std::ranges::count_if(kept_, is_drawn));
   for (SampledTransaction& one : kept_) {
     if (!is_drawn(one)) continue;
-    one.weight = static_cast<double>(group_size - (kept_.size() - drawn)) / static_cast<double>(drawn);
+    one.weight =
+        static_cast<double>(group_size - (kept_.size() - drawn)) / static_cast<double>(drawn);
   }
   std::ranges::sort(kept_, {},
                     [](const SampledTransaction& one) { return std::pair(one.start_ns, one.lot); });

@@ -105,10 +105,12 @@ Split DelayVariance::by_levels(const Column& column) const {
   // The slow one is that whose mean is most surely high.
   const auto slowest = std::ranges::max_element(classes, {}, [](const Moments& one) {
     const bool is_slow = one.count > 0 && one.mean() > 0;
-    return std::pair(is_slow, is_slow ? one.mean() - 2 * std::sqrt(one.by_chance() / one.weight) : 0);
+    return std::pair(is_slow,
+                     is_slow ? one.mean() - 2 * std::sqrt(one.by_chance() / one.weight) : 0);
   });
   const auto level = static_cast<std::uint32_t>(slowest - classes.begin());
-  if (level == column.levels.size()) return {explained_by(classes), Split::Side::kAbsent, 0, *slowest};
+  if (level == column.levels.size())
+    return {explained_by(classes), Split::Side::kAbsent, 0, *slowest};
   return {explained_by(classes), Split::Side::kEqual, level, *slowest};
 }
 
@@ -121,7 +123,8 @@ Split DelayVariance::by_any_level(const Column& column) const {
     if (levels[level].mean() <= 0) continue;
     const double share = explained_by(levels[level]);
     const double earned = share_if_sure(share * all_.squares - (1 - share) * luck);
-    if (earned > best.variance_explained) best = {earned, Split::Side::kEqual, level, levels[level]};
+    if (earned > best.variance_explained)
+      best = {earned, Split::Side::kEqual, level, levels[level]};
   }
   return best;
 }
