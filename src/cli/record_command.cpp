@@ -5,6 +5,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "analysis/common/caveats.hpp"
 #include "cli/command.hpp"
@@ -17,6 +18,7 @@
 #include "cli/viewer_process.hpp"
 #include "record/recorder.hpp"
 #include "reports/text/units.hpp"
+#include "store/read/traces.hpp"
 #include "store/writer.hpp"
 
 namespace tickline::cli {
@@ -88,8 +90,24 @@ std::string token(const Arguments& arguments) {
   return line;
 }
 
+struct ListenAddresses {
+  std::optional<std::string> for_programs;
+  std::optional<std::string> for_viewer;
+};
+
+// The viewer's has no port, and that for programs always has one.
+ListenAddresses listen_addresses(const Arguments& arguments) {
+  ListenAddresses addresses;
+  for (const std::string& text : arguments.texts("listen")) {
+    const bool is_for_viewer = arguments.has("view") && server::Address::parse(text);
+    if (std::exchange(is_for_viewer ? addresses.for_viewer : addresses.for_programs, text))
+      throw reports::UsageError("--listen takes one address for programs, and one for --view");
+  }
+  return addresses;
+}
+
 std::optional<record::ListenOptions> listen_options(const Arguments& arguments) {
-  const std::optional<std::string> address = arguments.text("listen");
+  const std::optional<std::string> address = listen_addresses(arguments).for_programs;
   if (!address) return std::nullopt;
   return record::ListenOptions{*address, token(arguments)};
 }
@@ -108,12 +126,16 @@ void check_combinations(const Arguments& arguments) {
     if (arguments.has(option) && !arguments.has(other))
       throw reports::UsageError(fmt::format("--{} needs {}", option, words));
   };
-  if (!arguments.has("command") && !arguments.has("listen"))
-    throw reports::UsageError("COMMAND is missing");
+  const bool listens = listen_addresses(arguments).for_programs.has_value();
+  if (!arguments.has("command") && !listens) throw reports::UsageError("COMMAND is missing");
   for (const char* option : {"lossless", "buffer", "sample", "sample-rate"})
     needs(option, "command", "a COMMAND: it does not reach programs that connect");
-  needs("token-file", "listen", "--listen");
-  for (const Option& option : view_options()) needs(option.name, "view", "--view");
+  if (arguments.has("token-file") && !listens)
+    throw reports::UsageError("--token-file needs --listen HOST:PORT");
+  if (listens) needs("token", "view", "--view; programs get theirs checked by --token-file");
+  for (const Option& option : view_options()) {
+    if (option.name != "listen") needs(option.name, "view", "--view");
+  }
   if (arguments.has("view") && rotation(arguments).is_on())
     throw reports::UsageError("--view cannot follow a capture that rotates");
 }
@@ -180,11 +202,16 @@ void print_summary(const std::string& output, const record::RecordResult& result
   }
   const std::string samples =
       took_samples ? format_count(info.stack_samples, "sample", "samples") + ", " : "";
+  const std::int64_t step_count = store::Traces(reader).step_count();
+  const std::string steps =
+      step_count != 0 ? format_count(step_count, "transaction step", "transaction steps") + ", "
+                      : "";
   std::error_code unknown;
   print_note(fmt::format(
-      "wrote {} ({}): {}{}, {} and {} from {} in {}", output,
+      "wrote {} ({}): {}{}{}, {} and {} from {} in {}", output,
       format_size(static_cast<std::int64_t>(std::filesystem::file_size(output, unknown))), samples,
-      format_count(info.zones, "zone", "zones"), format_count(info.frames, "frame", "frames"),
+      steps, format_count(info.zones, "zone", "zones"),
+      format_count(info.frames, "frame", "frames"),
       format_count(info.messages, "message", "messages"),
       format_count(std::ssize(reader.catalog().processes), "process", "processes"),
       format_duration(info.duration_ns)));
@@ -256,7 +283,8 @@ int record_program(const Arguments& arguments, const std::string& output,
 }
 
 int record_and_view(const Arguments& arguments, const std::string& output) {
-  const ViewerProcess viewer(to_server_options(arguments), output, !arguments.has("no-open"));
+  const ViewerProcess viewer(to_server_options(arguments, listen_addresses(arguments).for_viewer),
+                             output, !arguments.has("no-open"));
   const int status = record_program(arguments, output, &viewer);
   const bool was_told_to_go = status == 128 + SIGTERM || status == 128 + SIGHUP;
   if (isatty(STDERR_FILENO) != 0 && !was_told_to_go) {
@@ -295,15 +323,19 @@ Command record_command() {
       {Option::Kind::kValue, "sample-rate", "HZ",
        "Sample this often in a second of running (default: 997)"},
       {Option::Kind::kFlag, "no-switches", "", "Do not record context switches"},
-      {Option::Kind::kValue, "listen", "ADDR",
-       "Also take programs that have TICKLINE_CONNECT; prints HOST:PORT, and port 0 picks one"},
+      {Option::Kind::kValues, "listen", "ADDR",
+       "Take programs that have TICKLINE_CONNECT at HOST:PORT, where port 0 picks one; with "
+       "--view, "
+       "an IP address without a port is the viewer's"},
       {Option::Kind::kValue, "token-file", "FILE",
        "The secret that they must have (default: TICKLINE_TOKEN); needed beyond loopback"},
       {Option::Kind::kValue, "rotate-size", "SIZE", "Start a new capture when it is this large"},
       {Option::Kind::kValue, "rotate-every", "TIME", "Start a new capture when it is this old"},
       {Option::Kind::kFlag, "quiet", "", "Show no progress line", 'q'},
       {Option::Kind::kFlag, "view", "", "Follow the recording in the viewer"}};
-  for (const Option& option : view_options()) options.push_back(option);
+  for (const Option& option : view_options()) {
+    if (option.name != "listen") options.push_back(option);
+  }
   return {
       "record",
       "Run an instrumented program, and record it and its child processes",

@@ -15,9 +15,14 @@ std::vector<Option> view_options() {
 }
 
 server::ServerOptions to_server_options(const Arguments& arguments) {
+  return to_server_options(arguments, arguments.text("listen"));
+}
+
+server::ServerOptions to_server_options(const Arguments& arguments,
+                                        const std::optional<std::string>& listen) {
   const std::int64_t port = arguments.count("port").value_or(0);
   if (port > UINT16_MAX) arguments.reject("port", "a port from 0 to 65535");
-  const auto address = server::Address::parse(arguments.text("listen").value_or("127.0.0.1"));
+  const auto address = server::Address::parse(listen.value_or("127.0.0.1"));
   if (!address) arguments.reject("listen", "an IP address such as 127.0.0.1, 0.0.0.0 or ::1");
   const std::optional<std::string> token = arguments.text("token");
   if (token && !server::is_valid_token(*token)) {

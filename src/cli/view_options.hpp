@@ -11,5 +11,8 @@ namespace tickline::cli {
 std::vector<Option> view_options();
 
 server::ServerOptions to_server_options(const Arguments& arguments);
+// With this in place of --listen.
+server::ServerOptions to_server_options(const Arguments& arguments,
+                                        const std::optional<std::string>& listen);
 
 }  // namespace tickline::cli
