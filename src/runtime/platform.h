@@ -1,4 +1,5 @@
 // What the runtime needs from an operating system. Nothing here is a cancellation point.
+// Sockets and files are in platform_io.h.
 
 #pragma once
 
@@ -21,9 +22,35 @@ uint64_t tl_rt_process_id(void);
 uint64_t tl_rt_thread_id(void);
 // It is detached, and gets no signals. A `stack_bytes` of 0 is the system's default.
 bool tl_rt_start_thread(void* (*function)(void*), const char* name, size_t stack_bytes);
+// Call it on the thread that starts the one that asks tl_rt_is_last_thread().
+void tl_rt_watch_for_last_thread(void);
 // Whether all other threads have ended, the main one by pthread_exit().
 bool tl_rt_is_last_thread(void);
 void tl_rt_sleep(int32_t duration_ns);
+
+// All zeros is a free mutex, and a condition that nobody awaits.
+typedef struct TlMutex {
+  uint64_t system_form[8];
+} TlMutex;
+
+typedef struct TlCondition {
+  uint64_t system_form[8];
+} TlCondition;
+
+void tl_rt_lock(TlMutex* mutex);
+bool tl_rt_lock_within(TlMutex* mutex, int64_t duration_ns);
+void tl_rt_unlock(TlMutex* mutex);
+void tl_rt_await(TlCondition* condition, TlMutex* mutex);
+void tl_rt_wake_all(TlCondition* condition);
+
+typedef struct TlCallerState {
+  int error;
+  int cancellation;
+} TlCallerState;
+
+// Between these two, a thread of the program keeps its error number and cannot be cancelled.
+TlCallerState tl_rt_shield_caller(void);
+void tl_rt_restore_caller(TlCallerState caller);
 
 // Whether the code that runs with the stack pointer `now` is a signal handler that interrupted the
 // code with the stack pointer `then`. If not, that code was left by siglongjmp.
@@ -37,6 +64,12 @@ void* tl_rt_map_zeros(size_t bytes);
 void tl_rt_unmap(void* memory, size_t bytes);
 // The whole pages among these bytes become zeros that take no memory again.
 void tl_rt_give_back(void* memory, size_t bytes);
+
+// Empty if it is not set. A setuid program has none: it must not hand its data to whoever started
+// it.
+const char* tl_rt_variable(const char* name);
+// The path from the root. Returns false if that does not fit, or is not known.
+bool tl_rt_full_path(const char* path, char* buffer, size_t capacity_bytes);
 
 // Prints "tickline: what: cause" on stderr.
 void tl_rt_complain(const char* what, const char* cause);

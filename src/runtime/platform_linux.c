@@ -52,8 +52,7 @@ static bool uses_own_clock(void) {
   if (tl_own_clock_ns == NULL) return false;
   int answer = __atomic_load_n(&known, __ATOMIC_RELAXED);
   if (answer == kUnknown) {
-    const char* recorder = secure_getenv(TL_RECORDER_VARIABLE);
-    answer = recorder == NULL || *recorder == '\0' ? kYes : kNo;
+    answer = *tl_rt_variable(TL_RECORDER_VARIABLE) == '\0' ? kYes : kNo;
     __atomic_store_n(&known, answer, __ATOMIC_RELAXED);
   }
   return answer == kYes;
@@ -138,9 +137,25 @@ bool tl_rt_start_thread(void* (*function)(void*), const char* name, size_t stack
   return has_started;
 }
 
+static bool watched_thread_has_ended;
+
+static void note_end_of_watched_thread(void* unused) {
+  (void)unused;
+  __atomic_store_n(&watched_thread_has_ended, true, __ATOMIC_RELAXED);
+}
+
+void tl_rt_watch_for_last_thread(void) {
+  static pthread_key_t key;
+  static bool has_key;
+  has_key = has_key || pthread_key_create(&key, note_end_of_watched_thread) == 0;
+  watched_thread_has_ended = false;
+  if (has_key) pthread_setspecific(key, &key);
+}
+
 // A main thread that has ended stays in the count, as a zombie.
 bool tl_rt_is_last_thread(void) {
   enum { kFieldsFromStateToThreads = 17 };
+  if (!__atomic_load_n(&watched_thread_has_ended, __ATOMIC_RELAXED)) return false;
   char text[512] = "";
   read_file("/proc/self/stat", text, sizeof text - 1);
   const char* field = strrchr(text, ')');
@@ -189,6 +204,23 @@ void tl_rt_give_back(void* memory, size_t bytes) {
   const uintptr_t start = ((uintptr_t)memory + page_bytes - 1) / page_bytes * page_bytes;
   const uintptr_t end = ((uintptr_t)memory + bytes) / page_bytes * page_bytes;
   if (start < end) madvise((void*)start, end - start, MADV_DONTNEED);
+}
+
+const char* tl_rt_variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return value != NULL ? value : "";
+}
+
+bool tl_rt_full_path(const char* path, char* buffer, size_t capacity_bytes) {
+  size_t used_bytes = 0;
+  if (*path != '/') {
+    if (getcwd(buffer, capacity_bytes) == NULL) return false;
+    used_bytes = strlen(buffer);
+    buffer[used_bytes++] = '/';
+  }
+  if (used_bytes + strlen(path) >= capacity_bytes) return false;
+  memcpy(buffer + used_bytes, path, strlen(path) + 1);
+  return true;
 }
 
 void tl_rt_complain(const char* what, const char* cause) {

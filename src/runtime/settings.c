@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "runtime/platform.h"
 
@@ -36,12 +35,6 @@ static uint64_t read_number(const char* list, const char* key) {
   return strtoull(digits, NULL, 10);
 }
 
-// Empty if it is not set. A setuid program must not hand its data to whoever started it.
-static const char* variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value != NULL ? value : "";
-}
-
 // Returns false if it does not fit.
 static bool append(char* target, size_t capacity_bytes, const char* text, size_t bytes) {
   const size_t used_bytes = strlen(target);
@@ -52,12 +45,12 @@ static bool append(char* target, size_t capacity_bytes, const char* text, size_t
 }
 
 static void copy_variable(const char* name, char* target, size_t capacity_bytes) {
-  const char* text = variable(name);
+  const char* text = tl_rt_variable(name);
   if (!append(target, capacity_bytes, text, strlen(text))) tl_rt_complain(name, "it is too long");
 }
 
 static void read_common_settings(TlSettings* settings) {
-  settings->avoid_counter = strcmp(variable("TICKLINE_CLOCK"), "monotonic") == 0;
+  settings->avoid_counter = strcmp(tl_rt_variable("TICKLINE_CLOCK"), "monotonic") == 0;
   settings->service[0] = '\0';
   copy_variable("TICKLINE_SERVICE", settings->service, sizeof settings->service);
 }
@@ -90,7 +83,7 @@ typedef struct SizeSetting {
 } SizeSetting;
 
 static uint64_t read_size(SizeSetting setting) {
-  const char* text = variable(setting.name);
+  const char* text = tl_rt_variable(setting.name);
   if (*text == '\0') return setting.default_bytes;
   const uint64_t bytes = parse_size(text);
   if (bytes >= setting.least_bytes && bytes <= setting.most_bytes) return bytes;
@@ -115,12 +108,8 @@ static bool parse_address(const char* text, TlRemoteSettings* remote) {
 
 // The program may change its working folder later.
 static void read_spool_settings(const char* folder, TlRemoteSettings* remote) {
-  char* const path = remote->spool_folder;
-  const size_t capacity_bytes = sizeof remote->spool_folder;
-  if ((*folder != '/' &&
-       (getcwd(path, capacity_bytes) == NULL || !append(path, capacity_bytes, "/", 1))) ||
-      !append(path, capacity_bytes, folder, strlen(folder))) {
-    *path = '\0';
+  if (!tl_rt_full_path(folder, remote->spool_folder, sizeof remote->spool_folder)) {
+    remote->spool_folder[0] = '\0';
     return tl_rt_complain("TICKLINE_SPOOL", "the folder's full path is too long or not known");
   }
   remote->spool_limit_bytes =
@@ -133,8 +122,8 @@ static void read_spool_settings(const char* folder, TlRemoteSettings* remote) {
 }
 
 bool tl_rt_read_remote_settings(TlSettings* settings) {
-  const char* address = variable("TICKLINE_CONNECT");
-  const char* folder = variable("TICKLINE_SPOOL");
+  const char* address = tl_rt_variable("TICKLINE_CONNECT");
+  const char* folder = tl_rt_variable("TICKLINE_SPOOL");
   if (*address == '\0' && *folder == '\0') return false;
   TlRemoteSettings* remote = &settings->remote;
   if (*address != '\0' && !parse_address(address, remote))
@@ -153,7 +142,7 @@ bool tl_rt_read_remote_settings(TlSettings* settings) {
 }
 
 bool tl_rt_read_local_settings(TlSettings* settings) {
-  const char* list = variable(TL_RECORDER_VARIABLE);
+  const char* list = tl_rt_variable(TL_RECORDER_VARIABLE);
   if (*list == '\0') return false;
   read_text(list, "socket", settings->socket_name, sizeof settings->socket_name);
   read_text(list, "path", settings->socket_path, sizeof settings->socket_path);

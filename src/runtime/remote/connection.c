@@ -1,13 +1,10 @@
 #include "runtime/remote/connection.h"
 
-#include <errno.h>
-#include <netinet/tcp.h>
 #include <string.h>
 
 #include "runtime/groups.h"
 #include "runtime/http/link.h"
 #include "runtime/process.h"
-#include "runtime/remote/descriptor.h"
 #include "runtime/remote/outbox.h"
 #include "runtime/remote/probes.h"
 
@@ -47,21 +44,11 @@ static void fail(int64_t now_ns) {
   if (connection.retry_ns > kLongestRetryNs) connection.retry_ns = kLongestRetryNs;
 }
 
-static bool begin_connecting(const union TlAddress* address) {
-  const int flags = SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC;
-  if (!tl_rt_keep_descriptor(&connection.socket, socket(address->any.sa_family, flags, 0)))
-    return false;
-  const int on = 1;
-  setsockopt(connection.socket.fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  const socklen_t bytes =
-      address->any.sa_family == AF_INET ? sizeof address->v4 : sizeof address->v6;
-  return connect(connection.socket.fd, &address->any, bytes) == 0 || errno == EINPROGRESS;
-}
-
 static void try_next_address(int64_t now_ns) {
   while (connection.next_address < connection.addresses.count) {
     tl_rt_close_descriptor(&connection.socket);
-    if (!begin_connecting(&connection.addresses.list[connection.next_address++])) continue;
+    const TlAddress* address = &connection.addresses.list[connection.next_address++];
+    if (!tl_rt_begin_connecting(&connection.socket, address)) continue;
     connection.state = kConnecting;
     connection.heard_ns = now_ns;
     return;
@@ -77,9 +64,9 @@ static void begin_attempt(int64_t now_ns) {
 }
 
 static void finish_connecting(int64_t now_ns) {
-  struct pollfd wait = {connection.socket.fd, POLLOUT, 0};
-  if (poll(&wait, 1, 0) <= 0 && now_ns - connection.heard_ns < kConnectTimeoutNs) return;
-  if (wait.revents != POLLOUT) return try_next_address(now_ns);
+  const TlIoResult result = tl_rt_finish_connecting(&connection.socket);
+  if (result == kTlIoBusy && now_ns - connection.heard_ns < kConnectTimeoutNs) return;
+  if (result != kTlIoDone) return try_next_address(now_ns);
   connection.state = kOpen;
   connection.input_bytes = 0;
   tl_rt_begin_part(&part, connection.part_count++, tl_rt_process.settings.remote.token);
@@ -148,15 +135,15 @@ static void take_input(int64_t now_ns) {
 static void send_part(int64_t now_ns) {
   const uint8_t* bytes;
   for (size_t count; (count = tl_rt_part_next(&part, &bytes)) != 0;) {
-    const ssize_t sent = send(connection.socket.fd, bytes, count, MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent < 0) {
-      connection.is_blocked = errno == EAGAIN || errno == EINTR;
+    const TlIoResult result = tl_rt_send(&connection.socket, bytes, &count);
+    if (result != kTlIoDone) {
+      connection.is_blocked = result == kTlIoBusy;
       if (connection.is_blocked) return;
       tl_rt_connection_receive(now_ns);  // A refusal may have come before the reset.
       if (connection.state != kClosed) fail(now_ns);
       return;
     }
-    tl_rt_part_sent(&part, (size_t)sent);
+    tl_rt_part_sent(&part, count);
   }
 }
 
@@ -175,12 +162,12 @@ void tl_rt_connection_receive(int64_t now_ns) {
   if (connection.state == kConnecting) return;
   if (part.position == tl_rt_outbox_head() && !connection.is_blocked) connection.heard_ns = now_ns;
   for (int reads = 0; reads < kMaxReadsPerRound && connection.state >= kOpen; ++reads) {
-    const size_t room_bytes = sizeof input - connection.input_bytes;
-    const ssize_t bytes =
-        recv(connection.socket.fd, input + connection.input_bytes, room_bytes, MSG_DONTWAIT);
-    if (bytes < 0 && (errno == EAGAIN || errno == EINTR)) break;
-    if (bytes <= 0) return fail(now_ns);
-    connection.input_bytes += (size_t)bytes;
+    size_t bytes = sizeof input - connection.input_bytes;
+    const TlIoResult result =
+        tl_rt_receive(&connection.socket, input + connection.input_bytes, &bytes);
+    if (result == kTlIoBusy) break;
+    if (result == kTlIoFailed) return fail(now_ns);
+    connection.input_bytes += bytes;
     take_input(now_ns);
     if (tl_rt_awaits_probe(UINT32_MAX)) break;  // It has its time, so it must go now.
   }
@@ -220,8 +207,7 @@ bool tl_rt_connection_is_welcome(void) {
   return connection.state == kWelcome;
 }
 
-struct pollfd tl_rt_connection_wait(void) {
-  if (connection.state < kConnecting) return (struct pollfd){-1, 0, 0};
-  const bool wants_to_write = connection.state == kConnecting || connection.is_blocked;
-  return (struct pollfd){connection.socket.fd, (short)(POLLIN | (wants_to_write ? POLLOUT : 0)), 0};
+TlSocketWait tl_rt_connection_wait(void) {
+  return (TlSocketWait){connection.socket,
+                        connection.state == kConnecting || connection.is_blocked};
 }

@@ -2,9 +2,7 @@
 
 #pragma once
 
-#include <poll.h>
-
-#include "runtime/remote/address.h"
+#include "runtime/platform_io.h"
 
 void tl_rt_start_connection(void);
 // Closes the socket, as in a forked child.
@@ -24,5 +22,4 @@ void tl_rt_connection_take_addresses(const TlAddresses* addresses, int64_t now_n
 bool tl_rt_connection_is_down(void);
 // A recorder has taken the connection.
 bool tl_rt_connection_is_welcome(void);
-// What to wait for. Its descriptor is negative if there is nothing.
-struct pollfd tl_rt_connection_wait(void);
+TlSocketWait tl_rt_connection_wait(void);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "runtime/process.h"
 #include "runtime/remote/spool_folder.h"
@@ -17,8 +16,8 @@ typedef struct Waiting {
 } Waiting;
 
 static struct HandOver {
-  pthread_mutex_t mutex;
-  pthread_cond_t call_ended;
+  TlMutex mutex;
+  TlCondition call_ended;
   tl_spool_callback callback;
   void* user;
   Waiting* first;
@@ -28,7 +27,7 @@ static struct HandOver {
   uint64_t calling_thread;  // 0 between calls.
   uint64_t called_number;   // The `taken_count` before the file of that call.
   bool has_thread;
-} state = {.mutex = PTHREAD_MUTEX_INITIALIZER, .call_ended = PTHREAD_COND_INITIALIZER};
+} state;
 
 static TlSpoolName take_first(void) {
   Waiting* first = state.first;
@@ -41,22 +40,22 @@ static TlSpoolName take_first(void) {
 
 static void* call_for_each(void* unused) {
   char path[sizeof tl_rt_process.settings.remote.spool_folder + sizeof(TlSpoolName)];
-  pthread_mutex_lock(&state.mutex);
+  tl_rt_lock(&state.mutex);
   while (state.first != NULL) {
     state.called_number = state.taken_count;
     const TlSpoolName name = take_first();
     const tl_spool_callback callback = state.callback;
     void* const user = state.user;
     state.calling_thread = tl_rt_thread_id();
-    pthread_mutex_unlock(&state.mutex);
+    tl_rt_unlock(&state.mutex);
     snprintf(path, sizeof path, "%s/%s", tl_rt_process.settings.remote.spool_folder, name.text);
-    if (access(path, F_OK) == 0) callback(path, user);
-    pthread_mutex_lock(&state.mutex);
+    if (tl_rt_path_exists(path)) callback(path, user);
+    tl_rt_lock(&state.mutex);
     state.calling_thread = 0;
-    pthread_cond_broadcast(&state.call_ended);
+    tl_rt_wake_all(&state.call_ended);
   }
   state.has_thread = false;
-  pthread_mutex_unlock(&state.mutex);
+  tl_rt_unlock(&state.mutex);
   return unused;
 }
 
@@ -66,13 +65,13 @@ static void wait_for_files_so_far(void) {
   const uint64_t count = state.added_count;
   while (state.has_thread &&
          (state.calling_thread != 0 ? state.called_number : state.taken_count) < count) {
-    pthread_cond_wait(&state.call_ended, &state.mutex);
+    tl_rt_await(&state.call_ended, &state.mutex);
   }
 }
 
 static void replace_callback(tl_spool_callback callback, void* user) {
   while (state.first != NULL) take_first();
-  pthread_cond_broadcast(&state.call_ended);
+  tl_rt_wake_all(&state.call_ended);
   state.callback = callback;
   state.user = user;
 }
@@ -85,25 +84,24 @@ static bool is_waiting(const char* name) {
 }
 
 void tl_rt_reset_hand_over(void) {
-  state =
-      (struct HandOver){.mutex = PTHREAD_MUTEX_INITIALIZER, .call_ended = PTHREAD_COND_INITIALIZER};
+  state = (struct HandOver){0};
 }
 
 void tl_rt_set_spool_callback(tl_spool_callback callback, void* user) {
-  pthread_mutex_lock(&state.mutex);
+  tl_rt_lock(&state.mutex);
   replace_callback(callback, user);
   wait_for_files_so_far();
-  pthread_mutex_unlock(&state.mutex);
+  tl_rt_unlock(&state.mutex);
 }
 
 void tl_rt_stop_hand_over(void) {
-  pthread_mutex_lock(&state.mutex);
+  tl_rt_lock(&state.mutex);
   replace_callback(NULL, NULL);
-  pthread_mutex_unlock(&state.mutex);
+  tl_rt_unlock(&state.mutex);
 }
 
 void tl_rt_hand_over(const char* name) {
-  pthread_mutex_lock(&state.mutex);
+  tl_rt_lock(&state.mutex);
   Waiting* file = state.callback != NULL && !is_waiting(name) ? calloc(1, sizeof *file) : NULL;
   if (file != NULL) {
     memcpy(file->name.text, name, strlen(name));
@@ -114,11 +112,11 @@ void tl_rt_hand_over(const char* name) {
     if (!state.has_thread)
       state.has_thread = tl_rt_start_thread(call_for_each, "tickline-spool", 0);
   }
-  pthread_mutex_unlock(&state.mutex);
+  tl_rt_unlock(&state.mutex);
 }
 
 void tl_rt_wait_for_hand_over(void) {
-  pthread_mutex_lock(&state.mutex);
+  tl_rt_lock(&state.mutex);
   wait_for_files_so_far();
-  pthread_mutex_unlock(&state.mutex);
+  tl_rt_unlock(&state.mutex);
 }

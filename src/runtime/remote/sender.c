@@ -4,9 +4,6 @@
 
 #include "runtime/remote/sender.h"
 
-#include <errno.h>
-#include <time.h>
-
 #include "runtime/http/link.h"
 #include "runtime/process.h"
 #include "runtime/remote/chunk_scan.h"
@@ -37,17 +34,16 @@ enum {
 };
 
 static struct Sender {
-  pthread_mutex_t mutex;
+  TlMutex mutex;
   int64_t pause_ns;
   int64_t next_drain_ns;
   uint32_t quiet_drains;
-  TlSpoolResult spool_result;
+  TlIoResult spool_result;
   bool has_backlog;  // The last drain found the outbox full.
   bool wants_old_files;
   bool has_ended;  // The run's last packet is made.
 } sender;
 static uint64_t running_pid;  // 0 unless this process has a run.
-static bool starter_has_ended;
 
 static const TlRemoteSettings* settings(void) {
   return &tl_rt_process.settings.remote;
@@ -84,7 +80,7 @@ static void drain(int64_t now_ns) {
 static void deliver(int64_t now_ns, bool is_urgent) {
   if (has_recorder()) tl_rt_connection_send(now_ns, is_urgent);
   if (!has_spool()) return;
-  if (sender.wants_old_files) sender.wants_old_files = tl_rt_hand_over_spool() == kTlSpoolBusy;
+  if (sender.wants_old_files) sender.wants_old_files = tl_rt_hand_over_spool() == kTlIoBusy;
   if (goes_to_spool()) sender.spool_result = tl_rt_write_spool();
 }
 
@@ -103,35 +99,33 @@ static int do_round(void) {
     drain(now_ns);
   deliver(now_ns, false);
   if (sender.has_backlog && tl_rt_outbox_has_room()) return 0;
-  if (sender.spool_result == kTlSpoolBusy && goes_to_spool()) return kShortestPauseNs / kNsPerMs;
+  if (sender.spool_result == kTlIoBusy && goes_to_spool()) return kShortestPauseNs / kNsPerMs;
   return (int)((sender.next_drain_ns - now_ns + kNsPerMs - 1) / kNsPerMs);
 }
 
 static void look_up_recorder(void) {
-  pthread_mutex_unlock(&sender.mutex);
+  tl_rt_unlock(&sender.mutex);
   const TlAddresses addresses = tl_rt_look_up_addresses(settings()->host, settings()->port);
-  pthread_mutex_lock(&sender.mutex);
+  tl_rt_lock(&sender.mutex);
   tl_rt_connection_take_addresses(&addresses, tl_rt_system_ns());
 }
 
 static void* run_sender(void* unused) {
   // After the main thread's pthread_exit(), the process ends with its last thread.
-  while (!__atomic_load_n(&starter_has_ended, __ATOMIC_RELAXED) || !tl_rt_is_last_thread()) {
-    pthread_mutex_lock(&sender.mutex);
+  while (!tl_rt_is_last_thread()) {
+    tl_rt_lock(&sender.mutex);
     const int wait_ms = sender.has_ended ? kLongestPauseNs / kNsPerMs : do_round();
     if (tl_rt_connection_needs_addresses()) look_up_recorder();
-    struct pollfd wait = sender.has_ended ? (struct pollfd){-1, 0, 0} : tl_rt_connection_wait();
-    pthread_mutex_unlock(&sender.mutex);
-    poll(&wait, 1, wait_ms);
+    const TlSocketWait wait = sender.has_ended ? (TlSocketWait){0} : tl_rt_connection_wait();
+    tl_rt_unlock(&sender.mutex);
+    tl_rt_wait_for_socket(wait, wait_ms);
   }
   return unused;
 }
 
 // A stuck disk, or an exit from a signal handler in the middle of a flush, may hold the lock.
 static bool lock_patiently(void) {
-  const int64_t until_ns = tl_rt_unix_ns() + kPatienceNs;
-  const struct timespec until = {until_ns / 1000000000, until_ns % 1000000000};
-  return pthread_mutex_timedlock(&sender.mutex, &until) == 0;
+  return tl_rt_lock_within(&sender.mutex, kPatienceNs);
 }
 
 typedef struct Flush {
@@ -159,10 +153,10 @@ static FlushResult flush_round(Flush* flush, int64_t now_ns) {
   flush->head = tl_rt_outbox_head();
 
   if (goes_to_spool()) {
-    if (sender.spool_result == kTlSpoolFailed) return kFlushFailed;
-    if (!flush->is_drained || sender.spool_result == kTlSpoolBusy) return kFlushGoesOn;
-    return flush->finishes_file && tl_rt_finish_spool_file() == kTlSpoolBusy ? kFlushGoesOn
-                                                                             : kFlushDone;
+    if (sender.spool_result == kTlIoFailed) return kFlushFailed;
+    if (!flush->is_drained || sender.spool_result == kTlIoBusy) return kFlushGoesOn;
+    return flush->finishes_file && tl_rt_finish_spool_file() == kTlIoBusy ? kFlushGoesOn
+                                                                          : kFlushDone;
   }
   if (!flush->is_drained || flush->head < flush->tail)
     return tl_rt_connection_is_down() ? kFlushFailed : kFlushGoesOn;
@@ -176,29 +170,26 @@ static bool flush_rounds(Flush flush) {
     if (is_first) tl_rt_connection_hurry();
     const int64_t now_ns = tl_rt_system_ns();
     const FlushResult result = flush_round(&flush, now_ns);
-    struct pollfd wait = tl_rt_connection_wait();
+    const TlSocketWait wait = tl_rt_connection_wait();
     const bool can_go_on = sender.has_backlog && tl_rt_outbox_has_room();
-    pthread_mutex_unlock(&sender.mutex);
+    tl_rt_unlock(&sender.mutex);
     if (result != kFlushGoesOn) return result == kFlushDone;
     if (now_ns - flush.progress_ns > kPatienceNs || now_ns - flush.start_ns > 2LL * kPatienceNs)
       break;
-    if (!can_go_on) poll(&wait, 1, kFlushPollMs);
+    if (!can_go_on) tl_rt_wait_for_socket(wait, kFlushPollMs);
   }
   return false;
 }
 
 static bool flush_uncancelled(Flush flush) {
   if (__atomic_load_n(&running_pid, __ATOMIC_ACQUIRE) != tl_rt_process_id()) return false;
-  const int saved_errno = errno;
-  int cancel_state;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  const TlCallerState caller = tl_rt_shield_caller();
   if (flush.ends_run) {
     tl_rt_stop_hand_over();
     tl_rt_switch_off();
   }
   const bool is_done = flush_rounds(flush);
-  pthread_setcancelstate(cancel_state, NULL);
-  errno = saved_errno;
+  tl_rt_restore_caller(caller);
   return is_done;
 }
 
@@ -206,19 +197,6 @@ static bool flush_uncancelled(Flush flush) {
 __attribute__((destructor(101))) static void end_run(void) {
   if (__atomic_load_n(&running_pid, __ATOMIC_ACQUIRE) == 0) return;
   flush_uncancelled((Flush){.ends_run = true, .finishes_file = true});
-}
-
-static void note_end_of_starter(void* unused) {
-  (void)unused;
-  __atomic_store_n(&starter_has_ended, true, __ATOMIC_RELAXED);
-}
-
-static void watch_starter(void) {
-  static pthread_key_t key;
-  static bool has_key;
-  has_key = has_key || pthread_key_create(&key, note_end_of_starter) == 0;
-  starter_has_ended = false;
-  if (has_key) pthread_setspecific(key, &key);
 }
 
 bool tl_rt_start_sender(void) {
@@ -230,8 +208,8 @@ bool tl_rt_start_sender(void) {
   }
   tl_rt_start_spool(tl_rt_start_run());
   tl_rt_start_connection();
-  sender = (struct Sender){.mutex = PTHREAD_MUTEX_INITIALIZER, .pause_ns = kFirstPauseNs};
-  watch_starter();
+  sender = (struct Sender){.pause_ns = kFirstPauseNs};
+  tl_rt_watch_for_last_thread();
   // Its first call takes the loader's lock, which the thread must not hold during a fork.
   if (has_recorder()) tl_rt_link_is_idle();
   if (!tl_rt_start_thread(run_sender, "tickline", kStackBytes)) return false;
@@ -257,7 +235,9 @@ void tl_rt_on_spool_file(tl_spool_callback callback, void* user) {
   if (!tl_rt_process.settings.is_remote || !has_spool()) return;
   tl_rt_set_spool_callback(callback, user);
   if (callback == NULL) return;
-  pthread_mutex_lock(&sender.mutex);
-  sender.wants_old_files = tl_rt_hand_over_spool() == kTlSpoolBusy;
-  pthread_mutex_unlock(&sender.mutex);
+  const TlCallerState caller = tl_rt_shield_caller();
+  tl_rt_lock(&sender.mutex);
+  sender.wants_old_files = tl_rt_hand_over_spool() == kTlIoBusy;
+  tl_rt_unlock(&sender.mutex);
+  tl_rt_restore_caller(caller);
 }

@@ -1,12 +1,7 @@
 #include "runtime/remote/spool.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "runtime/process.h"
 #include "runtime/remote/outbox.h"
@@ -32,15 +27,17 @@ static struct Spool {
 } spool;
 static TlStreamPart part;
 
-static TlSpoolResult failure(const char* cause) {
+static TlIoResult failure(const char* cause) {
   if (!spool.has_complained) tl_rt_complain("cannot write to the folder of TICKLINE_SPOOL", cause);
   spool.has_complained = true;
-  return kTlSpoolFailed;
+  return kTlIoFailed;
 }
 
-static TlSpoolResult lock_folder(void) {
-  if (spool.folder.fd != 0 || tl_rt_lock_spool_folder(&spool.folder)) return kTlSpoolDone;
-  return errno == EWOULDBLOCK ? kTlSpoolBusy : failure(strerror(errno));
+static TlIoResult lock_folder(void) {
+  if (spool.folder.number != 0) return kTlIoDone;
+  const TlIoResult result =
+      tl_rt_lock_folder(&spool.folder, tl_rt_process.settings.remote.spool_folder);
+  return result == kTlIoFailed ? failure(tl_rt_io_failure()) : result;
 }
 
 static uint64_t usual_allowance_bytes(void) {
@@ -48,70 +45,56 @@ static uint64_t usual_allowance_bytes(void) {
 }
 
 // The folder stays locked until the bytes are written, as others count on the usual allowance.
-static TlSpoolResult claim_room(size_t bytes) {
-  if (bytes + kEndOfFileBytes <= spool.allowance_bytes) return kTlSpoolDone;
-  const TlSpoolResult locked = lock_folder();
-  if (locked != kTlSpoolDone) return locked;
+static TlIoResult claim_room(size_t bytes) {
+  if (bytes + kEndOfFileBytes <= spool.allowance_bytes) return kTlIoDone;
+  const TlIoResult locked = lock_folder();
+  if (locked != kTlIoDone) return locked;
   const uint64_t wanted_bytes = bytes + usual_allowance_bytes();
-  if (!tl_rt_make_spool_room(spool.folder.fd, spool.name.text, wanted_bytes,
+  if (!tl_rt_make_spool_room(&spool.folder, spool.name.text, wanted_bytes,
                              usual_allowance_bytes())) {
     return failure("the files that are being written fill TICKLINE_SPOOL_LIMIT");
   }
   spool.allowance_bytes = wanted_bytes;
-  return kTlSpoolDone;
+  return kTlIoDone;
 }
 
-static TlSpoolResult open_file(void) {
+static TlIoResult open_file(void) {
   spool.allowance_bytes = 0;
-  const TlSpoolResult room = claim_room(0);
-  if (room != kTlSpoolDone) return room;
+  const TlIoResult room = claim_room(0);
+  if (room != kTlIoDone) return room;
   TlSpoolName name;
   snprintf(name.text, sizeof name.text, "%013" PRId64 "-%016" PRIx64 "-%06" PRIu64 "%s",
            tl_rt_unix_ns() / 1000000, spool.run, spool.file_count, TL_OPEN_SPOOL_SUFFIX);
-  const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-  if (!tl_rt_keep_descriptor(&spool.file, openat(spool.folder.fd, name.text, flags, 0666)))
-    return failure(strerror(errno));
-  flock(spool.file.fd, LOCK_EX | LOCK_NB);
+  if (!tl_rt_create_file(&spool.folder, name.text, &spool.file)) return failure(tl_rt_io_failure());
   spool.name = name;
   spool.file_bytes = spool.numbered_bytes = 0;
   tl_rt_begin_part(&part, spool.file_count++, "");
-  return kTlSpoolDone;
+  return kTlIoDone;
 }
 
-// All or nothing, so that the file stays sound when the disk is full.
 static bool append(const uint8_t* bytes, size_t count) {
-  for (size_t done = 0; done < count;) {
-    const ssize_t written =
-        pwrite(spool.file.fd, bytes + done, count - done, (off_t)(spool.file_bytes + done));
-    if (written <= 0) {
-      const int error = errno;
-      if (done != 0 && ftruncate(spool.file.fd, (off_t)spool.file_bytes) != 0) return false;
-      errno = error;
-      return false;
-    }
-    done += (size_t)written;
-  }
+  if (!tl_rt_append(&spool.file, spool.file_bytes, bytes, count)) return false;
   spool.file_bytes += count;
   spool.allowance_bytes -= count;
   return true;
 }
 
-static TlSpoolResult finish_file(void) {
-  if (spool.name.text[0] == '\0') return kTlSpoolDone;
-  const TlSpoolResult locked = lock_folder();
-  if (locked != kTlSpoolDone) return locked;
+static TlIoResult finish_file(void) {
+  if (spool.name.text[0] == '\0') return kTlIoDone;
+  const TlIoResult locked = lock_folder();
+  if (locked != kTlIoDone) return locked;
   if (spool.numbered_bytes == 0) {
-    unlinkat(spool.folder.fd, spool.name.text, 0);
+    tl_rt_remove_file(&spool.folder, spool.name.text);
     --spool.file_count;
   } else {
     uint8_t bytes[kEndOfFileBytes];
     TlPacketWriter packet = tl_rt_begin_packet(bytes, kTlPacketEndOfFile);
     if (tl_rt_descriptor_is_ours(&spool.file)) append(bytes, tl_rt_end_packet(&packet));
-    tl_rt_finish_spool_name(spool.folder.fd, spool.name);
+    tl_rt_finish_spool_name(&spool.folder, spool.name);
   }
   tl_rt_close_descriptor(&spool.file);
   spool.name.text[0] = '\0';
-  return kTlSpoolDone;
+  return kTlIoDone;
 }
 
 // However many definitions each file repeats, at least half of it is events.
@@ -132,30 +115,30 @@ static bool has_events(void) {
 }
 
 // Sets `*is_done` if there was nothing to write.
-static TlSpoolResult write_next(bool* is_done) {
+static TlIoResult write_next(bool* is_done) {
   if (spool.name.text[0] == '\0') {
     *is_done = !has_events();
-    if (*is_done) return kTlSpoolDone;
-    const TlSpoolResult opened = open_file();
-    if (opened != kTlSpoolDone) return opened;
+    if (*is_done) return kTlIoDone;
+    const TlIoResult opened = open_file();
+    if (opened != kTlIoDone) return opened;
   }
   if (is_file_full()) return finish_file();
   const uint8_t* bytes;
   const size_t count = tl_rt_part_next(&part, &bytes);
   *is_done = count == 0;
-  if (*is_done) return kTlSpoolDone;
+  if (*is_done) return kTlIoDone;
   if (!tl_rt_descriptor_is_ours(&spool.file)) return finish_file();
-  const TlSpoolResult room = claim_room(count);
-  if (room == kTlSpoolBusy) return room;
-  if (room == kTlSpoolFailed || !append(bytes, count)) {
-    const TlSpoolResult result = failure(strerror(errno));
+  const TlIoResult room = claim_room(count);
+  if (room == kTlIoBusy) return room;
+  if (room == kTlIoFailed || !append(bytes, count)) {
+    const TlIoResult result = failure(tl_rt_io_failure());
     finish_file();
     return result;
   }
   if (!tl_rt_part_is_in_own(&part)) spool.numbered_bytes += count;
   tl_rt_part_sent(&part, count);
   tl_rt_outbox_release(UINT64_MAX, part.position);
-  return kTlSpoolDone;
+  return kTlIoDone;
 }
 
 void tl_rt_start_spool(uint64_t run) {
@@ -167,26 +150,26 @@ void tl_rt_forget_spool(void) {
   tl_rt_close_descriptor(&spool.file);
 }
 
-TlSpoolResult tl_rt_write_spool(void) {
-  TlSpoolResult result = kTlSpoolDone;
-  for (bool is_done = false; !is_done && result == kTlSpoolDone;) {
+TlIoResult tl_rt_write_spool(void) {
+  TlIoResult result = kTlIoDone;
+  for (bool is_done = false; !is_done && result == kTlIoDone;) {
     result = write_next(&is_done);
-    tl_rt_unlock_spool_folder(&spool.folder);
+    tl_rt_unlock_folder(&spool.folder);
   }
   return result;
 }
 
-TlSpoolResult tl_rt_finish_spool_file(void) {
-  const TlSpoolResult result = finish_file();
-  tl_rt_unlock_spool_folder(&spool.folder);
+TlIoResult tl_rt_finish_spool_file(void) {
+  const TlIoResult result = finish_file();
+  tl_rt_unlock_folder(&spool.folder);
   return result;
 }
 
-TlSpoolResult tl_rt_hand_over_spool(void) {
-  const TlSpoolResult locked = lock_folder();
-  if (locked != kTlSpoolDone) return locked;
-  tl_rt_hand_over_spool_folder(spool.folder.fd);
-  tl_rt_make_spool_room(spool.folder.fd, spool.name.text, 0, usual_allowance_bytes());
-  tl_rt_unlock_spool_folder(&spool.folder);
-  return kTlSpoolDone;
+TlIoResult tl_rt_hand_over_spool(void) {
+  const TlIoResult locked = lock_folder();
+  if (locked != kTlIoDone) return locked;
+  tl_rt_hand_over_spool_folder(&spool.folder);
+  tl_rt_make_spool_room(&spool.folder, spool.name.text, 0, usual_allowance_bytes());
+  tl_rt_unlock_folder(&spool.folder);
+  return kTlIoDone;
 }
