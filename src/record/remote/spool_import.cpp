@@ -76,7 +76,7 @@ Soundness measure(const SpoolImport::Open& open) {
   bool is_whole = false;
   try {
     while (const std::optional<StreamPacket> packet = file.next())
-      is_whole = packet->type == kTlPacketEndOfFile;
+      is_whole = is_whole || packet->type == kTlPacketEndOfFile;
   } catch (const StreamError&) {
     return {file.splitter().taken_bytes(), false};
   }
@@ -122,7 +122,7 @@ class Importer {
       for (bool is_first = true; const auto packet = file.next(); is_first = false) {
         if (is_first && run_) run_->begin_part(StreamHello(*packet));
         if (run_) run_->read(*packet);
-        is_whole = packet->type == kTlPacketEndOfFile;
+        is_whole = is_whole || packet->type == kTlPacketEndOfFile;
         if (output_.batch.size_bytes() >= kDecodedBytes) decode();
       }
     } catch (const StreamError& error) {

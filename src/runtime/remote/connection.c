@@ -10,6 +10,8 @@
 
 static const int64_t kFirstRetryNs = 100000000;
 static const int64_t kLongestRetryNs = 5000000000;
+// A program with nothing to send connects too, so that its groups can be switched on.
+static const int64_t kLongestIdleRetryNs = 60000000000;
 static const int64_t kRetryAfterRefusalNs = 60000000000;
 static const int64_t kConnectTimeoutNs = 5000000000;
 static const int64_t kSilenceTimeoutNs = 30000000000;
@@ -25,7 +27,8 @@ static struct Connection {
   uint64_t part_count;
   int64_t retry_ns;  // The pause after the next failure.
   int64_t next_attempt_ns;
-  int64_t heard_ns;  // Or when nothing was last awaited.
+  int64_t next_idle_attempt_ns;  // While there is nothing to send.
+  int64_t heard_ns;              // Or when nothing was last awaited.
   bool has_failed;
   bool is_blocked;
   bool was_refused;
@@ -39,9 +42,11 @@ static void fail(int64_t now_ns) {
   tl_rt_start_probes();
   connection.state = kClosed;
   connection.has_failed = true;
-  connection.next_attempt_ns = now_ns + connection.retry_ns;
+  connection.next_attempt_ns =
+      now_ns + (connection.retry_ns < kLongestRetryNs ? connection.retry_ns : kLongestRetryNs);
+  connection.next_idle_attempt_ns = now_ns + connection.retry_ns;
   connection.retry_ns *= 2;
-  if (connection.retry_ns > kLongestRetryNs) connection.retry_ns = kLongestRetryNs;
+  if (connection.retry_ns > kLongestIdleRetryNs) connection.retry_ns = kLongestIdleRetryNs;
 }
 
 static void try_next_address(int64_t now_ns) {
@@ -81,7 +86,7 @@ static void take_refusal(TlPacketReader packet, int64_t now_ns) {
   if (!connection.was_refused) tl_rt_complain("the recorder refused this program", reason);
   connection.was_refused = true;
   fail(now_ns);
-  connection.next_attempt_ns = now_ns + kRetryAfterRefusalNs;
+  connection.next_attempt_ns = connection.next_idle_attempt_ns = now_ns + kRetryAfterRefusalNs;
 }
 
 static void take_group_rules(TlPacketReader packet) {
@@ -177,10 +182,9 @@ void tl_rt_connection_receive(int64_t now_ns) {
 void tl_rt_connection_send(int64_t now_ns, bool is_urgent) {
   connection.is_blocked = false;
   const bool lets_radio_sleep = !is_urgent && tl_rt_link_is_idle() && !tl_rt_outbox_is_half_full();
-  if (connection.state == kClosed && !lets_radio_sleep && tl_rt_outbox_held_bytes() != 0 &&
-      now_ns >= connection.next_attempt_ns) {
-    begin_attempt(now_ns);
-  }
+  const int64_t due_ns =
+      tl_rt_outbox_held_bytes() != 0 ? connection.next_attempt_ns : connection.next_idle_attempt_ns;
+  if (connection.state == kClosed && !lets_radio_sleep && now_ns >= due_ns) begin_attempt(now_ns);
   if (connection.state == kConnecting) finish_connecting(now_ns);
   if (connection.state >= kOpen && !lets_radio_sleep) send_part(now_ns);
 }
@@ -201,6 +205,10 @@ void tl_rt_connection_take_addresses(const TlAddresses* addresses, int64_t now_n
 
 bool tl_rt_connection_is_down(void) {
   return connection.state == kClosed && connection.has_failed;
+}
+
+bool tl_rt_connection_is_away(void) {
+  return connection.state < kOpen && connection.has_failed;
 }
 
 bool tl_rt_connection_is_welcome(void) {

@@ -20,6 +20,8 @@ void tl_rt_connection_take_addresses(const TlAddresses* addresses, int64_t now_n
 
 // The last attempt failed, and no other is under way.
 bool tl_rt_connection_is_down(void);
+// The same, but another may be waiting for its first answer.
+bool tl_rt_connection_is_away(void);
 // A recorder has taken the connection.
 bool tl_rt_connection_is_welcome(void);
 TlSocketWait tl_rt_connection_wait(void);

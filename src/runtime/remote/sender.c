@@ -41,7 +41,8 @@ static struct Sender {
   TlIoResult spool_result;
   bool has_backlog;  // The last drain found the outbox full.
   bool wants_old_files;
-  bool has_ended;  // The run's last packet is made.
+  bool has_left_recorder;  // It did not answer at the exit, so the spool takes the rest.
+  bool has_ended;          // The run's last packet is made.
 } sender;
 static uint64_t running_pid;  // 0 unless this process has a run.
 
@@ -50,7 +51,7 @@ static const TlRemoteSettings* settings(void) {
 }
 
 static bool has_recorder(void) {
-  return settings()->host[0] != '\0';
+  return settings()->host[0] != '\0' && !sender.has_left_recorder;
 }
 
 static bool has_spool(void) {
@@ -58,7 +59,7 @@ static bool has_spool(void) {
 }
 
 static bool goes_to_spool(void) {
-  return has_spool() && (!has_recorder() || tl_rt_connection_is_down());
+  return has_spool() && (!has_recorder() || tl_rt_connection_is_away());
 }
 
 static void drain(int64_t now_ns) {
@@ -94,7 +95,7 @@ static void receive(int64_t now_ns) {
 static int do_round(void) {
   const int64_t now_ns = tl_rt_system_ns();
   receive(now_ns);
-  if (tl_rt_awaits_probe(UINT32_MAX)) tl_rt_connection_send(now_ns, false);
+  if (has_recorder() && tl_rt_awaits_probe(UINT32_MAX)) tl_rt_connection_send(now_ns, false);
   if (now_ns >= sender.next_drain_ns || (sender.has_backlog && tl_rt_outbox_has_room()))
     drain(now_ns);
   deliver(now_ns, false);
@@ -181,6 +182,16 @@ static bool flush_rounds(Flush flush) {
   return false;
 }
 
+// Returns whether the spool now gets what the recorder has not acknowledged.
+static bool fall_back_to_spool(void) {
+  if (!has_spool() || !lock_patiently()) return false;
+  const bool falls_back = !goes_to_spool();
+  sender.has_left_recorder = true;
+  tl_rt_forget_connection();
+  tl_rt_unlock(&sender.mutex);
+  return falls_back;
+}
+
 static bool flush_uncancelled(Flush flush) {
   if (__atomic_load_n(&running_pid, __ATOMIC_ACQUIRE) != tl_rt_process_id()) return false;
   const TlCallerState caller = tl_rt_shield_caller();
@@ -188,7 +199,8 @@ static bool flush_uncancelled(Flush flush) {
     tl_rt_stop_hand_over();
     tl_rt_switch_off();
   }
-  const bool is_done = flush_rounds(flush);
+  const bool is_done =
+      flush_rounds(flush) || (flush.ends_run && fall_back_to_spool() && flush_rounds(flush));
   tl_rt_restore_caller(caller);
   return is_done;
 }

@@ -122,7 +122,8 @@ static TlIoResult write_next(bool* is_done) {
     const TlIoResult opened = open_file();
     if (opened != kTlIoDone) return opened;
   }
-  if (is_file_full()) return finish_file();
+  // A recorder may have taken over while the file could not be finished.
+  if (is_file_full() || part.position < tl_rt_outbox_head()) return finish_file();
   const uint8_t* bytes;
   const size_t count = tl_rt_part_next(&part, &bytes);
   *is_done = count == 0;
