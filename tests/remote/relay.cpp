@@ -69,6 +69,11 @@ Relay::~Relay() {
   thread_.join();
 }
 
+std::string Relay::sent_up() const {
+  const std::lock_guard lock(mutex_);
+  return sent_up_;
+}
+
 void Relay::carry(const FileDescriptor& program, const FileDescriptor& recorder) {
   std::mt19937 random(connections);
   std::uniform_int_distribution<std::int64_t> jitter_us(0, delay_.jitter.count());
@@ -96,7 +101,7 @@ void Relay::carry(const FileDescriptor& program, const FileDescriptor& recorder)
       if (sources[lane].revents == 0) continue;
       const ssize_t bytes = std::max<ssize_t>(recv(ends[lane], buffer.data(), buffer.size(), 0), 0);
       if (bytes == 0) sources[lane].fd = -1;
-      if (lane == 0) bytes_up += bytes;
+      if (const std::lock_guard lock(mutex_); lane == 0) sent_up_.append(buffer.data(), bytes);
       lanes[lane].push_back(
           {SteadyClock::now() + delay_.base + std::chrono::microseconds(jitter_us(random)),
            std::string(buffer.data(), bytes)});

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <mutex>
 #include <string>
 #include <thread>
 
@@ -26,10 +27,11 @@ class Relay {
   ~Relay();
 
   const std::string& address() const { return address_; }
+  // All that programs have sent.
+  std::string sent_up() const;
 
   // Breaks the connection whenever it has carried this much up, and loses what is on its way.
   std::atomic<std::size_t> break_after_bytes = SIZE_MAX;
-  std::atomic<std::size_t> bytes_up = 0;
   std::atomic<int> connections = 0;
 
  private:
@@ -39,6 +41,8 @@ class Relay {
   Delay delay_;
   FileDescriptor listener_;
   std::string address_;
+  mutable std::mutex mutex_;
+  std::string sent_up_;
   std::atomic<bool> stops_ = false;
   std::thread thread_;
 };

@@ -1,10 +1,11 @@
 // The parts of a rotating recording, against the same recording in one piece.
 
-#include <gmock/gmock.h>
-
 #include <deque>
+#include <filesystem>
+#include <set>
 
 #include "record/rotation/rotating_sink.hpp"
+#include "remote/listening.hpp"
 #include "support/memory_sink.hpp"
 #include "support/property.hpp"
 
@@ -12,6 +13,7 @@ namespace tickline::test {
 namespace {
 
 using testing::ElementsAre;
+using testing::HasSubstr;
 
 struct Parts {
   std::deque<MemorySink> parts{1};
@@ -115,6 +117,53 @@ TEST(Rotation, APartGetsTheClocksProbesGroupsAndKeptStatsThatItNeedsAndNoOthers)
   ASSERT_EQ(part.samples.size(), 1);
   EXPECT_EQ(part.samples[0].time_ns, 10);
   EXPECT_EQ(part.samples[0].value, Number(std::int64_t{42}));
+}
+
+TEST_F(Listen, RotatesByTimeIntoPartsThatAreWholeAndAddUp) {
+  folder_.write("out.0007.tickline", "earlier");
+  listen({"--rotate-every", "1s"});
+  ChildProcess program(device({"enter=main", "groups", step("work-until", "end"), "await-audit",
+                               "count", "leave", "flush"}),
+                       to(address_));
+  ASSERT_TRUE(
+      eventually([&] { return std::filesystem::exists(folder_.file("out.0009.tickline")); }));
+  signal_device("end");
+  EXPECT_TRUE(eventually([&] {
+    return run_tickline({"groups", capture_, "--enable", "Audit"}).status == 0;
+  }));
+  const std::string count = program.wait().out;
+  EXPECT_THAT(stop().err, HasSubstr("earlier parts: " + folder_.file("out.0008.tickline")));
+
+  EXPECT_EQ(read_file(folder_.file("out.0007.tickline")), "earlier");
+  std::set<std::string> labels;
+  Words join{"import", "-o", folder_.file("joined")};
+  std::int64_t zone_count = 0;
+  for (const std::string& name : folder_.names()) {
+    if (!name.ends_with(".tickline") || name == "out.0007.tickline") continue;
+    EXPECT_EQ(info_of(folder_.file(name))["complete"], true);
+    zone_count += info_of(folder_.file(name))["zones"].get<std::int64_t>();
+    join.push_back(folder_.file(name));
+    for (const json& row : rows_of(folder_.file(name),
+                                   "SELECT label FROM zones WHERE depth = 1 AND label != '' UNION "
+                                   "SELECT label FROM unfinished_zones WHERE label != ''")) {
+      labels.insert(row["label"].get<std::string>());
+    }
+  }
+  EXPECT_EQ("count " + std::to_string(labels.size()) + "\n", count);
+  ASSERT_EQ(run_tickline(join).status, 0);
+  EXPECT_EQ(info_of(folder_.file("joined"))["zones"], zone_count);
+}
+
+TEST_F(Listen, RotatesALocalRecordingBySize) {
+  ChildProcess recorder({binary_path("bin/tickline"), "record", "-o", capture_, "--rotate-size",
+                         "1MiB", "--lossless", "--", device({}).front(), "work=400000",
+                         step("work-until", "end")});
+  const std::string first = folder_.file("out.0001.tickline");
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(first); }));
+  signal_device("end");
+  EXPECT_EQ(recorder.wait().status, 0);
+  EXPECT_GT(info_of(first)["zones"], 1000);
+  EXPECT_EQ(info_of(capture_)["complete"], true);
 }
 
 }  // namespace

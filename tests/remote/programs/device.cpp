@@ -69,7 +69,8 @@ void work_in_fibers() {
   tl_spool_finish_file();
   work(1);
   tl_fiber_switch(&fiber, &own);
-  tl_zone_at("between", tl_now_ns(), tl_now_ns());
+  const std::int64_t now_ns = tl_now_ns();
+  tl_zone_at("between", now_ns, now_ns);
   tl_fiber_switch(&own, &fiber);
   tl_leave();
   tl_fiber_switch(&fiber, &own);
@@ -194,6 +195,10 @@ std::uint64_t tl_own_clock_identity() {
 int main(int argc, char** argv) {
   for (int index = 1; index < argc; ++index) {
     const std::string word = argv[index];
+    if (word == "exec") {
+      argv[index] = argv[0];
+      return execv(argv[0], argv + index);
+    }
     const std::size_t equals = word.find('=');
     step(word.substr(0, equals), argv[index] + (equals == word.npos ? word.size() : equals + 1));
   }
