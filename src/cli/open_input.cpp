@@ -46,7 +46,7 @@ std::string input_name(const std::string& path) {
 }
 
 void expect_one_standard_input(const reports::Arguments& arguments) {
-  if (arguments.text("file") == "-" && arguments.text("baseline") == "-") {
+  if (std::ranges::count(arguments.texts("file"), "-") > 0 && arguments.text("baseline") == "-") {
     throw reports::UsageError("only one of the two captures can be standard input");
   }
 }

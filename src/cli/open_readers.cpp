@@ -1,16 +1,23 @@
 #include "cli/open_readers.hpp"
 
+#include <fmt/core.h>
+
 #include "cli/open_input.hpp"
 #include "cli/terminal.hpp"
 
 namespace tickline::cli {
 
-std::unique_ptr<server::ReaderPool> open_readers(const std::optional<std::string>& path) {
-  if (!path) return nullptr;
+std::unique_ptr<server::ReaderPool> open_readers(const std::vector<std::string>& paths) {
+  std::string name = input_name(paths.at(0));
+  if (paths.size() > 1) name += fmt::format(" and {} more", paths.size() - 1);
   StatusLine status;
-  const InputCapture capture(*path, status.progress(input_name(*path)));
+  const InputCapture capture(paths, status.progress(name));
   return std::make_unique<server::ReaderPool>(
-      server::CaptureFile{capture.path(), input_name(*path), capture.is_temporary()});
+      server::CaptureFile{capture.path(), name, capture.is_temporary()});
+}
+
+std::unique_ptr<server::ReaderPool> open_readers(const std::optional<std::string>& path) {
+  return path ? open_readers(std::vector{*path}) : nullptr;
 }
 
 }  // namespace tickline::cli

@@ -16,7 +16,7 @@ int run(const Arguments& arguments) {
   expect_one_standard_input(arguments);
   server::Server server(options);
   const auto baseline = open_readers(options.baseline_path);
-  const auto readers = open_readers(arguments.text("file"));
+  const auto readers = open_readers(arguments.texts("file"));
   exit_on_stop_signals(kExitDone);
   print_result(server.url() + "\n");
   if (!options.address.is_loopback) {
@@ -31,9 +31,12 @@ int run(const Arguments& arguments) {
 
 Command view_command() {
   std::vector<Option> options = view_options();
-  options.insert(options.begin(), kFileOption);
+  options.insert(options.begin(),
+                 {Option::Kind::kPositionals, "file", "FILE",
+                  "Captures, spools or traces, shown as one; - is standard input"});
   return {"view", "Explore a capture or a trace in the browser, also while it is recorded",
           "  tickline view game.tickline\n"
+          "  tickline view app.tickline server.otlp.json\n"
           "  tickline view after.tickline --baseline before.tickline\n"
           "  tickline view compile.json.gz --no-open --port 8080\n"
           "  tickline view game.tickline --listen 0.0.0.0",
