@@ -22,8 +22,8 @@ export function threadName(tid: number, name: string): TraceEvent {
 interface TestFixtures {
   /** Writes a Chrome trace, serves it and opens the viewer on it. */
   openTrace: (events: TraceEvent[]) => Promise<Server>;
-  /** The same for any JSON file, and for the one to compare it with. */
-  openJson: (json: unknown, baseline?: unknown) => Promise<Server>;
+  /** The same for any JSON file, for the one to compare it with, and for others to join with it. */
+  openJson: (json: unknown, baseline?: unknown, others?: unknown[]) => Promise<Server>;
 }
 
 interface WorkerFixtures {
@@ -80,9 +80,12 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       await writeFile(file, JSON.stringify(json));
       return file;
     };
-    await use(async (json, baseline) => {
+    await use(async (json, baseline, others = []) => {
       const options = baseline ? ["--baseline", await write("baseline", baseline)] : [];
-      const server = await serve(await write("trace", json), ...options);
+      const files = await Promise.all(
+        [json, ...others].map((one, at) => write(`trace${at || ""}`, one)),
+      );
+      const server = await serve(files, ...options);
       servers.push(server);
       await page.goto(server.url);
       return server;

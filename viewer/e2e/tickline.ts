@@ -64,8 +64,8 @@ async function startServer(command: string, rest: string[]): Promise<Server> {
   };
 }
 
-export function serve(file: string, ...options: string[]): Promise<Server> {
-  return startServer("view", [...options, file]);
+export function serve(files: string | string[], ...options: string[]): Promise<Server> {
+  return startServer("view", [...options, files].flat());
 }
 
 /** Records a command into `file` until it is stopped, and serves that as it grows. */

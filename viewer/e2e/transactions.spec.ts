@@ -31,7 +31,7 @@ test("a file of spans opens on its groups, and a cause of variability filters th
   await expect(tableRows(page, "Steps on the path").first()).toContainText("db.query");
   await expect(page.getByRole("table", { name: "Steps on the path" })).not.toContainText("audit");
   await expect(tableRows(page, "Parts that vary").first()).toContainText("db.query");
-  await expect(transactions(page)).toContainText("request.id is like an id");
+  await expect(transactions(page)).toContainText("request.id (like an id)");
 
   await tableRows(page, "Factors").filter({ hasText: "cache=miss" }).click();
   await expect(groups.getByRole("cell")).toContainText(["checkout", "25", "0"]);
@@ -69,8 +69,10 @@ test("paths, shapes, outliers and the chart each lead to a transaction", async (
   await showSection(page, "Outliers");
   await expect(tableRows(page, "Outliers")).toHaveText([/230.ms.*200.ms.*db\.query/]);
   await tableRows(page, "Outliers").click();
+  await expect(page.getByRole("tree")).toBeFocused();
   await expect(transactions(page)).toContainText(traceIdOf(OUTLIER));
   await page.goBack();
+  await expect(tableRows(page, "Outliers")).toBeFocused();
 
   await showSection(page, "Paths");
   const paths = page.getByRole("list", { name: "critical paths" }).getByRole("listitem");
@@ -113,6 +115,27 @@ test("two values of an attribute are compared, and so are two captures", async (
   await expect(parts.first()).toHaveText(/^db\.query.*−40\.0.ms$/);
   await page.keyboard.press("t");
   await expect(rows(await openPanel(page, "Diff"))).toHaveText([/^fastercheckouttransaction/]);
+});
+
+test("the files of a client and a server are joined, and one alone says what it lacks", async ({
+  page,
+  openJson,
+}) => {
+  const { resourceSpans: all } = otlp([checkout({ queryMs: 60 }), checkout({})]);
+  const fileOf = (service: string) => ({
+    resourceSpans: all.filter((spans) => JSON.stringify(spans).includes(`"${service}"`)),
+  });
+  await openJson(fileOf("app"));
+  await expect(breakdown(page)).toHaveText([/^app/, /^network 50\.0/]);
+  await page.locator(".caveats summary").click();
+  await expect(page.locator(".caveats li").filter({ hasText: "unserved_requests" })).toHaveText(
+    /^2Transactions wait/,
+  );
+
+  await openJson(fileOf("app"), undefined, [fileOf("api")]);
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("and 1 more");
+  await expect(breakdown(page)).toHaveText([/^app/, /^network 8\.00/, /^server/, /^query 30\.0/]);
+  await expect(page.locator(".caveats")).toHaveCount(0);
 });
 
 test("names and attributes stay text, and a narrow window does not overflow", async ({

@@ -115,6 +115,7 @@ test("a recorded step leads to its span and its zones, and back", async ({ page,
   await expect(page.getByRole("note")).toContainText("never updated the screen");
   await page.goBack();
   await tableRows(page, "Transactions").filter({ hasText: "abandoned" }).click();
+  await expect(page.getByRole("note")).toHaveText("It was abandoned: “the window was closed”.");
   await page.getByRole("treeitem").last().click();
   await expect(page.getByRole("region", { name: "Attributes" })).toContainText("window was closed");
   await page.goBack();

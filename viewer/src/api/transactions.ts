@@ -67,12 +67,13 @@ export interface AttributeSpread {
   values: { value: string; count: number }[];
 }
 
-/** A shape or a common path. `trace_id` is that of a median transaction. */
+/** A shape or a common path. `trace_id` and `root_id` are those of a median transaction. */
 export interface Cluster extends Percentiles {
   id: string;
   count: number;
   share: number;
   trace_id: string;
+  root_id: string;
 }
 
 export interface Shape extends Cluster {
@@ -106,8 +107,9 @@ export interface Bucket extends Percentiles {
   start_ns: number;
   count: number;
   max_ns: number;
-  /** Of the slowest. */
+  /** This and the next are of the slowest. */
   trace_id: string;
+  root_id: string;
 }
 
 export interface Group extends GroupSummary {

@@ -1,3 +1,4 @@
+import type { Warning } from "../api/layout";
 import { formatCount } from "../format";
 import { layout } from "../state/view";
 import { Empty } from "./common/states";
@@ -8,10 +9,14 @@ export function WarningsPanel() {
   if (warnings.length === 0) {
     return <Empty title="No warnings">Nothing was dropped, skipped or left unfinished.</Empty>;
   }
+  return <WarningList warnings={warnings} />;
+}
+
+export function WarningList({ warnings }: { warnings: Warning[] }) {
   return (
     <ul class="panel-scroll warning-list">
-      {warnings.map((warning) => (
-        <li key={warning.code}>
+      {warnings.map((warning, index) => (
+        <li key={index}>
           <b>{formatCount(warning.count)}</b>
           <span>{warning.message}</span>
           <code>{warning.code}</code>

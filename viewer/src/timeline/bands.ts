@@ -18,7 +18,6 @@ const MAX_OPEN_STEP_ROWS = 24;
 
 /** The first that fits a lane stands beside its name. */
 const KIND_NOTES = Object.entries({
-  steps: "steps",
   spans: "async",
   frames: "frames",
   gpu: "GPU",
@@ -148,7 +147,10 @@ export function buildBranches(layout: Layout, omittedLane?: string): Map<string,
     if (isOfGoroutine(lane) || isOfFiber(lane)) crowds.add(parent);
     if (lane.track_kind === "steps") {
       const thread = branches.get(`z${lane.parent_track_id}`);
-      const names = thread ? { title: "steps", note: "" } : laneTitle(lane);
+      const names =
+        thread || lane.parent_track_id === null
+          ? { title: "steps", note: "" }
+          : { title: lane.name.replace(/ \(steps\)$/, ""), note: "steps" };
       const startsCollapsed = lane.rows > MAX_OPEN_STEP_ROWS;
       ensure({ id: lane.id, ...names, lane, parent: thread ?? parent, startsCollapsed });
       continue;

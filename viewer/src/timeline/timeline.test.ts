@@ -140,7 +140,7 @@ describe("lanes", () => {
       { ...lane("z1", "zones", "loader"), track_kind: "fiber" },
       steps(2, { parent_track_id: 0 }),
       steps(3, { parent_track_id: 1 }),
-      steps(4, { parent_track_id: 9, rows: 300 }),
+      steps(4, { parent_track_id: 9, name: "pool (steps)", rows: 300 }),
     ];
     expect(outlineOf(lanes, [])).toEqual([
       "Process||1",

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { type AttributeSpread, OUTCOMES } from "../api/transactions";
 import { RangeChip } from "../panels/common/scope";
 import { clipped } from "../panels/common/text";
@@ -81,7 +82,13 @@ export function ClearFilters() {
   return <Link run={() => go(clear)}>Clear the filters</Link>;
 }
 
-export function FilterBar({ attributes }: { attributes: AttributeSpread[] }) {
+export function FilterBar({
+  attributes,
+  children,
+}: {
+  attributes: AttributeSpread[];
+  children: ComponentChildren;
+}) {
   const suggestions = attributes
     .flatMap(({ key, values }) => values.map(({ value }) => equality(key, value)))
     .filter((condition) => condition.length <= LONGEST_SUGGESTION)
@@ -106,13 +113,14 @@ export function FilterBar({ attributes }: { attributes: AttributeSpread[] }) {
       <select
         class="panel-input"
         aria-label="Outcome"
-        title="Without a choice, all are counted and the times are of the completed ones"
+        title="All are counted. This chooses whose times are shown, and which are listed"
         value={outcome.value}
         onChange={({ currentTarget }) => {
           outcome.value = currentTarget.value as typeof outcome.value;
         }}
       >
-        <option value="">Any outcome</option>
+        <option value="">Times of the completed</option>
+        <option value="any">Times of any outcome</option>
         {OUTCOMES.map((word) => (
           <option key={word} value={word}>
             Only {word.replace("no_update", "without an update")}
@@ -128,6 +136,7 @@ export function FilterBar({ attributes }: { attributes: AttributeSpread[] }) {
           }}
         />
       ))}
+      {children}
       <RangeChip />
       <TraceBox />
     </div>

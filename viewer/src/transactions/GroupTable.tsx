@@ -1,11 +1,10 @@
 import type { GroupSummary } from "../api/transactions";
 import { formatCount } from "../format";
 import { countColumn, figureColumn, textColumn } from "../panels/common/columns";
-import { SplitBar } from "../panels/common/SplitBar";
 import { type Column, Table } from "../panels/common/Table";
 import { fullName, shareOf } from "../panels/common/text";
 import { choiceSetting } from "../state/settings";
-import { breakdownParts, formatKnown, titleOf } from "./parts";
+import { BreakdownBar, formatKnown, titleOf } from "./parts";
 import { chooseGroup } from "./place";
 
 const SORTS = ["count", "failed", "p50_ns", "p90_ns", "p99_ns", "max_ns"] as const;
@@ -28,7 +27,7 @@ function columns(longestMeanNs: number): Column<GroupSummary>[] {
   );
   const bar = ({ mean_ns, breakdown_ns }: GroupSummary) => (
     <div style={{ width: `${Math.max(100 * shareOf(mean_ns ?? 0, longestMeanNs), 10)}%` }}>
-      <SplitBar parts={breakdownParts(breakdown_ns)} />
+      <BreakdownBar breakdown={breakdown_ns} />
     </div>
   );
   return [

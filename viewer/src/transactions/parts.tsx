@@ -1,18 +1,23 @@
 /** The pieces that the views of a group and of one transaction share. */
 
 import type { ComponentChildren } from "preact";
+import type { Warning } from "../api/layout";
 import { type Breakdown, CATEGORIES, type Category, type Label } from "../api/transactions";
-import { formatDuration } from "../format";
+import { formatCount, formatDuration } from "../format";
 import { Badge } from "../panels/common/controls";
 import { type Part, SplitBar } from "../panels/common/SplitBar";
 import { clipped, formatShare, fullName, type Named, shareOf } from "../panels/common/text";
+import { WarningList } from "../panels/WarningsPanel";
 import { CATEGORY_NOTES } from "./words";
+
+/** A smaller part would be all border, and a bar of many such all stripes. */
+const LEAST_DRAWN_SHARE = 0.003;
 
 export function categoryColor(category: Category): string {
   return `var(--category-${category})`;
 }
 
-export function breakdownParts(breakdown: Breakdown): (Part & { title: Category })[] {
+function breakdownParts(breakdown: Breakdown): (Part & { title: Category })[] {
   return CATEGORIES.filter((category) => breakdown[category] > 0).map((category) => ({
     title: category,
     color: categoryColor(category),
@@ -52,13 +57,22 @@ export function OutcomeBadge({ outcome }: { outcome: string }) {
   return <Badge kind={outcome.replace("_", " ")} />;
 }
 
-/** A bar that is divided among the categories, over their figures. */
+function sumNs(breakdown: Breakdown): number {
+  return CATEGORIES.reduce((sum, category) => sum + breakdown[category], 0);
+}
+
+export function BreakdownBar({ breakdown }: { breakdown: Breakdown }) {
+  const leastNs = LEAST_DRAWN_SHARE * sumNs(breakdown);
+  return <SplitBar parts={breakdownParts(breakdown).filter(({ ns }) => ns >= leastNs)} />;
+}
+
+/** The bar, over the figures of all its categories. */
 export function BreakdownFigure({ breakdown }: { breakdown: Breakdown }) {
   const parts = breakdownParts(breakdown);
-  const wholeNs = parts.reduce((sum, part) => sum + part.ns, 0);
+  const wholeNs = sumNs(breakdown);
   return (
     <div class="breakdown">
-      <SplitBar parts={parts} />
+      <BreakdownBar breakdown={breakdown} />
       <ul aria-label="Breakdown">
         {parts.map(({ title, ns }) => (
           <li key={title} title={CATEGORY_NOTES[title]}>
@@ -69,6 +83,24 @@ export function BreakdownFigure({ breakdown }: { breakdown: Breakdown }) {
         ))}
       </ul>
     </div>
+  );
+}
+
+/** An answer's own warnings. The Warnings panel has only those of the capture. */
+export function Caveats({ warnings }: { warnings: Warning[] }) {
+  if (warnings.length === 0) return null;
+  return (
+    <details class="caveats">
+      <summary>
+        {warnings.length > 1 ? (
+          <b>{warnings.length} warnings:</b>
+        ) : (
+          <b>{formatCount(warnings[0].count)} ×</b>
+        )}{" "}
+        {clipped(warnings[0].message)}
+      </summary>
+      <WarningList warnings={warnings} />
+    </details>
   );
 }
 

@@ -1,6 +1,6 @@
 /** Where the user is in the page. A link holds all of it, and Back undoes each change. */
 
-import { batch } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import type { Params } from "../api/client";
 import { OUTCOMES } from "../api/transactions";
 import { rangeParams } from "../panels/common/scope";
@@ -28,7 +28,7 @@ export const groupName = setting<string | null>(
 export const conditions = setting("transactions.where", readConditions, (all) =>
   all.length > 0 ? JSON.stringify(all) : null,
 );
-export const outcome = choiceSetting("transactions.outcome", ["", ...OUTCOMES]);
+export const outcome = choiceSetting("transactions.outcome", ["", "any", ...OUTCOMES]);
 export const shapeId = textSetting("transactions.shape");
 export const commonPathId = textSetting("transactions.path");
 export const traceId = textSetting("transactions.trace");
@@ -36,6 +36,9 @@ export const traceId = textSetting("transactions.trace");
 export const rootId = textSetting("transactions.root");
 /** Not a place, or Back would retrace every press of an arrow. */
 export const stepId = textSetting("waterfall.step");
+
+/** The transaction that was open last, so that a list can be walked on from there. */
+export const lastOpened = signal({ trace: "", root: "" });
 
 /** What narrows every group. */
 export function filterParams(): Params {
@@ -73,6 +76,7 @@ export function addCondition(condition: string): void {
 
 export function openTransaction(trace: string, root = "", step = ""): void {
   go(() => {
+    lastOpened.value = { trace, root };
     traceId.value = trace;
     rootId.value = root;
     stepId.value = step;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Category, Transaction } from "../api/transactions";
-import { clockNote, missingNote } from "./words";
+import { clockNote, factorText, missingNote, setAsideNotes } from "./words";
 
 function request(category: Category, clock_error_ns: number | null): Transaction {
   const steps = [
@@ -19,4 +19,19 @@ test("the note on clocks gives their bound, or says that there is none", () => {
 
 test("a kind of missing data that the viewer does not know is still shown", () => {
   expect(missingNote("constructor")).toBe("Missing: constructor.");
+});
+
+test("a bound reads as a time only if its key says so", () => {
+  expect(factorText({ key: "rtt_ns", where: "rtt_ns>=285480000" })).toMatch(/^rtt_ns ≥ 285\sms$/);
+  expect(factorText({ key: "bytes", where: "bytes<=4096" })).toBe("bytes ≤ 4096");
+  expect(factorText({ key: "rule_ns", where: "rule_ns=a>=5" })).toBe("rule_ns=a>=5");
+});
+
+test("attributes that are set aside for one reason are named together", () => {
+  const notes = setAsideNotes([
+    { key: "db.system", reason: "comes_with", other_key: "cache" },
+    { key: "user", reason: "identifier", other_key: null },
+    { key: "db.name", reason: "comes_with", other_key: "cache" },
+  ]);
+  expect(notes).toEqual(["db.system, db.name (coming with cache)", "user (like an id)"]);
 });

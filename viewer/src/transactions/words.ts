@@ -1,7 +1,8 @@
 /** What the page says for the words of the reports. */
 
-import type { Category, Outcome, Transaction } from "../api/transactions";
+import type { Category, Factor, Group, Outcome, Transaction } from "../api/transactions";
 import { formatDuration } from "../format";
+import { clipped } from "../panels/common/text";
 
 export const CATEGORY_NOTES: Record<Category, string> = {
   app: "The app's own code",
@@ -19,13 +20,20 @@ export const CATEGORY_NOTES: Record<Category, string> = {
   render: "Parsing and drawing",
 };
 
-export const OUTCOME_NOTES: Record<Outcome, string> = {
-  completed: "",
-  failed: "It failed.",
-  abandoned: "It was abandoned.",
-  no_update: "It never updated the screen, so it has no delay and no critical path.",
-  incomplete: "Its root is missing or has not ended, so its delay is not known.",
+const OUTCOME_NOTES: Record<Exclude<Outcome, "completed">, string> = {
+  failed: "It failed",
+  abandoned: "It was abandoned",
+  no_update: "It never updated the screen, so it has no delay and no critical path",
+  incomplete: "Its root is missing or has not ended, so its delay is not known",
 };
+
+/** How it ended, with the program's reason; empty if it completed. */
+export function outcomeNote({ outcome, steps }: Transaction): string {
+  if (outcome === "completed") return "";
+  const mark = steps.find(({ kind }) => kind === (outcome === "failed" ? "failure" : "abandon"));
+  const reason = mark?.attributes.reason ?? steps[0].attributes["otel.status_description"];
+  return `${OUTCOME_NOTES[outcome]}${reason ? `: “${clipped(String(reason))}”` : ""}.`;
+}
 
 const MISSING_NOTES = new Map([
   ["root", "Its root is not in the capture."],
@@ -35,7 +43,19 @@ const MISSING_NOTES = new Map([
   ["signal", "The signal that ended a wait is not in the capture."],
   ["cycle", "Its steps are each other's parents."],
   ["duplicate", "Two of its steps have one id."],
-  ["clock", "Its times contradict the fit of the clocks."],
+  ["clock", "A step's times contradict its parent's on another machine, so it was moved to fit."],
+]);
+
+/** The warnings that say the same of many transactions. */
+export const MISSING_CODES = new Set([
+  "missing_root",
+  "missing_parent",
+  "unfinished_steps",
+  "unserved_requests",
+  "missing_signal",
+  "step_cycle",
+  "duplicate_steps",
+  "skewed_steps",
 ]);
 
 export function missingNote(word: string): string {
@@ -43,14 +63,35 @@ export function missingNote(word: string): string {
 }
 
 const SET_ASIDE_NOTES = new Map([
-  ["identifier", "is like an id"],
-  ["restates_duration", "restates the duration"],
-  ["follows_time", "follows the time of day"],
-  ["comes_with", "comes with"],
+  ["identifier", "like an id"],
+  ["restates_duration", "restating the duration"],
+  ["follows_time", "following the time of day"],
+  ["comes_with", "coming with"],
 ]);
 
-export function setAsideNote(reason: string): string {
-  return SET_ASIDE_NOTES.get(reason) ?? reason.replaceAll("_", " ");
+const MOST_KEYS_SET_ASIDE = 6;
+
+/** A phrase for each reason that attributes were not ranked. */
+export function setAsideNotes(attributes: Group["set_aside"]): string[] {
+  const keysByCause = new Map<string, string[]>();
+  for (const { key, reason, other_key } of attributes) {
+    const words = SET_ASIDE_NOTES.get(reason) ?? reason.replaceAll("_", " ");
+    const cause = other_key === null ? words : `${words} ${clipped(other_key)}`;
+    keysByCause.set(cause, [...(keysByCause.get(cause) ?? []), clipped(key)]);
+  }
+  return [...keysByCause].map(([cause, keys]) => {
+    const more = keys.length - MOST_KEYS_SET_ASIDE;
+    return `${keys.slice(0, MOST_KEYS_SET_ASIDE).join(", ")}${more > 0 ? ` and ${more} more` : ""} (${cause})`;
+  });
+}
+
+/** A factor's slow side. A bound on a key that ends in `_ns` reads as a time. */
+export function factorText({ key, where }: Pick<Factor, "key" | "where">): string {
+  const bound =
+    where.startsWith(key) && /^([<>])=(-?[\d.]+(?:e[+-]?\d+)?)$/.exec(where.slice(key.length));
+  if (!bound) return clipped(where);
+  const value = key.endsWith("_ns") ? formatDuration(Number(bound[2])) : bound[2];
+  return `${clipped(key)} ${bound[1] === ">" ? "≥" : "≤"} ${value}`;
 }
 
 /** How far the clocks of a transaction can be trusted; empty if it stayed on one. */
@@ -71,5 +112,5 @@ export function clockNote({ steps, segments }: Transaction): string {
   }
   const errorNs = worstOf(serves.filter((step) => step.on_path));
   if (errorNs === 0 || !Number.isFinite(errorNs)) return "";
-  return `The clocks agree within ±${formatDuration(errorNs)}, and so does the split into uplink and downlink.`;
+  return `The clocks agree within ±${formatDuration(errorNs)}, which is also the error of uplink and downlink.`;
 }

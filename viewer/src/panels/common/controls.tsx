@@ -97,7 +97,7 @@ export function ShareBar({ share }: { share: number }) {
     <span class="share-bar">
       <span>{formatShare(share)}</span>
       <i>
-        <i style={{ width: `${100 * Math.min(share, 1)}%` }} />
+        <i style={{ width: `${100 * Math.min(Math.max(share, 0), 1)}%` }} />
       </i>
     </span>
   );

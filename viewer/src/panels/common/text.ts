@@ -13,7 +13,7 @@ export function fullName({ path, name }: Named): string {
 }
 
 export function formatShare(share: number): string {
-  return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
+  return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1).replace("-", "−")}%`;
 }
 
 export function shareOf(part: number, whole: number): number {

@@ -1,7 +1,7 @@
 /** The two ways to divide a group: by its critical paths, and by its shapes. */
 
 import type { ComponentChildren } from "preact";
-import type { Cluster, CommonPath, Shape } from "../../api/transactions";
+import type { Cluster, CommonPath, Label, Shape } from "../../api/transactions";
 import { formatCount, formatDuration } from "../../format";
 import { ShareBar } from "../../panels/common/controls";
 import { Footer } from "../../panels/common/states";
@@ -55,7 +55,7 @@ function Clusters<C extends Cluster>(
                 <Action
                   title="Example"
                   hint="The waterfall of a median one"
-                  run={() => openTransaction(cluster.trace_id)}
+                  run={() => openTransaction(cluster.trace_id, cluster.root_id)}
                 />
                 <Action
                   title="Only these"
@@ -79,6 +79,19 @@ function MoreSteps({ total }: { total: number }) {
   return total > MOST_STEPS ? <span>and {formatCount(total - MOST_STEPS)} more</span> : null;
 }
 
+/** With its service, where the name alone would not tell it from another of `steps`. */
+function ChipName({ step, steps }: { step: Label; steps: Label[] }) {
+  const isAmbiguous = steps.some(
+    ({ name, service }) => name === step.name && service !== step.service,
+  );
+  return (
+    <bdi>
+      {clipped(step.name) || "(no name)"}
+      {isAmbiguous && <span class="panel-dim"> {clipped(step.service)}</span>}
+    </bdi>
+  );
+}
+
 function PathSteps({ steps }: CommonPath) {
   const wholeNs = steps.reduce((sum, step) => sum + step.mean_ns, 0);
   return (
@@ -89,7 +102,7 @@ function PathSteps({ steps }: CommonPath) {
           title={`${titleOf(step)} in ${clipped(step.service)}`}
           data-large={shareOf(step.mean_ns, wholeNs) >= LARGE_SHARE}
         >
-          <bdi>{clipped(step.name)}</bdi> <small>{formatDuration(step.mean_ns)}</small>
+          <ChipName step={step} steps={steps} /> <small>{formatDuration(step.mean_ns)}</small>
         </span>
       ))}
       <MoreSteps total={steps.length} />
@@ -97,18 +110,19 @@ function PathSteps({ steps }: CommonPath) {
   );
 }
 
-function ShapeSteps({ steps, text, step_count, outliers }: Shape) {
+function ShapeSteps({ shape, isCommonest }: { shape: Shape; isCommonest: boolean }) {
+  const { steps, text, step_count, outliers } = shape;
   const facts = [counted(step_count, "step"), outliers > 0 && counted(outliers, "outlier")];
   return (
     <>
       <p>
-        {text && <bdi class="shape-difference">{clipped(text)}</bdi>}{" "}
+        <bdi class="shape-difference">{isCommonest ? "The commonest" : clipped(text)}</bdi>{" "}
         {facts.filter(Boolean).join(", ")}
       </p>
       <div class="step-chips">
         {steps.slice(0, MOST_STEPS).map((step, index) => (
           <span key={index} title={`${titleOf(step)} in ${clipped(step.service)}`}>
-            <bdi>{clipped(step.name)}</bdi>
+            <ChipName step={step} steps={steps} />
             {step.count > 1 && <small> ×{formatCount(step.count)}</small>}
           </span>
         ))}
@@ -131,7 +145,7 @@ export function Shapes(props: SectionProps) {
   const { shapes, total_shapes: total } = props.group;
   return (
     <Clusters {...props} noun="shape" clusters={shapes} total={total} filter={shapeId}>
-      {(shape) => <ShapeSteps {...shape} />}
+      {(shape) => <ShapeSteps shape={shape} isCommonest={shape === shapes[0]} />}
     </Clusters>
   );
 }

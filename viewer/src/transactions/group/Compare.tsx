@@ -13,7 +13,8 @@ import { useReport } from "../../panels/common/useReport";
 import { status } from "../../state/capture";
 import { type Setting, setting } from "../../state/settings";
 import { equality } from "../conditions";
-import { conditions, filterParams, go } from "../place";
+import { Caveats } from "../parts";
+import { conditions, filterParams, go, outcome } from "../place";
 import { Differences } from "./Differences";
 import type { SectionProps } from "./GroupView";
 
@@ -138,15 +139,22 @@ export function Compare({ group }: SectionProps) {
               />
             </span>
           ))}
+        {!sides && outcome.value && (
+          <span class="panel-dim">Two captures are compared by their completed transactions.</span>
+        )}
       </div>
       <Loaded report={report}>
-        {({ transactions }, { before = baseline, after = status.value?.name }) => (
-          <Differences
-            diffs={transactions}
-            chosen={fullName(group)}
-            titles={[String(before), String(after)]}
-            showMore={transactions.length >= limit ? showMore : undefined}
-          />
+        {({ transactions, warnings }, { before = baseline, after = status.value?.name }) => (
+          <>
+            {/* Of two values, the page has told the rest. */}
+            <Caveats warnings={warnings.filter(({ code }) => !sides || code === "no_match")} />
+            <Differences
+              diffs={transactions}
+              chosen={fullName(group)}
+              titles={[String(before), String(after)]}
+              showMore={transactions.length >= limit ? showMore : undefined}
+            />
+          </>
         )}
       </Loaded>
     </>

@@ -1,13 +1,12 @@
 import type { Figures, GroupDiff, Percentile } from "../../api/transactions";
 import { formatCount } from "../../format";
 import { ChangeCell } from "../../panels/common/ChangeCell";
-import { figureColumn, textColumn, timeColumn } from "../../panels/common/columns";
+import { figureColumn, textColumn } from "../../panels/common/columns";
 import { Badge, Text } from "../../panels/common/controls";
-import { SplitBar } from "../../panels/common/SplitBar";
 import { Empty } from "../../panels/common/states";
 import { type Column, Table } from "../../panels/common/Table";
 import { formatShare, fullName, shareOf } from "../../panels/common/text";
-import { breakdownParts, Card, formatKnown, formatSigned, Link, StepName, titleOf } from "../parts";
+import { BreakdownBar, Card, formatKnown, formatSigned, Link, StepName, titleOf } from "../parts";
 import { chooseGroup } from "../place";
 
 function percentileColumn(title: string, key: Percentile): Column<GroupDiff> {
@@ -43,9 +42,9 @@ const COLUMNS: Column<GroupDiff>[] = [
 
 const PART_COLUMNS: Column<GroupDiff["parts"][number]>[] = [
   { title: "Part of the path", cell: (part) => <StepName step={part} category={part.category} /> },
-  timeColumn("Before", (part) => part.baseline_ns),
-  timeColumn("After", (part) => part.current_ns),
-  figureColumn("Change", (part) => <b>{formatSigned(part.change_ns)}</b>),
+  figureColumn("Before", (part) => formatKnown(part.baseline_ns || null), { widthPx: 68 }),
+  figureColumn("After", (part) => formatKnown(part.current_ns || null), { widthPx: 68 }),
+  figureColumn("Change", (part) => <b>{formatSigned(part.change_ns)}</b>, { widthPx: 80 }),
 ];
 
 /** The means of both sides, to one scale. */
@@ -57,7 +56,7 @@ function Means({ diff, titles }: { diff: GroupDiff; titles: string[] }) {
       <Text text={titles[index]} />
       <b>{formatKnown(side?.mean_ns)}</b>
       <div style={{ width: `${100 * shareOf(side?.mean_ns ?? 0, longestNs)}%` }}>
-        {side && <SplitBar parts={breakdownParts(side.breakdown_ns)} />}
+        {side && <BreakdownBar breakdown={side.breakdown_ns} />}
       </div>
     </div>
   ));

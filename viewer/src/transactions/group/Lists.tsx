@@ -1,5 +1,6 @@
 /** Single transactions: the outliers, and all. */
 
+import { useEffect } from "preact/hooks";
 import type { ListRow } from "../../api/transactions";
 import { formatDuration } from "../../format";
 import { countColumn, figureColumn } from "../../panels/common/columns";
@@ -12,7 +13,7 @@ import { useReport } from "../../panels/common/useReport";
 import { formatMoment } from "../../panels/loops/loopView";
 import { choiceSetting } from "../../state/settings";
 import { formatKnown, OutcomeBadge, StepName } from "../parts";
-import { groupParams, openTransaction } from "../place";
+import { groupParams, lastOpened, openTransaction } from "../place";
 import { missingNote } from "../words";
 import type { SectionProps } from "./GroupView";
 import { NothingMeasured } from "./Overview";
@@ -52,7 +53,18 @@ const COLUMNS: Column<ListRow>[] = [
 
 function Rows({ label, rows }: { label: string; rows: ListRow[] }) {
   const open = (row: ListRow) => openTransaction(row.trace_id, row.root_id);
-  return <Table label={label} columns={COLUMNS} rows={rows} onActivate={open} />;
+  const { trace, root } = lastOpened.value;
+  const wasOpen = (row: ListRow) => row.trace_id === trace && row.root_id === root;
+  useEffect(() => {
+    // The waterfall is gone, and the focus with it.
+    if (document.activeElement !== document.body) return;
+    document
+      .querySelector<HTMLElement>(`[aria-label="${label}"] > tbody > [aria-current=true]`)
+      ?.focus();
+  }, []);
+  return (
+    <Table label={label} columns={COLUMNS} rows={rows} onActivate={open} isCurrent={wasOpen} />
+  );
 }
 
 export function Outliers({ group, showMore }: SectionProps) {

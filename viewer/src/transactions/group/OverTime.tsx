@@ -24,7 +24,7 @@ function withGaps({ over_time, bucket_ns }: Group): { x: number; bucket: Bucket 
 
 export function OverTime({ group }: { group: Group }) {
   const points = withGaps(group);
-  if (points.length === 0) return null;
+  if (points.length < 2) return <p>It takes transactions at several times to draw them.</p>;
   const xs = points.map(({ x }) => x);
   const [fromNs, toNs] = [xs[0] - group.bucket_ns / 2, xs[xs.length - 1] + group.bucket_ns / 2];
   const series = LINES.map(
@@ -55,7 +55,7 @@ export function OverTime({ group }: { group: Group }) {
         }}
         onPick={(index) => {
           const { bucket } = points[index];
-          if (bucket) openTransaction(bucket.trace_id);
+          if (bucket) openTransaction(bucket.trace_id, bucket.root_id);
         }}
       />
     </div>

@@ -7,22 +7,23 @@ import { type Column, Table } from "../../panels/common/Table";
 import { clipped, counted, fullName } from "../../panels/common/text";
 import { BreakdownFigure, Card, formatKnown, StepName } from "../parts";
 import { addCondition, go, groupName } from "../place";
-import { setAsideNote } from "../words";
+import { factorText, setAsideNotes } from "../words";
 import type { SectionProps } from "./GroupView";
 import { OverTime } from "./OverTime";
 
-const MOST_SET_ASIDE = 8;
-/** A part that explains less is noise, or varies against the delay. */
-const LEAST_VARIANCE_SHARE = 0.001;
+const MOST_SET_ASIDE = 6;
+/** A part that explains less, either way, is noise. */
+const LEAST_VARIANCE_SHARE = 0.005;
 
 function shareColumn<Row>(title: string, hint: string, share: (row: Row) => number): Column<Row> {
-  return { title, hint, widthPx: 150, cell: (row) => <ShareBar share={share(row)} /> };
+  return { title, hint, widthPx: 140, cell: (row) => <ShareBar share={share(row)} /> };
 }
 
-function factorCell({ where, step }: Factor) {
+function factorCell(factor: Factor) {
+  const { where, step } = factor;
   return (
     <span class="zone-name" title={`Keep only those with ${clipped(where)}`}>
-      <bdi class="figure-link">{clipped(where)}</bdi>
+      <bdi class="figure-link">{factorText(factor)}</bdi>
       {step && <bdi class="panel-dim">on {clipped(step.name)}</bdi>}
     </span>
   );
@@ -30,29 +31,27 @@ function factorCell({ where, step }: Factor) {
 
 const FACTOR_COLUMNS: Column<Factor>[] = [
   { title: "Attribute", hint: "Its slow side. Click to keep only those", cell: factorCell },
+  shareColumn("Explains", "Of the delay's variance", (factor) => factor.variance_explained),
   countColumn("Count", (factor) => factor.count, { widthPx: 64 }),
   timeColumn("Mean", (factor) => factor.slow_mean_ns, { widthPx: 72, hint: "Of those with it" }),
   timeColumn("Others", (factor) => factor.other_mean_ns, { widthPx: 72, hint: "Their mean" }),
-  shareColumn("Explains", "Of the delay's variance", (factor) => factor.variance_explained),
 ];
 
 const PART_COLUMNS: Column<Group["parts"][number]>[] = [
   { title: "Part of the path", cell: (part) => <StepName step={part} category={part.category} /> },
-  timeColumn("Mean", (part) => part.mean_ns, { widthPx: 72 }),
   shareColumn("Explains", "Of the delay's variance", (part) => part.variance_share),
+  timeColumn("Mean", (part) => part.mean_ns, { widthPx: 72 }),
 ];
 
 const PATH_COLUMNS: Column<Group["critical_path"][number]>[] = [
   { title: "Step", cell: (step) => <StepName step={step} /> },
+  shareColumn("Share", "Its own time on the path, of all delay", (step) => step.share),
   countColumn("On the path", (step) => step.count, { hint: "In how many transactions" }),
   timeColumn("Mean", (step) => step.mean_ns, { widthPx: 72, hint: "Over all transactions" }),
-  shareColumn("Share", "Its own time on the path, of all delay", (step) => step.share),
 ];
 
 function SetAside({ attributes }: { attributes: Group["set_aside"] }) {
-  const notes = attributes.map(({ key, reason, other_key }) =>
-    clipped([key, setAsideNote(reason), other_key].filter(Boolean).join(" ")),
-  );
+  const notes = setAsideNotes(attributes);
   if (notes.length === 0) return null;
   const more = notes.length - MOST_SET_ASIDE;
   return (
@@ -64,7 +63,7 @@ function SetAside({ attributes }: { attributes: Group["set_aside"] }) {
 }
 
 function Causes({ group }: { group: Group }) {
-  const parts = group.parts.filter((part) => part.variance_share >= LEAST_VARIANCE_SHARE);
+  const parts = group.parts.filter((part) => Math.abs(part.variance_share) >= LEAST_VARIANCE_SHARE);
   const isSampled = group.sampled < group.measured;
   const keepOnly = ({ where }: Factor) =>
     go(() => {
@@ -88,6 +87,12 @@ function Causes({ group }: { group: Group }) {
       )}
       <SetAside attributes={group.set_aside} />
       {parts.length > 0 && <Table label="Parts that vary" columns={PART_COLUMNS} rows={parts} />}
+      {parts.some((part) => part.variance_share < 0) && (
+        <p>
+          A part with a negative share is shorter in the slow ones, as when the path goes another
+          way. The shares sum to 100%.
+        </p>
+      )}
     </Card>
   );
 }
@@ -120,7 +125,11 @@ export function Overview({ group }: SectionProps) {
           )}
         </Card>
         <Card title="On the critical path">
-          <Table label="Steps on the path" columns={PATH_COLUMNS} rows={group.critical_path} />
+          {group.critical_path.length > 0 ? (
+            <Table label="Steps on the path" columns={PATH_COLUMNS} rows={group.critical_path} />
+          ) : (
+            <p>No step took any time.</p>
+          )}
         </Card>
       </div>
       <div class="card-column">

@@ -11,8 +11,21 @@ export function percentAt(view: TimeSpan, ns: number): number {
   return (100 * (ns - view.fromNs)) / lengthOf(view);
 }
 
-export function PathPieces({ pieces }: { pieces: Piece[] }) {
-  return pieces.map(({ from, to, category, isUnexplained }, index) => (
+/** A merged piece is as strong as it is full, down to this. */
+const FAINTEST = 0.25;
+/** The room that a piece needs for its category, and for its length too. */
+const NAME_PX = 62;
+const NAME_AND_LENGTH_PX = 112;
+
+function pieceLabel({ from, to, category, durationNs, isUnexplained }: Piece, axisPx: number) {
+  const widthPx = (to - from) * axisPx;
+  if (isUnexplained || widthPx < NAME_PX) return null;
+  if (widthPx < NAME_AND_LENGTH_PX) return category;
+  return `${category} ${formatDuration(durationNs)}`;
+}
+
+export function PathPieces({ pieces, axisPx }: { pieces: Piece[]; axisPx: number }) {
+  return pieces.map(({ from, to, filled, category, isUnexplained }, index) => (
     <i
       key={index}
       class="path-piece"
@@ -21,9 +34,12 @@ export function PathPieces({ pieces }: { pieces: Piece[] }) {
       style={{
         left: `${100 * from}%`,
         width: `${100 * (to - from)}%`,
+        opacity: Math.max(filled / (to - from), FAINTEST),
         backgroundColor: categoryColor(category),
       }}
-    />
+    >
+      {pieceLabel(pieces[index], axisPx)}
+    </i>
   ));
 }
 

@@ -26,7 +26,8 @@ function clockText({ kind, parent_id, clock_error_ns, start_ns, capture_start_ns
   return [
     clock_error_ns && `Within ±${formatDuration(clock_error_ns)} of its parent's`,
     clock_error_ns === null && kind === "serve" && parent_id && "Its error is not known",
-    movedNs !== 0 && `Drawn ${formatSigned(movedNs)} from where the timeline has it`,
+    movedNs !== 0 &&
+      `Drawn ${formatDuration(Math.abs(movedNs))} ${movedNs < 0 ? "earlier" : "later"} than on the timeline`,
   ]
     .filter(Boolean)
     .join("\n");
@@ -46,7 +47,7 @@ export function StepDetails({ transaction, index }: { transaction: Transaction; 
         <h3>
           <Text text={titleOf(step)} />
         </h3>
-        <Action title="Show on the timeline" hint="Enter" run={() => showStep(step)} />
+        <Action title="Show on the timeline" hint="Enter" run={() => showStep(transaction, step)} />
       </header>
       <Facts
         facts={{
@@ -65,7 +66,7 @@ export function StepDetails({ transaction, index }: { transaction: Transaction; 
         <section aria-label="Zones">
           <h3>Zones on its thread</h3>
           {step.zones.map((zone, at) => (
-            <Link key={at} hint="Show it on the timeline" run={() => showZone(zone)}>
+            <Link key={at} hint="Show it on the timeline" run={() => showZone(transaction, zone)}>
               <ZoneName zone={zone} /> <span>{formatDuration(zone.duration_ns)}</span>
             </Link>
           ))}

@@ -8,9 +8,9 @@ import { Action } from "../../panels/common/ZoneActions";
 import { formatMoment } from "../../panels/loops/loopView";
 import { showPage } from "../../state/page";
 import { TraceBox } from "../FilterBar";
-import { BreakdownFigure, Card, formatKnown, Link, OutcomeBadge, titleOf } from "../parts";
+import { BreakdownFigure, Card, Caveats, Link, OutcomeBadge, titleOf } from "../parts";
 import { chooseGroup, closeTransaction, openTransaction, rootId, stepId, traceId } from "../place";
-import { clockNote, missingNote, OUTCOME_NOTES } from "../words";
+import { clockNote, MISSING_CODES, missingNote, outcomeNote } from "../words";
 import { StepDetails } from "./StepDetails";
 import { showStep } from "./timelineLinks";
 import { FITS, fit, ROWS, shownRows, Waterfall } from "./Waterfall";
@@ -34,7 +34,9 @@ function Title({ transaction }: { transaction: Transaction }) {
           <bdi>{titleOf(transaction)}</bdi>
         </Link>
       </h2>
-      <b data-testid="delay">{formatKnown(transaction.delay_ns)}</b>
+      {transaction.delay_ns !== null && (
+        <b data-testid="delay">{formatDuration(transaction.delay_ns)}</b>
+      )}
       <OutcomeBadge outcome={transaction.outcome} />
     </>
   );
@@ -54,9 +56,9 @@ function WaterfallTools() {
 
 /** How it ended, if not well, and what the capture lacks of it. */
 function Doubts({ transaction }: { transaction: Transaction }) {
-  const { outcome, missing, unexplained_ns, other_roots: others, trace_id } = transaction;
+  const { missing, unexplained_ns, other_roots: others, trace_id } = transaction;
   const notes = [
-    OUTCOME_NOTES[outcome],
+    outcomeNote(transaction),
     ...missing.map(missingNote),
     unexplained_ns > 0 && `Data is missing for ${formatDuration(unexplained_ns)}, drawn hatched.`,
     others.length > 0 && `The trace has ${counted(others.length, "other root")}:`,
@@ -82,7 +84,12 @@ function Steps(props: { transaction: Transaction; onChoose: (step: Step) => void
   );
   return (
     <div class="transaction-steps">
-      <Waterfall key={transaction.root_id} {...props} chosen={chosen} onActivate={showStep} />
+      <Waterfall
+        key={transaction.root_id}
+        {...props}
+        chosen={chosen}
+        onActivate={(step) => showStep(transaction, step)}
+      />
       <StepDetails transaction={transaction} index={chosen} />
     </div>
   );
@@ -127,12 +134,16 @@ export function TransactionView() {
           <>
             <div class="panel-scroll transaction">
               <Doubts transaction={transaction} />
+              <Caveats
+                warnings={transaction.warnings.filter(({ code }) => !MISSING_CODES.has(code))}
+              />
               {transaction.delay_ns !== null && <Summary transaction={transaction} />}
               <Steps transaction={transaction} onChoose={chooseStep} />
             </div>
-            <Footer warnings={transaction.warnings}>
-              {counted(transaction.steps.length, "step")} from {formatMoment(transaction.start_ns)}.
-              The critical path is in colour.
+            <Footer>
+              {counted(transaction.steps.length, "step")}, starting at{" "}
+              {formatMoment(transaction.start_ns)}.
+              {transaction.segments.length > 0 && " The critical path is in colour."}
             </Footer>
           </>
         )}
@@ -161,7 +172,7 @@ function OpenWaterfall() {
             <Action title="Open as a page" hint="T" run={() => showPage("Transactions")} />
           </header>
           <div class="panel-scroll transaction">
-            <Steps transaction={transaction} onChoose={showStep} />
+            <Steps transaction={transaction} onChoose={(step) => showStep(transaction, step)} />
           </div>
         </>
       )}

@@ -158,7 +158,10 @@ export function Waterfall(props: {
         <span class="waterfall-track">
           {endMark}
           <StepBar step={step} view={view} />
-          <PathPieces pieces={piecesOf(segments, index, closed ? ends[index] : index + 1, view)} />
+          <PathPieces
+            pieces={piecesOf(segments, index, closed ? ends[index] : index + 1, view)}
+            axisPx={sight.axisPx}
+          />
         </span>
       </div>
     );
@@ -181,7 +184,7 @@ export function Waterfall(props: {
           <span class="step-duration">{delayNs !== null && formatDuration(delayNs)}</span>
           <div ref={axis} class="waterfall-track">
             {sight.axisPx > 0 && <Ticks view={view} startNs={startNs} widthPx={sight.axisPx} />}
-            <PathPieces pieces={piecesOf(segments, 0, steps.length, view)} />
+            <PathPieces pieces={piecesOf(segments, 0, steps.length, view)} axisPx={0} />
           </div>
         </div>
         {listed.slice(firstRow, endRow).map(row)}

@@ -1,20 +1,21 @@
 import type { Label, Transaction, TransactionWhy } from "../../api/transactions";
 import { formatDuration } from "../../format";
 import { Loaded } from "../../panels/common/states";
-import { clipped, counted, formatShare } from "../../panels/common/text";
+import { counted, formatShare } from "../../panels/common/text";
 import { useReport } from "../../panels/common/useReport";
 import { Card, formatSigned, StepName } from "../parts";
 import { stepId } from "../place";
+import { factorText } from "../words";
 
 const MOST_CAUSES = 4;
 const MOST_FACTORS = 2;
 
-function summary({ duration_ns, typical_ns, typical_count, rank }: TransactionWhy): string {
-  if (typical_count === 0) return "No other of its name has completed, so none is typical.";
+function summary({ duration_ns, typical_ns, rank }: TransactionWhy): string {
   const excessNs = duration_ns - typical_ns;
   const gap = `${formatDuration(Math.abs(excessNs))} ${excessNs < 0 ? "less" : "more"} than`;
   const start = excessNs === 0 ? "As long as" : gap;
-  return `${start} the typical ${formatDuration(typical_ns)}; ${formatShare(rank)} of its group are faster.`;
+  const faster = rank > 0 ? `${formatShare(rank)} of its group are` : "none of its group is";
+  return `${start} the typical ${formatDuration(typical_ns)}; ${faster} faster.`;
 }
 
 /** Of the steps with that label, the one that is longest on the path. */
@@ -46,7 +47,9 @@ function Causes({ why, transaction }: { why: TransactionWhy; transaction: Transa
               <b>{formatSigned(cause.excess_ns)}</b>
               <StepName step={cause} category={cause.kind} />
               <span class="panel-dim">
-                {cause.typical_ns > 0 ? `typically ${formatDuration(cause.typical_ns)}` : "new"}
+                {cause.typical_ns > 0
+                  ? `typically ${formatDuration(cause.typical_ns)}`
+                  : "typically off the path"}
               </span>
             </button>
           </li>
@@ -68,16 +71,24 @@ function Causes({ why, transaction }: { why: TransactionWhy; transaction: Transa
 export function Why({ transaction }: { transaction: Transaction }) {
   const { trace_id: trace, root_id: root } = transaction;
   const report = useReport<TransactionWhy>("why", { trace, root });
+  // As for a failure of which no other has completed. It is no fault of the page.
+  if (report.error !== null && transaction.outcome !== "completed") {
+    return (
+      <Card title="Why">
+        <p>It cannot be explained: {report.error}</p>
+      </Card>
+    );
+  }
   return (
     <Card title="Why">
       <Loaded report={report}>
         {(why) => (
           <>
             <p class="why-lead">{summary(why)}</p>
-            {why.typical_count > 0 && <Causes why={why} transaction={transaction} />}
+            <Causes why={why} transaction={transaction} />
             {why.factors.slice(0, MOST_FACTORS).map((factor) => (
               <p key={factor.where}>
-                It has <bdi class="why-lead">{clipped(factor.where)}</bdi>. Those take{" "}
+                It has <bdi class="why-lead">{factorText(factor)}</bdi>. Those take{" "}
                 {formatDuration(factor.slow_mean_ns)} on average, and the others{" "}
                 {formatDuration(factor.other_mean_ns)}.
               </p>

@@ -58,6 +58,12 @@ test("very many segments make few pieces, with no gap, that look like the longes
   expect(new Set(pieces.map(({ category }) => category))).toEqual(new Set(["query"]));
 });
 
+test("a merged piece tells how little of it is its step's own time", () => {
+  const segments = Array.from({ length: 10_000 }, (_, i) => segment(0, 10 * i, 1));
+  const pieces = piecesOf(segments, 0, 1, { fromNs: 0, toNs: 100_000 });
+  expect(pieces.reduce((sum, { filled }) => sum + filled, 0)).toBeCloseTo(0.1);
+});
+
 test("the view fits all, the delay, or a step with the queue that follows it", () => {
   const steps = [
     { start_ns: 100, duration_ns: 10 },

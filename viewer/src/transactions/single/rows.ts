@@ -62,7 +62,11 @@ export interface Piece {
   from: number;
   to: number;
   category: Category;
+  /** Of its segment, which the view may cut. */
+  durationNs: number;
   isUnexplained: boolean;
+  /** How much of the view its segments fill: less than `to - from` if they have gaps. */
+  filled: number;
 }
 
 /** Narrower pieces than this share of the view are merged, which bounds the elements of a row. */
@@ -82,13 +86,13 @@ export function piecesOf(
     if (step < first || step >= end) continue;
     const [from, to] = [share(start_ns), share(start_ns + duration_ns)];
     if (to === from) continue;
-    const look = { category, isUnexplained: is_unexplained };
+    const look = { category, durationNs: duration_ns, isUnexplained: is_unexplained };
     const last = pieces.at(-1);
     if (last && to - last.from <= NARROWEST_PIECE) {
-      Object.assign(last, { to }, to - from > longest && look);
+      Object.assign(last, { to, filled: last.filled + to - from }, to - from > longest && look);
       longest = Math.max(longest, to - from);
     } else {
-      pieces.push({ from, to, ...look });
+      pieces.push({ from, to, filled: to - from, ...look });
       longest = to - from;
     }
   }
