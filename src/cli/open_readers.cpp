@@ -9,6 +9,8 @@ namespace tickline::cli {
 
 std::unique_ptr<server::ReaderPool> open_readers(const std::vector<std::string>& paths) {
   std::string name = input_name(paths.at(0));
+  // The viewer shows what follows the last slash.
+  while (name.size() > 1 && name.ends_with('/')) name.pop_back();
   if (paths.size() > 1) name += fmt::format(" and {} more", paths.size() - 1);
   StatusLine status;
   const InputCapture capture(paths, status.progress(name));
