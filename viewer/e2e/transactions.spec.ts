@@ -163,7 +163,7 @@ test("names and attributes stay text, and a narrow window does not overflow", as
     await expect(transactions(page).locator("img, script")).toHaveCount(0);
     expect(await overflowing()).toEqual([]);
   }
-  await page.getByRole("button", { name: "a&b=#c 2" }).click();
+  await page.getByRole("button", { name: "a&b=#c ×2" }).click();
   await expect(transactions(page)).toContainText("2 transactions in 1 group");
   await page.reload();
   await expect(transactions(page)).toContainText("2 transactions in 1 group");

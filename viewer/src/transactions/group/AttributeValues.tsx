@@ -26,7 +26,7 @@ export function AttributeValues({ group: { attributes, sampled, measured } }: Se
                   title={`Keep only those with ${clipped(equality(key, value))}`}
                   onClick={() => addCondition(equality(key, value))}
                 >
-                  <bdi>{clipped(value) || '""'}</bdi> <small>{formatCount(count)}</small>
+                  <bdi>{clipped(value) || '""'}</bdi> <small>×{formatCount(count)}</small>
                 </button>
               ))}
               {distinct > values.length && <small>of {counted(distinct, "value")}</small>}

@@ -31,7 +31,11 @@ function factorCell(factor: Factor) {
 
 const FACTOR_COLUMNS: Column<Factor>[] = [
   { title: "Attribute", hint: "Its slow side. Click to keep only those", cell: factorCell },
-  shareColumn("Explains", "Of the delay's variance", (factor) => factor.variance_explained),
+  shareColumn(
+    "Explains",
+    "Of the delay's variance, by all its values",
+    (factor) => factor.variance_explained,
+  ),
   countColumn("Count", (factor) => factor.count, { widthPx: 64 }),
   timeColumn("Mean", (factor) => factor.slow_mean_ns, { widthPx: 72, hint: "Of those with it" }),
   timeColumn("Others", (factor) => factor.other_mean_ns, { widthPx: 72, hint: "Their mean" }),
@@ -90,7 +94,7 @@ function Causes({ group }: { group: Group }) {
       {parts.some((part) => part.variance_share < 0) && (
         <p>
           A part with a negative share is shorter in the slow ones, as when the path goes another
-          way. The shares sum to 100%.
+          way.
         </p>
       )}
     </Card>

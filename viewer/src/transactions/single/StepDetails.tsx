@@ -10,6 +10,9 @@ import { formatSigned, Link, titleOf } from "../parts";
 import { addCondition, chooseGroup, go } from "../place";
 import { showStep, showZone } from "./timelineLinks";
 
+/** Less is the rounding of a clock's fit. */
+const LEAST_MOVE_NS = 1000;
+
 /** Its own time on the critical path, by category. */
 function pathText({ segments, steps }: Transaction, index: number): string {
   if (!steps[index].on_path) return segments.length > 0 ? "No: the delay did not wait for it" : "";
@@ -26,7 +29,7 @@ function clockText({ kind, parent_id, clock_error_ns, start_ns, capture_start_ns
   return [
     clock_error_ns && `Within ±${formatDuration(clock_error_ns)} of its parent's`,
     clock_error_ns === null && kind === "serve" && parent_id && "Its error is not known",
-    movedNs !== 0 &&
+    Math.abs(movedNs) >= LEAST_MOVE_NS &&
       `Drawn ${formatDuration(Math.abs(movedNs))} ${movedNs < 0 ? "earlier" : "later"} than on the timeline`,
   ]
     .filter(Boolean)

@@ -88,8 +88,8 @@ export function Why({ transaction }: { transaction: Transaction }) {
             <Causes why={why} transaction={transaction} />
             {why.factors.slice(0, MOST_FACTORS).map((factor) => (
               <p key={factor.where}>
-                It has <bdi class="why-lead">{factorText(factor)}</bdi>. Those take{" "}
-                {formatDuration(factor.slow_mean_ns)} on average, and the others{" "}
+                It has <bdi class="why-lead">{factorText(factor)}</bdi>. Those average{" "}
+                {formatDuration(factor.slow_mean_ns)}, the others{" "}
                 {formatDuration(factor.other_mean_ns)}.
               </p>
             ))}
