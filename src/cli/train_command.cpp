@@ -54,7 +54,7 @@ void write_model(const std::string& path, std::string_view bytes) {
 analysis::train::Training train_on(const std::vector<std::string>& inputs, TimeRange range) {
   StatusLine status;
   const ProgressCallback progress = status.progress(input_name(inputs.front()));
-  const std::unique_ptr<store::Reader> reader = open_input(inputs.front(), progress);
+  const std::unique_ptr<store::Reader> reader = open_inputs(inputs, progress);
   reader->set_progress(progress);
   analysis::train::Training training;
   reader->with_named_damage([&] {
