@@ -54,7 +54,7 @@ lint:
 	@scripts/install-packages build test bench lint
 	$(sources) | xargs -0 clang-format --dry-run --Werror
 	scripts/check_layers.py
-	shellcheck .ci/run scripts/install-packages
+	shellcheck .ci/run scripts/install-packages examples/photos/run examples/photos/session
 	mypy --strict --cache-dir build/mypy scripts/*.py tests/sql/*.py
 	@$(call configure,dev)
 	@$(call build,dev) --target tickline_viewer

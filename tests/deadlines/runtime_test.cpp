@@ -32,13 +32,21 @@ class Serving {
   tl_serve serve_{};
 };
 
-// Of an action that was this long ago, to a server that has answered a probe.
-tl_request sent_request(const char* action, std::chrono::nanoseconds age) {
-  char clock_header[TL_CLOCK_HEADER_BYTES];
-  const std::int64_t sent_ns = tl_probe_sending();
-  tl_answer_probe(clock_header);
-  tl_probe_answered("server", sent_ns, clock_header);
+// A first exchange, from which the client learns the server's clock.
+void meet_the_server() {
+  tl_request request;
+  tl_request_begin(&request, "meet");
+  tl_request_sending(&request, "server");
+  tl_serve serve;
+  tl_serve_begin(&serve, "answer", request.traceparent, request.tracestate, 0);
+  tl_serve_end(&serve, 200, 0);
+  const tl_reply reply{.status = 200, .clock_header = serve.clock_header};
+  tl_request_end(&request, &reply);
+}
 
+// Of an action that was this long ago, to a server that has answered before.
+tl_request sent_request(const char* action, std::chrono::nanoseconds age) {
+  meet_the_server();
   TL_ACTION_AT(action, tl_now_ns() - age.count());
   tl_request request;
   tl_request_begin(&request, "ask");

@@ -63,7 +63,7 @@ void App::fetch(const std::shared_ptr<Request>& request) {
   pool_.post([this, shared = std::make_shared<Handle>(std::move(handle))] {
     tl_curl_probe(shared->get());
     const std::lock_guard lock(mutex_);
-    idle_handles_.push_back(std::move(*shared));
+    if (!idle_handle_) idle_handle_ = std::move(*shared);
   });
 }
 
@@ -80,16 +80,13 @@ void App::parse(const std::shared_ptr<Request>& request, const std::string& resp
 
 App::Handle App::take_handle() {
   const std::lock_guard lock(mutex_);
-  if (idle_handles_.empty()) {
-    CURL* curl = idle_handles_.emplace_back(curl_easy_init(), curl_easy_cleanup).get();
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to);
-    curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT, kTimeoutSeconds);
-    curl_easy_setopt(curl, CURLOPT_PROXY, "");
-  }
-  Handle handle = std::move(idle_handles_.back());
-  idle_handles_.pop_back();
+  if (idle_handle_) return std::move(idle_handle_);
+  Handle handle(curl_easy_init(), curl_easy_cleanup);
+  curl_easy_setopt(handle.get(), CURLOPT_WRITEFUNCTION, append_to);
+  curl_easy_setopt(handle.get(), CURLOPT_FAILONERROR, 1L);
+  curl_easy_setopt(handle.get(), CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(handle.get(), CURLOPT_TIMEOUT, kTimeoutSeconds);
+  curl_easy_setopt(handle.get(), CURLOPT_PROXY, "");
   return handle;
 }
 

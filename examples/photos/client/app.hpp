@@ -6,7 +6,6 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <vector>
 
 #include "screen.hpp"
 #include "task_queue.hpp"
@@ -40,7 +39,7 @@ class App {
   std::string service_url_;
   Screen screen_;
   std::mutex mutex_;
-  std::vector<Handle> idle_handles_;  // Each keeps its connection.
+  Handle idle_handle_{nullptr, curl_easy_cleanup};  // It keeps its connection.
   TaskQueue ui_{"ui", 1};
   TaskQueue pool_{"pool", 3};
 };

@@ -35,12 +35,16 @@ OwnWork::~OwnWork() {
   work_ns += read_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns_;
 }
 
-Usage::Usage() : start_cpu_ns_(read_ns(CLOCK_PROCESS_CPUTIME_ID)), start_work_ns_(work_ns) {}
+Usage::Usage()
+    : start_cpu_ns_(read_ns(CLOCK_PROCESS_CPUTIME_ID)),
+      start_work_ns_(work_ns),
+      start_wall_ns_(read_ns(CLOCK_MONOTONIC)) {}
 
 void Usage::print() const {
   const std::int64_t cpu_ns = read_ns(CLOCK_PROCESS_CPUTIME_ID) - start_cpu_ns_;
-  std::printf("usage %" PRId64 " %" PRId64 " %" PRId64 "\n", cpu_ns, work_ns - start_work_ns_,
-              peak_resident_bytes());
+  std::printf("usage %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 "\n", cpu_ns,
+              work_ns - start_work_ns_, peak_resident_bytes(),
+              read_ns(CLOCK_MONOTONIC) - start_wall_ns_);
 }
 
 }  // namespace photos

@@ -24,12 +24,13 @@ class Usage {
  public:
   Usage();
 
-  // "usage  CPU ns  own work's ns  peak resident bytes", on stdout.
+  // "usage  CPU ns  own work's ns  peak resident bytes  wall ns", on stdout.
   void print() const;
 
  private:
   std::int64_t start_cpu_ns_;
   std::int64_t start_work_ns_;
+  std::int64_t start_wall_ns_;
 };
 
 }  // namespace photos
