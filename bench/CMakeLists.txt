@@ -26,6 +26,12 @@ set_property(SOURCE measures/timeline.cpp PROPERTY COMPILE_DEFINITIONS
 set_property(SOURCE measures/deadlines.cpp PROPERTY COMPILE_DEFINITIONS
              "TICKLINE_PHOTOS_SESSION=\"${PROJECT_SOURCE_DIR}/examples/photos/session\"")
 
+add_executable(deadline_calls deadline_calls.cpp)
+target_link_libraries(deadline_calls PRIVATE bench_common tickline::runtime tickline_analysis)
+add_dependencies(tickline_bench deadline_calls photos)
+set_property(SOURCE harness/photo_session.cpp PROPERTY COMPILE_DEFINITIONS
+             "TICKLINE_PHOTOS_SESSION=\"${PROJECT_SOURCE_DIR}/examples/photos/session\"")
+
 tickline_add_workload(tickline tickline::runtime)
 tickline_add_workload(plain)
 target_include_directories(workload_plain PRIVATE "${PROJECT_SOURCE_DIR}/include")

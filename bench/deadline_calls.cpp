@@ -43,8 +43,8 @@ analysis::train::Training train_large_model(std::mt19937_64& random) {
   return analysis::train::train(std::move(replies));
 }
 
-// The request stays open.
-tl_context serve_a_client(std::mt19937_64& random) {
+// The request stays open, unless it is answered, which tells the client of the server's clock.
+tl_context serve_a_client(std::mt19937_64& random, bool answers) {
   tl_process_attribute_text("device", std::to_string(random() % kNames).c_str());
   tl_process_attribute_text("network", std::to_string(random() % kNames).c_str());
   tl_step action = tl_action_begin("search");
@@ -54,7 +54,13 @@ tl_context serve_a_client(std::mt19937_64& random) {
   tl_serve serve;
   tl_serve_begin(&serve, "answer", request.traceparent, request.tracestate, 0);
   const tl_context context = tl_current_context();
-  tl_step_detach(&serve.step);
+  if (answers) {
+    tl_serve_end(&serve, 200, 0);
+    const tl_reply reply{.status = 200, .clock_header = serve.clock_header};
+    tl_request_end(&request, &reply);
+  } else {
+    tl_step_detach(&serve.step);
+  }
   tl_step_end(&action);
   return context;
 }
@@ -63,12 +69,9 @@ void run(std::int64_t count) {
   std::mt19937_64 random(1);
   const analysis::train::Training training = train_large_model(random);
   tl_load_model_bytes(training.model.data(), training.model.size());
-  char clock_header[TL_CLOCK_HEADER_BYTES];
-  const std::int64_t sent_ns = tl_probe_sending();
-  tl_answer_probe(clock_header);
-  tl_probe_answered("server", sent_ns, clock_header);
+  serve_a_client(random, true);
   std::vector<tl_context> contexts(kClients);
-  std::ranges::generate(contexts, [&] { return serve_a_client(random); });
+  std::ranges::generate(contexts, [&] { return serve_a_client(random, false); });
 
   double unanswered = 0;
   const auto report = [&](const char* key, auto call) {

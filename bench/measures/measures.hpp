@@ -26,6 +26,8 @@ MeasureFunction measure_search;                                  // search.cpp
 MeasureFunction measure_timeline;                                // timeline.cpp
 MeasureFunction measure_why;                                     // why.cpp
 MeasureFunction measure_cycle_cost, measure_cycles;              // cycles.cpp
+MeasureFunction measure_deadline_cost, measure_deadlines;        // deadlines.cpp
+MeasureFunction measure_tracking_overhead;                       // tracking_overhead.cpp
 
 struct Measure {
   std::string_view name;
@@ -51,6 +53,9 @@ inline constexpr std::array kMeasures{
     Measure{"why", measure_why, false},
     Measure{"cycle-cost", measure_cycle_cost, false},
     Measure{"cycles", measure_cycles, false},
+    Measure{"deadline-cost", measure_deadline_cost, false},
+    Measure{"deadlines", measure_deadlines, false},
+    Measure{"tracking-overhead", measure_tracking_overhead, false},
     Measure{"go", measure_go, false},
 };
 

@@ -21,7 +21,8 @@ TEST(Bench, RunsEveryMeasure) {
        {"paced: allocations", "paced: locks", "lossless: zones miscounted",
         "startup: processes lost", "game: zones miscounted", "game zones, miscounted",
         "empty zones, miscounted", "import: zones miscounted", "sql: zones miscounted",
-        "search: hits miscounted", "cycle: allocations", "glitches miscounted"}) {
+        "search: hits miscounted", "cycle: allocations", "glitches miscounted",
+        "deadline: calls unanswered"}) {
     EXPECT_THAT(result.out, ContainsRegex(count + " +0 +0 +met"));
   }
   EXPECT_THAT(result.out, HasSubstr("unrecorded: zone"));
