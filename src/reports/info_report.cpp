@@ -180,16 +180,31 @@ std::string groups_text(const Catalog& catalog, const Style& style) {
   return listing(table, catalog.groups.size(), style);
 }
 
+// Many devices have the same name, so this is what tells their clocks apart.
+std::string processes_on(const Catalog& catalog, ClockId clock) {
+  const auto first = std::ranges::find(catalog.processes, clock, &Process::clock);
+  if (first == catalog.processes.end()) return "-";
+  const auto others = std::ranges::count(catalog.processes, clock, &Process::clock) - 1;
+  return fmt::format("{} {}{}", first->name, first->pid,
+                     others > 0 ? fmt::format(" and {} more", others) : "");
+}
+
 std::string clocks_text(const Catalog& catalog, const Style& style) {
   if (catalog.clocks.size() < 2) return "";
-  Table table({{"clock", Table::Align::kLeft}, {"offset"}, {"drift"}, {"error bound"}});
-  table.add_row({catalog.clocks[0].name, "-", "-", "main clock"});
+  Table table({{"clock", Table::Align::kLeft},
+               {"offset"},
+               {"drift"},
+               {"error bound"},
+               {"processes", Table::Align::kLeft}});
+  table.add_row(
+      {catalog.clocks[0].name, "-", "-", "main clock", processes_on(catalog, kMainClock)});
   for (std::uint32_t id = 1; id < std::min(catalog.clocks.size(), kListedRows); ++id) {
     const Clock& clock = catalog.clocks[id];
     const std::optional<Nanos> error_ns = store::error_between(catalog, ClockId{id}, kMainClock);
     table.add_row({clock.name, format_duration(clock.offset_ns),
                    fmt::format("{:.1f} ppm", clock.drift * 1e6),
-                   error_ns ? format_duration(*error_ns) : "unknown: no probes"});
+                   error_ns ? format_duration(*error_ns) : "unknown: no probes",
+                   processes_on(catalog, ClockId{id})});
   }
   return listing(table, catalog.clocks.size(), style);
 }

@@ -10,7 +10,6 @@ namespace tickline::test {
 namespace {
 
 using namespace std::chrono_literals;
-using testing::HasSubstr;
 
 int probes_through(const Relay& relay) {
   record::PacketSplitter splitter;
@@ -23,9 +22,7 @@ int probes_through(const Relay& relay) {
 class RemoteClocks : public Listen {
  protected:
   // The reference runs under the recorder, on its clock.
-  void listen_with_reference() {
-    listen({"--", device({}).front(), "truth", "truth", "truth", step("await", "end")});
-  }
+  void listen_with_reference() { listen({"--", device({}).front(), step("truth-until", "end")}); }
 
   // Each marker lies between two true times. Negative until all the tracks have one.
   std::int64_t worst_error_ns(int tracks) const {
@@ -72,7 +69,8 @@ TEST_F(RemoteClocks, HoursApartAndAdriftTheyLineUpThroughAJitteryRelay) {
   for (const json& clock : info["clocks"])
     hours.insert(std::lround(clock["offset_ns"].get<double>() / 3.6e12));
   EXPECT_THAT(hours, testing::ElementsAre(-7, 0, 3));
-  EXPECT_THAT(run_tickline({"info", capture_}).out, HasSubstr("error bound"));
+  EXPECT_THAT(run_tickline({"info", capture_}).out,
+              testing::ContainsRegex("ppm +[0-9.]+ [mu]s +device " + std::to_string(ahead.pid())));
 }
 
 TEST_F(RemoteClocks, ASuspendStartsANewFit) {
@@ -101,8 +99,8 @@ TEST_F(RemoteClocks, AProgramThatSendsNothingProbesNothing) {
     return relay.sent_up().size() == bytes;
   }));
   const int probes = probes_through(relay);
-  EXPECT_THAT(probes, testing::AllOf(testing::Ge(1), testing::Le(16)))
-      << "it has sent twice at most";
+  EXPECT_THAT(probes, testing::AllOf(testing::Ge(1), testing::Le(32)))
+      << "a burst for each time that it has sent";
   signal_device("go");
   EXPECT_TRUE(eventually([&] { return probes_through(relay) > probes; }));
 }

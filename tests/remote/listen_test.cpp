@@ -49,6 +49,13 @@ TEST_F(Listen, RecordsACommandTooAndEndsWithIt) {
   EXPECT_EQ(zones("inner"), 8);
 }
 
+TEST_F(Listen, AnAddressWithoutAPortIsTheViewers) {
+  listen({"--view", "--no-open", "--listen", "127.0.0.2"});
+  run(device({"work=5", "flush"}), to(address_));
+  EXPECT_THAT(stop().err, HasSubstr("the viewer is at http://127.0.0.2:"));
+  EXPECT_EQ(zones("inner"), 5);
+}
+
 TEST_F(Listen, RefusesBadOptionsBeforeItMakesACapture) {
   const auto complaint = [&](Words options) {
     options.insert(options.begin(), {"record", "-o", capture_});
@@ -64,6 +71,8 @@ TEST_F(Listen, RefusesBadOptionsBeforeItMakesACapture) {
   EXPECT_THAT(complaint({"--listen", "0", "--rotate-size", "5"}), HasSubstr("1MiB"));
   EXPECT_THAT(complaint({"--listen", "0", "--token-file", folder_.write("empty", "\n")}),
               HasSubstr("no token"));
+  EXPECT_THAT(complaint({"--listen", "0", "--listen", "1"}), HasSubstr("one address"));
+  EXPECT_THAT(complaint({"--listen", "0", "--token", "secret"}), HasSubstr("--token-file"));
   const Relay taken("", {});
   EXPECT_THAT(complaint({"--listen", taken.address()}), HasSubstr("in use"));
 }

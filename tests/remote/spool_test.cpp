@@ -156,6 +156,7 @@ TEST_F(Spool, EveryFileDecodesAloneAtTheTrueDepth) {
     EXPECT_EQ(alone.numbers(), range(10 * index, 10 * index + 10));
     EXPECT_EQ(alone.zones.back().depth, 2);
     EXPECT_EQ(alone.warnings.contains("earlier_events_elsewhere"), index != 0);
+    EXPECT_EQ(alone.warnings.contains("later_events_elsewhere"), index != 4);
     EXPECT_THAT(alone.gaps, IsEmpty());
   }
 }
@@ -259,7 +260,7 @@ TEST_F(Spool, HandsOverEachFileAndThatOfAKilledProgramAtTheNextStart) {
   EXPECT_THAT(files_in(spool_), ElementsAre(left[0]));
   const Imported uploaded(files_in(uploads.path()));
   EXPECT_THAT(uploaded.numbers(), SizeIs(12));
-  EXPECT_THAT(uploaded.warning_codes(), ElementsAre("spool_cut_short"));
+  EXPECT_THAT(uploaded.warning_codes(), ElementsAre("later_events_elsewhere", "spool_cut_short"));
   EXPECT_TRUE(uploaded.complete);
 }
 

@@ -93,9 +93,12 @@ class Importer {
   // Returns false if the sink has it already.
   bool read(const std::string& name, const SpoolImport::Open& open, const std::string& source) {
     if (sink_.add_source(source)) {
-      if (read_new(name, open)) sink_.add_source(source + ":whole");
+      const bool is_whole = read_new(name, open);
+      if (is_whole) sink_.add_source(source + ":whole");
+      last_whole_file_ = is_whole ? name : "";
       return true;
     }
+    last_whole_file_.clear();
     if (run_) run_->pass_over_part();
     if (measure(open).is_whole && sink_.add_source(source + ":whole")) {
       warn("spool_cut_short",
@@ -105,6 +108,12 @@ class Importer {
   }
 
   void end_run() {
+    if (run_ && !run_->has_ended() && !last_whole_file_.empty()) {
+      warn(
+          "later_events_elsewhere",
+          fmt::format("the program that wrote {} ran on, and its later events did not come with it",
+                      last_whole_file_));
+    }
     if (run_) run_->cut();
     decode();
   }
@@ -150,6 +159,7 @@ class Importer {
   Decoder decoder_;
   RunOutput output_;
   std::optional<RunReader> run_;
+  std::string last_whole_file_;  // Empty if the last one has another warning, or was left out.
 };
 
 }  // namespace
