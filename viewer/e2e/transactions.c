@@ -1,5 +1,6 @@
 // An editor. Six saves hand a write to another thread; then one fails, one is abandoned and one
-// never updates the screen. A fiber runs a spell check. With an argument it saves for a minute.
+// never updates the screen. A fiber runs a spell check, within an async span. With an argument it
+// saves for a minute.
 
 #include <pthread.h>
 #include <tickline/transactions.h>
@@ -55,6 +56,8 @@ int main(int argc, char** argv) {
   save_badly(tl_fail, "the disk is full");
   save_badly(tl_abandon, "the window was closed");
   save_badly(NULL, NULL);
+  TL_SPAN_BEGIN("proofread", 1);
   check_spelling();
+  TL_SPAN_END(1);
   return 0;
 }

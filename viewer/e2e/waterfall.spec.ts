@@ -101,8 +101,13 @@ test("what a trace lacks is said", async ({ page, openJson }) => {
 
 test("a recorded step leads to its span and its zones, and back", async ({ page, editor }) => {
   await page.goto(editor.url);
-  await expect(header(page, "Fibers")).toBeVisible();
+  const laneFilter = page.getByLabel("Filter lanes");
+  await laneFilter.fill("fibers");
   await expect(header(page, "speller")).toBeVisible();
+  await laneFilter.fill("async");
+  await expect(header(page, "async")).toBeVisible();
+  await laneFilter.clear();
+  await laneFilter.blur();
   await page.keyboard.press("t");
   await expect(page.locator(".outcome-counts > *")).toHaveText([
     "6 completed",
@@ -121,6 +126,7 @@ test("a recorded step leads to its span and its zones, and back", async ({ page,
   await page.goBack();
 
   await button(transactions(page), "Newest").click();
+  await expect(tableRows(page, "Transactions").first()).toContainText("no update");
   await tableRows(page, "Transactions").filter({ hasText: "completed" }).first().click();
   await expect(breakdown(page)).toContainText(["app", "queue", "disk"]);
   await stepRow(page, "flush").click();

@@ -144,7 +144,7 @@ export function Compare({ group }: SectionProps) {
         )}
       </div>
       <Loaded report={report}>
-        {({ transactions, warnings }, { before = baseline, after = status.value?.name }) => (
+        {({ transactions, warnings }, { before = "The baseline", after = "This capture" }) => (
           <>
             {/* Of two values, the page has told the rest. */}
             <Caveats warnings={warnings.filter(({ code }) => !sides || code === "no_match")} />

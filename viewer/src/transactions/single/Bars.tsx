@@ -61,15 +61,19 @@ export function StepBar({ step, view }: { step: Step; view: TimeSpan }) {
 
 /** Against the timeline, whose labels are longer. */
 const TICK_DENSITY = 1.5;
+/** A tick nearer to the edge would lose the end of its label. */
+const LABEL_PX = 48;
 
 /** Round times since the transaction's start. */
 export function Ticks(props: { view: TimeSpan; startNs: number; widthPx: number }) {
   const view = shifted(props.view, -props.startNs);
-  return ticksFor(view, TICK_DENSITY * props.widthPx, cyclesPerNs()).map(
-    ({ timeNs, label, isOffset }) => (
+  const lastPercent = 100 * (1 - LABEL_PX / props.widthPx);
+  const ticks = ticksFor(view, TICK_DENSITY * props.widthPx, cyclesPerNs());
+  return ticks
+    .filter(({ timeNs }) => percentAt(view, timeNs) <= lastPercent)
+    .map(({ timeNs, label, isOffset }) => (
       <span key={timeNs} class="waterfall-tick" style={{ left: `${percentAt(view, timeNs)}%` }}>
         {isOffset && view.fromNs > 0 ? label : timeNs === 0 ? "0" : formatDuration(timeNs)}
       </span>
-    ),
-  );
+    ));
 }
