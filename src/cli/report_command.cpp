@@ -9,6 +9,9 @@ namespace {
 
 constexpr Option kBaselineOption{Option::Kind::kPositional, "baseline", "BASELINE",
                                  "The earlier run: a capture or a trace"};
+constexpr Option kJoinedFilesOption{
+    Option::Kind::kPositionals, "file", "FILE",
+    "Captures, traces, spools or folders of spools, read as one; - is standard input"};
 
 int run(const reports::Report& report, const Arguments& arguments) {
   StatusLine status;
@@ -16,20 +19,21 @@ int run(const reports::Report& report, const Arguments& arguments) {
     status.erase();
     print_result(text);
   };
-  const auto read = [&status](const std::string& path,
+  const auto read = [&status](const std::vector<std::string>& paths,
                               const std::function<void(store::Reader&)>& ask) {
-    const ProgressCallback progress = status.progress(input_name(path));
-    const std::unique_ptr<store::Reader> reader = open_input(path, progress);
+    const ProgressCallback progress = status.progress(input_name(paths.at(0)));
+    const std::unique_ptr<store::Reader> reader = open_inputs(paths, progress);
     reader->set_progress(progress);
     reader->with_named_damage([&] { ask(*reader); });
   };
+  const auto read_one = [&read](const std::string& path, const auto& ask) { read({path}, ask); };
   const reports::Query query = report.prepare(arguments, {.json = arguments.has("json"),
                                                           .width = terminal_width(STDOUT_FILENO),
                                                           .stream = print,
-                                                          .read_baseline = read});
+                                                          .read_baseline = read_one});
   expect_one_standard_input(arguments);
   reports::Answer answer;
-  read(arguments.text("file").value_or(""), [&](store::Reader& reader) { answer = query(reader); });
+  read(arguments.texts("file"), [&](store::Reader& reader) { answer = query(reader); });
   print(answer.body);
   print_warnings(answer.warnings);
   if (!answer.failure.empty()) throw Error(answer.failure);
@@ -39,7 +43,9 @@ int run(const reports::Report& report, const Arguments& arguments) {
 }  // namespace
 
 Command report_command(const reports::Report& report) {
-  std::vector<Option> options{kFileOption};
+  // A transaction may be spread over the files of several machines.
+  const bool joins_files = report.name == "transactions" || report.name == "why";
+  std::vector<Option> options{joins_files ? kJoinedFilesOption : kFileOption};
   if (report.compares) options.insert(options.begin(), kBaselineOption);
   options.insert(options.end(), report.options.begin(), report.options.end());
   options.push_back(kJsonOption);
