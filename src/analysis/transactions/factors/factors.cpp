@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "analysis/transactions/condition.hpp"
 #include "analysis/transactions/factors/false_causes.hpp"
@@ -25,6 +26,8 @@ struct Candidate {
   RowSet slow_rows;     // On the slow side of it.
   RowSet carrier_rows;  // That have a step of the kind that carries it.
   double explained_by_carrier = 0;
+  bool is_discounted = false;             // By that.
+  std::optional<std::string> comes_with;  // The factor that brings about its step.
 };
 
 // Whether two sets are nearly the same, or nearly each other's complement.
@@ -66,39 +69,43 @@ class FactorSearch {
     const auto label = [&](CellPlace place) { return whole.label_at(place); };
     const bool has_one_label = std::ranges::all_of(
         places, [&](CellPlace place) { return label(place) == label(places.front()); });
-    best_.reset();
+    const std::size_t earlier_candidates = candidates_.size();
     reason_.reset();
     consider(key, meaning, whole,
-             has_one_label ? std::optional(label(places.front())) : std::nullopt);
+             has_one_label ? std::optional(label(places.front())) : std::nullopt, false);
     // The same value may matter on one step and not on another.
     if (!has_one_label) std::ranges::stable_sort(places, {}, label);
     for (auto first = places.begin(); !has_one_label && first != places.end();) {
       const auto last = std::ranges::upper_bound(first, places.end(), label(*first), {}, label);
-      consider(key, meaning, Column(sample_, {first, last}), label(*first));
+      consider(key, meaning, Column(sample_, {first, last}), label(*first), true);
       first = last;
     }
-    if (best_) {
-      candidates_.push_back(std::move(*best_));
-    } else if (reason_) {
+    if (reason_ && candidates_.size() == earlier_candidates)
       found_.set_aside.push_back({key, *reason_});
-    }
   }
 
   Factors finish() {
     rank();
     for (Candidate& candidate : candidates_) discount_carrier(candidate);
     rank();
+    std::set<std::string> keys;
     for (Candidate& candidate : candidates_) {
-      if (candidate.factor.variance_explained < kLeastVarianceExplained) break;
-      found_.ranked.push_back(std::move(candidate.factor));
+      if (!keys.insert(candidate.factor.key).second) continue;
+      if (candidate.factor.variance_explained >= kLeastVarianceExplained) {
+        found_.ranked.push_back(std::move(candidate.factor));
+      } else {
+        found_.set_aside.push_back(
+            {candidate.factor.key, Reason::kComesWith, candidate.comes_with});
+      }
     }
     found_.sampled = sample_.size();
     return std::move(found_);
   }
 
  private:
+  // `is_shared`: other steps have the key too, so that this one is there is not the key's doing.
   void consider(const std::string& key, const KeyMeaning& meaning, const Column& column,
-                std::optional<LabelId> step) {
+                std::optional<LabelId> step, bool is_shared) {
     const bool is_unique = is_identifier(column, meaning);
     const bool is_quantity =
         column.is_numeric && column.levels.size() > 2 && !meaning.is_identifier;
@@ -114,16 +121,22 @@ class FactorSearch {
       reason_ = Reason::kIdentifier;
     }
     if (split.variance_explained < kLeastVarianceExplained) return;
-    // On a tie, to name the step says more.
-    if (best_ && split.variance_explained < best_->factor.variance_explained - 1e-9) return;
+    Candidate candidate{factor_of(key, column, split, step), slow_rows(column, split)};
+    note_carriers(column, split, candidate);
+    if (is_shared && candidate.explained_by_carrier > 0) {
+      candidate.factor.variance_explained -= candidate.explained_by_carrier;
+      candidate.is_discounted = true;
+      if (candidate.factor.variance_explained < kLeastVarianceExplained ||
+          split.side == Side::kAbsent)
+        return;
+    }
     if (follows_time(column, meaning)) {
       reason_ = Reason::kFollowsTime;
     } else if (is_unique && !is_quantity ? meaning.is_duration
                                          : restates_duration(column, meaning)) {
       reason_ = Reason::kRestatesDuration;
     } else {
-      best_ = Candidate{factor_of(key, column, split, step), slow_rows(column, split)};
-      note_carriers(column, split, *best_);
+      candidates_.push_back(std::move(candidate));
     }
   }
 
@@ -195,32 +208,30 @@ class FactorSearch {
   // A cache miss adds a query, and every attribute of the query then marks the slow ones. They
   // keep only what they explain beyond that.
   void discount_carrier(Candidate& candidate) {
-    if (candidate.explained_by_carrier < kLeastVarianceExplained) return;
+    if (candidate.is_discounted || candidate.explained_by_carrier < kLeastVarianceExplained) return;
     const auto cause = std::ranges::find_if(candidates_, [&](const Candidate& other) {
-      return &other != &candidate &&
+      return other.factor.key != candidate.factor.key &&
              2 * other.explained_by_carrier < other.factor.variance_explained &&
              coincide(other.slow_rows, candidate.carrier_rows);
     });
     if (cause == candidates_.end()) return;
     candidate.factor.variance_explained -= candidate.explained_by_carrier;
-    if (candidate.factor.variance_explained < kLeastVarianceExplained) {
-      found_.set_aside.push_back({candidate.factor.key, Reason::kComesWith, cause->factor.key});
-    }
+    candidate.comes_with = cause->factor.key;
   }
 
+  // On a tie, to name the step says more.
   void rank() {
     std::ranges::stable_sort(candidates_, std::greater(), [](const Candidate& candidate) {
-      return std::llround(candidate.factor.variance_explained * 1e9);
+      return std::pair(std::llround(candidate.factor.variance_explained * 1e9),
+                       candidate.factor.step.has_value());
     });
   }
 
   std::span<const SampledTransaction> sample_;
   DelayVariance variance_;
-  std::vector<Candidate> candidates_;
+  std::vector<Candidate> candidates_;  // A key has one for all its steps, and one for each label.
   Factors found_;
-  // Of the key in hand.
-  std::optional<Candidate> best_;
-  std::optional<Reason> reason_;
+  std::optional<Reason> reason_;  // Of the key in hand.
 };
 
 }  // namespace

@@ -20,9 +20,12 @@ constexpr std::string_view kVerdictWords =
     " slow fast late slo sla apdex breach breached exceeded outlier percentile ";
 constexpr std::string_view kClassWords =
     " bucket band class category rating perf performance speed ";
-constexpr std::string_view kInputWords =
-    " size bytes length len rows items payload version release build timeout ttl limit budget"
-    " target interval backoff sleep injected age rtt trip zone path mode ";
+constexpr std::string_view kPropertyWords =
+    " size bytes length len rows items payload version release build zone path mode ";
+// Times that are given, unless a word says that the work used them up.
+constexpr std::string_view kGivenTimeWords =
+    " timeout ttl limit budget target interval backoff sleep injected age rtt trip ";
+constexpr std::string_view kUsedUpWords = " left remaining used spent over overrun exceeded ";
 
 // Fewer cannot show how the durations are spread.
 constexpr std::size_t kLeastBesideABorder = 8;
@@ -163,7 +166,10 @@ KeyMeaning::KeyMeaning(std::string_view key) {
   is_duration = has_any(words, kDurationWords);
   is_verdict = has_any(words, kVerdictWords);
   is_class = has_any(words, kClassWords);
-  is_input = has_any(words, kInputWords);
+  // The last word says what it is: `time_zone` is an input, and `build_time` is not.
+  const bool ends_in_duration = is_duration && has_any({words.back()}, kDurationWords);
+  is_input = (has_any(words, kPropertyWords) && !ends_in_duration) ||
+             (has_any(words, kGivenTimeWords) && !has_any(words, kUsedUpWords));
 }
 
 bool is_identifier(const Column& column, const KeyMeaning& meaning) {
