@@ -100,7 +100,8 @@ Report diff_report() {
       .examples =
           "  tickline diff before.tickline after.tickline\n"
           "  tickline diff before.tickline after.tickline --from 2s --path game/ai --all\n"
-          "  tickline diff old.json.gz new.json.gz --threshold 5% --json",
+          "  tickline diff old.json.gz new.json.gz --threshold 5% --json\n"
+          "  tickline transactions app.tickline --before release=4.1 --after release=4.2",
       .options = {{Kind::kValue, "threshold", "SHARE",
                    "The least change in p50 (default: 10%); p90 and the mean need 2x, p99 4x that"},
                   {Kind::kFlag, "all", "", "Also list what is the same, as JSON always does"},

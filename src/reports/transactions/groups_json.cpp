@@ -116,7 +116,8 @@ class GroupWriter {
       json_.field("start_ns", bucket.start_ns);
       write_percentiles(bucket.rows);
       const analysis::TransactionRow& slowest = group_.rows[bucket.rows.back()];
-      json_.field("max_ns", slowest.delay_ns).field("trace_id", trace_id_text(slowest.trace));
+      json_.field("max_ns", slowest.delay_ns);
+      write_ids(slowest);
     });
   }
 
@@ -137,7 +138,11 @@ class GroupWriter {
     json_.field("id", step_id_text(variant.id));
     write_percentiles(variant.rows);
     json_.field("share", share(std::ssize(variant.rows), std::ssize(group_.measured())));
-    json_.field("trace_id", trace_id_text(row_at(variant.rows, 50).trace));
+    write_ids(row_at(variant.rows, 50));
+  }
+
+  void write_ids(const analysis::TransactionRow& row) {
+    json_.field("trace_id", trace_id_text(row.trace)).field("root_id", step_id_text(row.root));
   }
 
   JsonWriter& json_;

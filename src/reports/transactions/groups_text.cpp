@@ -31,7 +31,8 @@ constexpr Nanos kNamedFromOneIn = 20;
 
 std::string more_text(std::size_t all, std::size_t shown) {
   if (all <= shown) return "";
-  return fmt::format("... and {} more\n", format_count(static_cast<std::int64_t>(all - shown)));
+  return fmt::format("... and {} more; --limit 0 shows all\n",
+                     format_count(static_cast<std::int64_t>(all - shown)));
 }
 
 std::string overview_text(const GroupsOutput& output, std::size_t width) {

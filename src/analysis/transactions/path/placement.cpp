@@ -12,6 +12,8 @@ namespace {
 // 36 years. Sums of a few times within this cannot overflow.
 constexpr Nanos kFarNs = Nanos{1} << 60;
 constexpr Nanos kAlwaysTolerableErrorNs = 2'000'000;
+// On one clock too, a server that ends just after its reply is moved by up to about this.
+constexpr Nanos kLargestQuietShiftNs = 3 * kCutStartNs;
 
 Nanos bounded(Nanos time_ns) {
   return std::clamp(time_ns, -kFarNs, kFarNs);
@@ -187,7 +189,7 @@ bool Placement::fit_into(const PlacedStep& request, Nanos sent_ns, std::span<Pen
 }
 
 void Placement::shift(PlacedStep& step, Nanos by_ns) {
-  if (std::abs(by_ns) > std::max(kCutStartNs, step.clock_error_ns.value_or(0))) {
+  if (std::abs(by_ns) > std::max(kLargestQuietShiftNs, step.clock_error_ns.value_or(0))) {
     missing_.add(Missing::kClock);
   }
   step.start_ns = bounded(step.start_ns + by_ns);
