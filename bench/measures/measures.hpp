@@ -21,6 +21,7 @@ MeasureFunction measure_sql;                                     // sql.cpp
 MeasureFunction measure_stats;                                   // stats.cpp
 MeasureFunction measure_import;                                  // import.cpp
 MeasureFunction measure_span_import;                             // span_import.cpp
+MeasureFunction measure_transactions;                            // transactions.cpp
 MeasureFunction measure_go;                                      // go.cpp
 MeasureFunction measure_search;                                  // search.cpp
 MeasureFunction measure_timeline;                                // timeline.cpp
@@ -47,6 +48,7 @@ inline constexpr std::array kMeasures{
     Measure{"stats", measure_stats, false},
     Measure{"import", measure_import, false},
     Measure{"span-import", measure_span_import, false},
+    Measure{"transactions", measure_transactions, false},
     Measure{"sql", measure_sql, false},
     Measure{"search", measure_search, false},
     Measure{"timeline", measure_timeline, false},
