@@ -151,10 +151,10 @@ TEST(Otlp, KindsAndStatusesAreNumbersOrNames) {
   const std::string database =
       with_attributes({otlp_attribute("db.system", "stringValue", "\"x\"")});
   const MemorySink sink = import_otlp({
-      otlp_span("a", "1", "", 1, 9, R"(,"kind":2,"status":{"code":2,"message":"full"})"),
+      otlp_span("a", "1", "", 1, 9, R"(,"kind":2,"status":{"code":2.00,"message":"full"})"),
       otlp_span("b", "2", "1", 2, 9, R"(,"kind":"SPAN_KIND_CLIENT","status":{"code":1})"),
       otlp_span("c", "3", "1", 3, 9, R"(,"kind":"3")" + database),
-      otlp_span("d", "4", "1", 4, 9, R"(,"kind":4,"status":{"code":"STATUS_CODE_ERROR"})"),
+      otlp_span("d", "4", "1", 4, 9, R"(,"kind":4.0,"status":{"code":"STATUS_CODE_ERROR"})"),
       otlp_span("e", "5", "4", 5, 9, R"(,"kind":"SPAN_KIND_CONSUMER","status":null)"),
       otlp_span("f", "6", "1", 6, 9, R"(,"kind":5)"),
       otlp_span("", "7", "99", 7, 9, R"(,"kind":77)"),

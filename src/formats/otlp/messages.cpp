@@ -108,6 +108,13 @@ std::optional<Nanos> read_unix_nano(const JsonNode& time) {
   return high << 32 | static_cast<std::uint32_t>(low);
 }
 
+// Tools that hold every number as a real write 2 as 2.0.
+std::string_view integer_text(const JsonNode& node) {
+  const std::string_view text = node.text;
+  const std::size_t point = text.find_last_not_of('0');
+  return point != std::string_view::npos && text[point] == '.' ? text.substr(0, point) : text;
+}
+
 Role read_role(std::string_view kind) {
   if (kind.size() == 1 && kind[0] >= '1' && kind[0] <= '5') return static_cast<Role>(kind[0] - '0');
   // The last word of SPAN_KIND_SERVER.
@@ -115,7 +122,7 @@ Role read_role(std::string_view kind) {
 }
 
 void read_status(const JsonNode& status, Draft& draft) {
-  const std::string_view code = status["code"].text;
+  const std::string_view code = integer_text(status["code"]);
   draft.step.has_error = code == "2" || code.ends_with("ERROR") || code == "Error";
   if (draft.step.has_error || code == "1" || code.ends_with("OK") || code == "Ok") {
     draft.attributes.add_text("otel.status_code", draft.step.has_error ? "ERROR" : "OK");
@@ -154,7 +161,7 @@ void read_dropped_counts(const JsonNode& span, AttributeList& attributes) {
       {"droppedLinksCount", "dropped_links_count"},
   }};
   for (const auto& [name, snake_name] : kNames) {
-    const std::string_view count = span.member(name, snake_name).text;
+    const std::string_view count = integer_text(span.member(name, snake_name));
     if (!count.empty() && count != "0") {
       attributes.add_number("otel." + std::string(snake_name), count);
     }
@@ -182,7 +189,7 @@ bool read_span(const JsonNode& span, spans::Position position, Draft& draft) {
   draft.set_end(read_unix_nano(span.member("endTimeUnixNano", "end_time_unix_nano")));
   draft.set_parent(span.member("parentSpanId", "parent_span_id").text);
   draft.set_name(span["name"].text);
-  draft.role = read_role(span["kind"].text);
+  draft.role = read_role(integer_text(span["kind"]));
   if (draft.role != Role::kInternal) draft.attributes.add_text("span.kind", name_of(draft.role));
   read_status(span["status"], draft);
   add_unless_empty("w3c.tracestate", span.member("traceState", "trace_state"), draft.attributes);
