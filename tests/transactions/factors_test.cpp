@@ -42,6 +42,7 @@ Attributes decoys(Dice& dice, std::int64_t index, Nanos delay_ns) {
           {"score", 3 * delay_ms + 7},
           {"took", fmt::format("{:.1f}ms", delay_ms)},
           {"is_slow", delay_ms > 30},
+          {"grade", std::string(delay_ms > 21 ? "b" : "a")},
           {"latency_bucket", fmt::format("le_{}", 10 * (delay_ns / (10 * kMs) + 1))}};
 }
 
@@ -95,6 +96,16 @@ TEST(Factors, AStrongCauseWinsEvenInASmallGroup) {
 
 TEST(Factors, ACauseWinsThatIsNoLargerThanTheNoise) {
   EXPECT_THAT(winners(trials(20, 400, cache_miss(2, 4 * kMs))), testing::Each("cache miss"));
+}
+
+TEST(Factors, ACauseWhoseDelaysJustMeetTheOthersIsNoRestatement) {
+  const auto groups = trials(10, 1500, [](Dice& dice, Attributes& attributes) {
+    const bool is_b = dice.one_in(4);
+    attributes["arm"] = std::string(is_b ? "b" : "a");
+    return is_b ? dice.between(14 * kMs, 50 * kMs) : 0;
+  });
+  // By chance the two may not overlap at all, and then a threshold would look just the same.
+  EXPECT_GE(std::ranges::count(winners(groups), "arm b"), 9);
 }
 
 TEST(Factors, ARareCauseWins) {

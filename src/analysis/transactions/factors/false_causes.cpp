@@ -21,7 +21,8 @@ constexpr std::string_view kVerdictWords =
 constexpr std::string_view kClassWords =
     " bucket band class category rating perf performance speed ";
 constexpr std::string_view kPropertyWords =
-    " size bytes length len rows items payload version release build zone path mode ";
+    " size bytes length len rows items payload version release build zone path mode"
+    " cache cached device model network region host os browser retry retries ";
 // Times that are given, unless a word says that the work used them up.
 constexpr std::string_view kGivenTimeWords =
     " timeout ttl limit budget target interval backoff sleep injected age rtt trip ";
@@ -30,6 +31,8 @@ constexpr std::string_view kUsedUpWords = " left remaining used spent over overr
 // Fewer cannot show how the durations are spread.
 constexpr std::size_t kLeastBesideABorder = 8;
 constexpr std::size_t kLeastForAnExactOrder = 30;
+// By this share of a duration, a program's own measurement of it may differ from ours.
+constexpr double kMeasuringError = 0.02;
 
 std::vector<std::string> words_of(std::string_view text) {
   std::vector<std::string> words;
@@ -86,7 +89,9 @@ bool is_in_other_unit(const Column& column, const std::vector<Point>& points) {
 }
 
 // If the levels take turns as the durations rise, with few points out of place: how many each has.
-std::vector<std::size_t> sizes_of_bands(const Column& column, const std::vector<Point>& points) {
+// Unless the key is suspect those must be close to a border, since a cause's levels overlap widely.
+std::vector<std::size_t> sizes_of_bands(const Column& column, const std::vector<Point>& points,
+                                        bool is_suspect) {
   std::vector<double> places(column.levels.size());
   std::vector<std::size_t> sizes(column.levels.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -111,10 +116,32 @@ std::vector<std::size_t> sizes_of_bands(const Column& column, const std::vector<
   auto point = points.begin();
   for (const std::uint32_t level : order) {
     bands.push_back(sizes[level]);
-    for (std::size_t i = 0; i < sizes[level]; ++i) misplaced += (point++)->level != level ? 1 : 0;
+    const std::span<const Point> band(point, sizes[level]);
+    for (const Point& one : band) {
+      if (one.level == level) continue;
+      ++misplaced;
+      const double depth_ns = std::min(one.duration_ns - band.front().duration_ns,
+                                       band.back().duration_ns - one.duration_ns);
+      if (!is_suspect && depth_ns > kMeasuringError * one.duration_ns) return {};
+    }
+    point += std::ssize(band);
   }
   if (misplaced * 25 > points.size() - std::ranges::max(sizes)) bands.clear();
   return bands;
+}
+
+// Whether the points within `reach` of the border lie further apart than those on both sides, by
+// more than chance. A tail gets thinner too, but only towards one side.
+bool thins_out(const std::vector<Point>& points, std::size_t border, std::size_t reach) {
+  if (reach < kLeastBesideABorder) return false;
+  const auto spacing_ns = [&](std::size_t first, std::size_t last) {
+    return (points[last].duration_ns - points[first].duration_ns) /
+           static_cast<double>(last - first);
+  };
+  const double beside_ns = std::max(spacing_ns(border - 7 * reach, border - reach),
+                                    spacing_ns(border + reach, border + 7 * reach));
+  return spacing_ns(border - reach, border + reach) >
+         beside_ns * (1 + 1.25 / std::sqrt(static_cast<double>(reach)));
 }
 
 // A cause shifts durations, and so leaves a gap or an overlap between its levels. A threshold
@@ -139,7 +166,8 @@ bool cuts_through_durations(const std::vector<std::size_t>& bands,
     const double whole_ns = width(border - 2 * reach, border + 2 * reach - 1);
     const double spacing_ns = (whole_ns - gap_ns) / static_cast<double>(4 * reach - 2);
     ++judged;
-    if (near_ns < 2 * (whole_ns - near_ns) && gap_ns < 6 * spacing_ns) ++cuts;
+    const bool has_gap = near_ns >= 2 * (whole_ns - near_ns) || gap_ns >= 6 * spacing_ns;
+    if (!has_gap && !thins_out(points, border, least / 24)) ++cuts;
   }
   if (judged > 0) return 2 * cuts >= judged;
   if (bands.size() <= Column::kFewLevels || points.size() < kLeastForAnExactOrder) return false;
@@ -153,7 +181,7 @@ bool restates(const Column& column, std::vector<Point> points, bool is_suspect) 
   if (points.front().duration_ns == points.back().duration_ns) return false;
   if (is_in_other_unit(column, points)) return true;
   if (!column.has_one_value_a_row()) return false;
-  const std::vector<std::size_t> bands = sizes_of_bands(column, points);
+  const std::vector<std::size_t> bands = sizes_of_bands(column, points, is_suspect);
   return bands.size() > 1 && (is_suspect || cuts_through_durations(bands, points));
 }
 
@@ -167,9 +195,10 @@ KeyMeaning::KeyMeaning(std::string_view key) {
   is_verdict = has_any(words, kVerdictWords);
   is_class = has_any(words, kClassWords);
   // The last word says what it is: `time_zone` is an input, and `build_time` is not.
-  const bool ends_in_duration = is_duration && has_any({words.back()}, kDurationWords);
-  is_input = (has_any(words, kPropertyWords) && !ends_in_duration) ||
-             (has_any(words, kGivenTimeWords) && !has_any(words, kUsedUpWords));
+  const bool is_property =
+      has_any(words, kPropertyWords) &&
+      (!(is_duration || is_verdict) || has_any({words.back()}, kPropertyWords));
+  is_input = is_property || (has_any(words, kGivenTimeWords) && !has_any(words, kUsedUpWords));
 }
 
 bool is_identifier(const Column& column, const KeyMeaning& meaning) {
