@@ -16,10 +16,10 @@ using testing::ElementsAre;
 using enum StepKind;
 
 // For each transaction its outcome and doubts, and then "step category from-to" for each segment.
-Lines paths_of(Story& story, std::vector<Told> steps) {
+Lines paths_of(Story& story, std::vector<Told> steps, Nanos unit_ns = kMs) {
   for (Told& step : steps) {
-    step.start_ns *= kMs;
-    step.end_ns *= kMs;
+    step.start_ns *= unit_ns;
+    step.end_ns *= unit_ns;
   }
   story.add_trace(steps);
   store::Reader reader(story.path());
@@ -157,8 +157,14 @@ TEST(ImportedPath, AChildThatOutlivesItsParentWasNotAwaited) {
 }
 
 TEST(ImportedPath, AChildThatOverrunsByRoundingIsClipped) {
-  EXPECT_THAT(imported({{"root", 1, 0, 0, 50}, {"auth", 2, 1, 0, 31}, {"draw", 3, 1, 30, 51}}),
-              ElementsAre("completed", "auth app 0-30", "draw app 30-50"));
+  Story story(Source::kImported);
+  EXPECT_THAT(
+      paths_of(story, {{"root", 1, 0, 0, 500}, {"auth", 2, 1, 0, 309}, {"draw", 3, 1, 300, 509}},
+               kMs / 10),
+      ElementsAre("completed", "auth app 0-30", "draw app 30-50"));
+  // To cut a start to whole milliseconds cannot cost a whole one.
+  EXPECT_THAT(imported({{"root", 1, 0, 0, 50}, {"draw", 3, 1, 30, 51}}),
+              ElementsAre("completed", "root app 0-50"));
 }
 
 TEST(ImportedPath, AConsumerIsNeverOnThePath) {

@@ -15,7 +15,7 @@ constexpr Nanos kMicrosecondNs = 1'000;
 Nanos rounding_of(const PlacedStep& step, const PlacedStep& parent) {
   if (!step.stored->is_imported) return 0;
   const Nanos after_ns = saturating_subtract(step.stored->start_ns, parent.stored->start_ns);
-  if (after_ns % kCutStartNs == 0) return kCutStartNs;
+  if (after_ns % kCutStartNs == 0) return kCutStartNs - 1;
   return std::min(kCutStartNs, kMicrosecondNs + (step.end_ns - step.start_ns) / 20);
 }
 
