@@ -121,9 +121,10 @@ TEST_F(Shop, TheWaterfallMarksThePath) {
   EXPECT_THAT(rows_of(found["steps"], {"name", "depth", "path_ns"}),
               ElementsAre("search 0 6024000", "get 1 6000000", "answer 2 8000000",
                           "select 3 50000000", "results 1 0"));
-  EXPECT_THAT(text("transactions", {"--trace", "19"}),
-              AllOf(ContainsRegex("select +shop [^\n]*\\| +#+ +\\|"),
-                    HasSubstr("uplink 4.00 ms, downlink 2.00 ms")));
+  EXPECT_THAT(
+      text("transactions", {"--trace", "19"}),
+      AllOf(ContainsRegex("select +shop [^\n]*\\| +#+ +\\|"),
+            HasSubstr("uplink 4.00 ms, downlink 2.00 ms"), ContainsRegex("release +search +4.1")));
 }
 
 TEST_F(Shop, WhyExplainsTheSlowestOrTheOneNamed) {
@@ -134,7 +135,8 @@ TEST_F(Shop, WhyExplainsTheSlowestOrTheOneNamed) {
   EXPECT_EQ(sum_of(worst["causes"], "excess_ns"), 70'099'000 - 20'051'000);
   EXPECT_THAT(rows_of(worst["factors"], {"where"}), ElementsAre("cache=miss"));
   EXPECT_THAT(ask(command("why", {"--trace", "1"}))["factors"], testing::IsEmpty());
-  EXPECT_THAT(text("why", {"--trace", "19"}), HasSubstr("It has cache = miss"));
+  EXPECT_THAT(text("why", {"--trace", "19"}),
+              AllOf(HasSubstr("It is slower than 96 of 100."), HasSubstr("It has cache = miss")));
 }
 
 TEST_F(Shop, ANameCannotControlTheTerminal) {

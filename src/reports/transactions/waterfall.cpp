@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "analysis/common/names.hpp"
 #include "model/step_words.hpp"
@@ -22,6 +23,9 @@ using analysis::ZoneDuringStep;
 
 constexpr Table::Align kLeft = Table::Align::kLeft;
 constexpr std::size_t kBarWidth = 32;
+// A terminal with fewer columns gets short bars, and categories without their times.
+constexpr std::size_t kWideTerminal = 120;
+constexpr std::size_t kNarrowBarWidth = 12;
 constexpr std::uint32_t kDeepestIndent = 16;
 constexpr std::size_t kZonesInText = 20;
 
@@ -71,6 +75,7 @@ class Waterfall {
       text += fmt::format("For {} of that (?), the steps that would explain it are missing.\n",
                           format_duration(unexplained_ns_));
     }
+    const bool is_narrow = width != 0 && width < kWideTerminal;
     Table table({{"step", kLeft},
                  {"service", kLeft},
                  {"start"},
@@ -84,7 +89,8 @@ class Waterfall {
       table.add_row(
           {title(index), label(index).service, format_duration(step.start_ns),
            step.end_ns == step.start_ns ? "" : format_duration(step.end_ns - step.start_ns),
-           bar(index), own_ns > 0 ? format_duration(own_ns) : "", categories_text(index)});
+           bar(index, is_narrow ? kNarrowBarWidth : kBarWidth),
+           own_ns > 0 ? format_duration(own_ns) : "", categories_text(index, is_narrow)});
     }
     return text + "\n" + table.render(width) +
            "# is its own time on the critical path; = a step that the path goes through; - is off "
@@ -137,8 +143,10 @@ class Waterfall {
     std::string title =
         std::string(std::min(step.depth, kDeepestIndent), ' ') + name_text(label(index));
     const StepKind kind = step.stored->kind;
-    if (analysis::is_mark(kind) || kind == StepKind::kWait)
+    if ((analysis::is_mark(kind) || kind == StepKind::kWait) &&
+        label(index).name != kind_name(kind)) {
       title += fmt::format(" [{}]", kind_name(kind));
+    }
     if (kind == StepKind::kHandOff) title += " [hand-off]";
     if (step.stored->has_error) title += " [error]";
     if (!step.stored->finished) title += " [unfinished]";
@@ -146,17 +154,18 @@ class Waterfall {
     return title;
   }
 
-  std::string bar(std::size_t index) const {
-    std::string cells(kBarWidth, ' ');
+  std::string bar(std::size_t index, std::size_t width) const {
+    std::string cells(width, ' ');
     const double cell_ns =
-        static_cast<double>(std::max<Nanos>(extent_.to_ns - extent_.from_ns, 1)) / kBarWidth;
+        static_cast<double>(std::max<Nanos>(extent_.to_ns - extent_.from_ns, 1)) /
+        static_cast<double>(width);
     const auto fill = [&](Nanos from_ns, Nanos to_ns, char mark, bool always_shows) {
       const auto place = [&](Nanos time_ns) {
         return static_cast<std::size_t>(
             std::lround(static_cast<double>(time_ns - extent_.from_ns) / cell_ns));
       };
-      const std::size_t first = std::min(place(from_ns), kBarWidth - (always_shows ? 1 : 0));
-      const std::size_t last = std::clamp(place(to_ns), first + (always_shows ? 1 : 0), kBarWidth);
+      const std::size_t first = std::min(place(from_ns), width - (always_shows ? 1 : 0));
+      const std::size_t last = std::clamp(place(to_ns), first + (always_shows ? 1 : 0), width);
       cells.replace(first, last - first, last - first, mark);
     };
     const PlacedStep& step = transaction_.steps[index];
@@ -168,33 +177,40 @@ class Waterfall {
     return "|" + cells + "|";
   }
 
-  std::string categories_text(std::size_t index) const {
+  std::string categories_text(std::size_t index, bool is_narrow) const {
     const analysis::Breakdown breakdown = analysis::breakdown_of(segments_[index]);
     const bool has_several = std::ranges::max(breakdown) < analysis::sum_of(breakdown);
     std::vector<std::string> parts;
     for (std::size_t one = 0; one < kCategoryCount; ++one) {
       if (breakdown[one] == 0) continue;
       parts.emplace_back(category_name(static_cast<Category>(one)));
-      if (has_several) parts.back() += " " + format_duration(breakdown[one]);
+      if (has_several && !is_narrow) parts.back() += " " + format_duration(breakdown[one]);
     }
     return fmt::to_string(fmt::join(parts, ", "));
   }
 
-  // Those of the root, and why it failed.
+  // Those of the root, of what failed, and of the work on the path. Requests and serves have many
+  // that say little, and every imported span repeats its service's.
   std::string attributes_text(std::size_t width) const {
     Table table({{"attribute", kLeft}, {"on step", kLeft}, {"value", kLeft}});
-    bool has_any = false;
+    std::set<std::pair<std::string_view, std::int64_t>> shown;
     for (std::size_t index = 0; index < transaction_.steps.size(); ++index) {
       const store::StoredStep& step = *transaction_.steps[index].stored;
-      if (index > 0 && step.kind != StepKind::kFailure && step.kind != StepKind::kAbandon) continue;
+      const bool has_failed =
+          step.has_error || step.kind == StepKind::kFailure || step.kind == StepKind::kAbandon;
+      const bool is_work_on_path =
+          transaction_.steps[index].is_on_path &&
+          (step.kind == StepKind::kWork || step.category == Category::kQuery);
+      if (index > 0 && !has_failed && !is_work_on_path) continue;
       for (const store::StepAttribute& one : step.attributes) {
-        has_any = true;
+        if (one.key->text == "service.name" || !shown.emplace(one.key->text, one.bits).second)
+          continue;
         table.add_row(
             {std::string(one.key->text), name_text(label(index)),
              analysis::value_text(one.type, one.bits, one.text != nullptr ? one.text->text : "")});
       }
     }
-    return has_any ? "\n" + table.render(width) : "";
+    return shown.empty() ? "" : "\n" + table.render(width);
   }
 
   std::string zones_text(std::size_t width) const {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/step_words.hpp"
 #include "reports/text/table.hpp"
@@ -78,12 +79,21 @@ std::string why_text(const Findings& found, std::size_t width) {
   const TransactionExplanation& explanation = found.explanation;
   const Nanos excess_ns = found.delay_ns() - explanation.typical_ns;
   const std::string trace = trace_id_text(found.transaction.trace);
-  std::string text = fmt::format(
-      "{} at {} took {}, {} {} than the typical {}; {} of {} are faster.\n",
-      terminal_text(name_text(found.label)), format_duration(found.transaction.start_ns),
-      format_duration(found.delay_ns()), format_duration(std::abs(excess_ns)),
-      excess_ns < 0 ? "less" : "more", format_duration(explanation.typical_ns),
-      percent_text(explanation.rank), format_count(std::ssize(found.group.measured())));
+  const auto count = std::ssize(found.group.measured());
+  std::string text =
+      fmt::format("{} at {} took {}", terminal_text(name_text(found.label)),
+                  format_duration(found.transaction.start_ns), format_duration(found.delay_ns()));
+  if (excess_ns != 0) {
+    text += fmt::format(", {} {} than the typical {}. It is slower than {} of {}.\n",
+                        format_duration(std::abs(excess_ns)), excess_ns < 0 ? "less" : "more",
+                        format_duration(explanation.typical_ns),
+                        format_count(std::llround(explanation.rank * static_cast<double>(count))),
+                        format_count(count));
+  } else {
+    text += count == 1 ? ". There is no other to compare it with.\n" : ", which is the median.\n";
+  }
+  text += fmt::format("Its delay: {}.\n",
+                      breakdown_text(analysis::breakdown_of(found.transaction.segments)));
   if (found.transaction.outcome != analysis::Outcome::kCompleted) {
     text += fmt::format("Its outcome: {}.\n", outcome_text(found.transaction.outcome));
   }
