@@ -320,7 +320,8 @@ TEST_F(Spool, AnyDamageIsSurvivedAndOneThatTheChecksumShowsIsReported) {
       spool({"work=20", "flush", "everything", "threads=3", "groups", "suspend", "work=2"}).at(0));
   check_property(400, [&](Dice& dice, int size) {
     std::string bytes = sound;
-    bytes[dice.between(kTlStreamMagicBytes, std::ssize(bytes) - 1)] ^= dice.between(1, 255);
+    char& flipped = bytes[dice.between(kTlStreamMagicBytes, std::ssize(bytes) - 1)];
+    flipped = static_cast<char>(flipped ^ dice.between(1, 255));
     EXPECT_FALSE(Imported({folder_.write("flipped", bytes)}).complete);
 
     record::PacketSplitter splitter;

@@ -104,7 +104,7 @@ void tl_rt_hand_over(const char* name) {
   tl_rt_lock(&state.mutex);
   Waiting* file = state.callback != NULL && !is_waiting(name) ? calloc(1, sizeof *file) : NULL;
   if (file != NULL) {
-    memcpy(file->name.text, name, strlen(name));
+    memcpy(file->name.text, name, strlen(name) + 1);
     if (state.added_count - state.taken_count == kMaxWaitingFiles) take_first();
     *(state.first == NULL ? &state.first : &state.last->next) = file;
     state.last = file;
