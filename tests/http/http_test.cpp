@@ -254,6 +254,30 @@ TEST(Request, AReplyFromACacheTellsNothingOfTheClock) {
   EXPECT_FALSE(tl_probe_is_due("cache"));
 }
 
+TEST(Request, SlowDownloadsDoNotMakeTheServerLookFar) {
+  // Returns the round trip that the server is told of.
+  const auto exchange = [](std::chrono::milliseconds way_back, std::int64_t body_bytes) {
+    tl_request request;
+    tl_request_begin(&request, "get");
+    tl_request_sending(&request, "downloads");
+    tl_serve serve;
+    tl_serve_begin(&serve, "serve", request.traceparent, request.tracestate, 0);
+    TlServing serving{};
+    EXPECT_TRUE(tl_rt_serving(&serving));
+    tl_serve_end(&serve, 200, body_bytes);
+    std::this_thread::sleep_for(way_back);
+    const tl_reply reply{
+        .status = 200, .clock_header = serve.clock_header, .body_bytes = body_bytes};
+    tl_request_end(&request, &reply);
+    return std::chrono::nanoseconds(serving.round_trip_ns);
+  };
+  exchange(0ms, 100);
+  const std::chrono::nanoseconds first = exchange(10ms, 1'000'000);
+  for (int done = 0; done < 4; ++done) EXPECT_LE(exchange(10ms, 1'000'000), first);
+  for (int done = 0; done < 4; ++done) exchange(10ms, 100);
+  EXPECT_GE(exchange(0ms, 100), 10ms);
+}
+
 TEST(Serve, ThousandsOfOpenRequestsKeepTheirOwnFactsAndEndedOnesAreNotMistaken) {
   std::vector<tl_serve> serves(5000);
   for (std::size_t at = 0; at < serves.size(); ++at) {

@@ -17,6 +17,7 @@ _Static_assert((int)TL_TRACESTATE_BYTES == (int)kTlTracestateBytes, "the header 
 
 // A radio stays awake for some seconds after its last packet.
 static const int64_t kJustEndedNs = 1000000000;
+static const int64_t kSmallReplyBytes = 4096;
 
 static uint32_t server_hash(const char* server) {
   return server != NULL ? tl_text_hash(server, strlen(server)) : 0;
@@ -98,10 +99,10 @@ void tl_request_sending(tl_request* request, const char* server) {
 }
 
 static void add_exchange(uint32_t server, const TlReplyStamp* stamp, int64_t sent_ns,
-                         int64_t returned_ns, bool is_probe) {
+                         int64_t returned_ns, TlExchangeKind kind) {
   const TlExchange exchange = {sent_ns, stamp->received_ns, stamp->answered_ns, returned_ns};
   if (!tl_exchange_is_possible(&exchange)) return;
-  tl_rt_note_exchange(server, stamp->clock, &exchange, is_probe);
+  tl_rt_note_exchange(server, stamp->clock, &exchange, kind);
   const uint64_t own_clock = tl_rt_clock_identity();
   if (own_clock == stamp->clock) return;
   tl_rt_record_clock_probe(&(TlClockProbeRecord){
@@ -145,7 +146,9 @@ tl_context tl_request_end(tl_request* request, const tl_reply* reply) {
       stamp.request_tag == (uint32_t)request->context.step &&
       request->clock == tl_rt_clock_identity()) {
     const int64_t receiving_ns = clamped(reply->receiving_ns, 0, now_ns - request->sent_ns);
-    add_exchange(request->server, &stamp, request->sent_ns, now_ns - receiving_ns, false);
+    add_exchange(request->server, &stamp, request->sent_ns, now_ns - receiving_ns,
+                 receiving_ns == 0 && reply->body_bytes > kSmallReplyBytes ? kTlDownloadExchange
+                                                                           : kTlRequestExchange);
   }
   request->clock = 0;
   return request->context;
@@ -168,6 +171,6 @@ void tl_probe_answered(const char* server, int64_t sent_ns, const char* clock_he
   // A server that was due is known, unless this machine has been suspended since.
   if (tl_read_clock_header(clock_header, &stamp) && stamp.request_tag == 0 &&
       tl_rt_view_server(server_hash(server), now_ns, &view)) {
-    add_exchange(server_hash(server), &stamp, sent_ns, now_ns, true);
+    add_exchange(server_hash(server), &stamp, sent_ns, now_ns, kTlProbeExchange);
   }
 }

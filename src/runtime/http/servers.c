@@ -28,6 +28,7 @@ typedef struct Server {
   int64_t heard_ns;
   int64_t solved_ns;
   uint64_t exchanges;
+  uint64_t round_trips;
   int64_t round_trips_ns[kRecentRoundTrips];
   uint32_t probe_credit;
   uint32_t probes_in_a_row;
@@ -88,10 +89,20 @@ static Server* find_or_replace(uint32_t name, uint64_t clock) {
 // The least of the last few, as a request's own size and a waking radio lengthen some.
 static int64_t recent_round_trip_ns(const Server* server) {
   int64_t least_ns = server->round_trips_ns[0];
-  for (uint64_t at = 1; at < kRecentRoundTrips && at < server->exchanges; ++at) {
+  for (uint64_t at = 1; at < kRecentRoundTrips && at < server->round_trips; ++at) {
     if (server->round_trips_ns[at] < least_ns) least_ns = server->round_trips_ns[at];
   }
   return least_ns;
+}
+
+// A download can only show that the way is shorter than was thought. Else a few large replies would
+// make a near client look far.
+static void note_round_trip(Server* server, int64_t round_trip_ns, TlExchangeKind kind) {
+  if (kind == kTlDownloadExchange && server->round_trips != 0 &&
+      round_trip_ns >= recent_round_trip_ns(server)) {
+    return;
+  }
+  server->round_trips_ns[server->round_trips++ % kRecentRoundTrips] = round_trip_ns;
 }
 
 bool tl_rt_view_server(uint32_t server, int64_t now_ns, TlServerView* view) {
@@ -107,13 +118,13 @@ bool tl_rt_view_server(uint32_t server, int64_t now_ns, TlServerView* view) {
 }
 
 void tl_rt_note_exchange(uint32_t server, uint64_t clock, const TlExchange* exchange,
-                         bool is_probe) {
+                         TlExchangeKind kind) {
   lock();
   Server* known = find_or_replace(server, clock);
   known->heard_ns = exchange->returned_ns;
-  known->round_trips_ns[known->exchanges++ % kRecentRoundTrips] =
-      tl_exchange_round_trip_ns(exchange);
-  if (!is_probe) {
+  ++known->exchanges;
+  note_round_trip(known, tl_exchange_round_trip_ns(exchange), kind);
+  if (kind != kTlProbeExchange) {
     known->probes_in_a_row = 0;
     if (known->probe_credit < kFirstProbes * kRequestsPerProbe) ++known->probe_credit;
   }

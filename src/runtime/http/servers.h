@@ -15,10 +15,16 @@ typedef struct TlServerView {
   int64_t round_trip_ns;
 } TlServerView;
 
+typedef enum TlExchangeKind {
+  kTlProbeExchange,
+  kTlRequestExchange,
+  kTlDownloadExchange,  // A request whose round trip includes the transfer of a large reply.
+} TlExchangeKind;
+
 // False if it has never stamped a reply, or not since this machine was suspended.
 bool tl_rt_view_server(uint32_t server, int64_t now_ns, TlServerView* view);
 // The exchange must be possible.
 void tl_rt_note_exchange(uint32_t server, uint64_t clock, const TlExchange* exchange,
-                         bool is_probe);
+                         TlExchangeKind kind);
 // Takes one from the server's allowance of probes, if its clock still needs them.
 bool tl_rt_claim_probe(uint32_t server);
