@@ -94,6 +94,38 @@ TEST(Training, IsNotMovedByStalls) {
   expect_the_fleets_laws(train(fleet(1000, 25)).model);
 }
 
+// The slower networks are also the farther ones, so cuts by size and round trip explain much.
+TEST(Training, LearnsTheBandwidthOfEachOfManyNetworksFromFewSamples) {
+  constexpr std::int64_t kNsPerByte[] = {1600, 2000, 2700, 3600, 2300, 4400,
+                                         6700, 5300, 4000, 8900, 3200, 8000};
+  const auto asked = [](int network, std::int64_t size_bytes) {
+    return situation(static_cast<float>(size_bytes), static_cast<float>(20 + 50 * network), "phone",
+                     std::to_string(network));
+  };
+  const auto true_ns = [&](int network, std::int64_t size_bytes) {
+    return (10 + 25 * network) * kMs + size_bytes * kNsPerByte[network];
+  };
+  for (int seed = 1; seed <= 10; ++seed) {
+    Dice dice(seed);
+    int made = 0;
+    const auto law = [&](Reply& reply) {
+      const int network = made++ % 12;
+      const std::int64_t size_bytes = dice.between(6000, 160'000);
+      reply.situation = asked(network, size_bytes);
+      reply.downlink_ns = true_ns(network, size_bytes) + dice.between(-5 * kMs, 5 * kMs);
+      reply.client_ns = kMs;
+    };
+    const std::string model = train(replies_by(12 * 20, law)).model;
+    for (int network = 0; network < 12; ++network) {
+      for (const std::int64_t size_bytes : {10'000, 200'000}) {
+        EXPECT_NEAR(predict(model, kTlDownlinkTree, asked(network, size_bytes)).ns,
+                    true_ns(network, size_bytes), 15 * kMs)
+            << "seed " << seed << ", network " << network << ", " << size_bytes << " bytes";
+      }
+    }
+  }
+}
+
 TEST(Training, FindsThresholds) {
   Dice dice(3);
   const Training training = train(replies_by(600, [&](Reply& reply) {

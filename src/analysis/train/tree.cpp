@@ -95,6 +95,8 @@ std::vector<Sample> with_outliers_pulled_in(std::span<const Sample> samples, con
   return pulled;
 }
 
+enum class Preference { kBestSplit, kNamesFirst };
+
 // A leaf that is worth dividing.
 struct Bud {
   std::size_t node = 0;
@@ -106,7 +108,8 @@ struct Bud {
 
 // For the newest node. A split must pay for what it adds, by the Bayesian information criterion:
 // three coefficients, the choice of the cut, and a bit for each name.
-std::optional<Bud> find_bud(const Tree& tree, std::span<Sample> samples, int depth) {
+std::optional<Bud> find_bud(const Tree& tree, std::span<Sample> samples, int depth,
+                            Preference preference) {
   if (depth == kMaxDepth) return std::nullopt;
   const std::vector<Sample> pulled = with_outliers_pulled_in(samples, tree.nodes.back().line);
   const auto count = static_cast<double>(samples.size());
@@ -114,7 +117,8 @@ std::optional<Bud> find_bud(const Tree& tree, std::span<Sample> samples, int dep
   const double undivided = fit_within(pulled, {}, INFINITY).squared_error;
   std::optional<Bud> best;
   double best_profit = 0;
-  for (int feature = 0; feature < kFeatureCount; ++feature) {
+  for (int feature = kFeatureCount - 1; feature >= 0; --feature) {
+    if (preference == Preference::kNamesFirst && feature == kTlModelNumbers - 1 && best) break;
     std::optional<Split> split = best_split(pulled, feature);
     if (!split) continue;
     const auto names = static_cast<double>(split->left_keys.size() + split->right_keys.size());
@@ -135,15 +139,12 @@ bool unknown_goes_right(const Split& split, std::size_t left_count, std::size_t 
   return std::ranges::binary_search(split.right_keys, kRareKey) || right_count > left_count;
 }
 
-}  // namespace
-
-Tree grow_tree(std::vector<Sample> samples) {
-  for (int name = 0; name < kTlModelNames; ++name) turn_names_into_keys(samples, name);
+Tree grow(std::vector<Sample> samples, Preference preference) {
   Tree tree;
   std::vector<Bud> buds;
   const auto add_leaf = [&](std::span<Sample> own, int depth) {
     tree.nodes.push_back(make_leaf(own));
-    if (auto bud = find_bud(tree, own, depth)) buds.push_back(std::move(*bud));
+    if (auto bud = find_bud(tree, own, depth, preference)) buds.push_back(std::move(*bud));
   };
   add_leaf(samples, 0);
 
@@ -169,6 +170,31 @@ Tree grow_tree(std::vector<Sample> samples) {
     add_leaf(bud.samples.subspan(left_count), bud.depth + 1);
   }
   return tree;
+}
+
+// The Bayesian information criterion again, by absolute errors, which stalls sway less.
+double badness(const Tree& tree, const std::vector<Sample>& samples) {
+  double sum_ns = 0;
+  for (const Sample& sample : samples) {
+    const Node* node = &tree.nodes.front();
+    while (node->split) node = &tree.nodes[node->left + (node->split->goes_right(sample) ? 1 : 0)];
+    sum_ns += std::abs(node->line.residual_ns(sample));
+  }
+  const auto count = static_cast<double>(samples.size());
+  return 2 * count * std::log(sum_ns / count + kNoiseNs) +
+         5 * static_cast<double>(tree.leaf_count()) * std::log(count);
+}
+
+}  // namespace
+
+// Where each network has its own bandwidth, a cut by size looks best at first, and then leaves too
+// few samples to tell the networks apart. Where a threshold is real, names must not crowd it out.
+Tree grow_tree(std::vector<Sample> samples) {
+  for (int name = 0; name < kTlModelNames; ++name) turn_names_into_keys(samples, name);
+  Tree greedy = grow(samples, Preference::kBestSplit);
+  Tree by_names = grow(samples, Preference::kNamesFirst);
+  return badness(greedy, samples) < badness(by_names, samples) ? std::move(greedy)
+                                                               : std::move(by_names);
 }
 
 }  // namespace tickline::analysis::train
