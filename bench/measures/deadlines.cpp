@@ -78,8 +78,8 @@ FixedDeadline best_fixed_deadline(std::vector<double> outside_ns) {
 
 Rows training_rows(const Bench& bench, const std::string& model) {
   PhotoSession session(bench, "training",
-                       {"--seconds", std::to_string(bench.scaled(25)), "--searches", "12",
-                        "--pause-ms", std::to_string(bench.scaled(100))});
+                       {"--seconds", std::to_string(bench.scaled(24)), "--searches", "12",
+                        "--most-photos", "200", "--pause-ms", std::to_string(bench.scaled(100))});
   session.finish();
   const nlohmann::json score =
       ask_tickline({"train", session.capture(), "-o", model}).at("remaining");
@@ -110,13 +110,14 @@ Rows measure_deadlines(const Bench& bench, const Profiler& /*profiler*/) {
   Rows rows = training_rows(bench, model);
 
   // Another seed gives other searches and other jitter than in training.
-  const auto with_searches = [&](Command options) {
-    options.insert(options.end(), {"--seed", "2", "--searches", std::to_string(bench.scaled(12))});
+  const auto with_searches = [&](int count, Command options) {
+    options.insert(options.end(),
+                   {"--seed", "2", "--searches", std::to_string(bench.scaled(count))});
     return options;
   };
   Reported reported;
   for (const std::string way : {"work", "size"}) {
-    PhotoSession session(bench, way, with_searches({"--adapt", way, "--model", model}));
+    PhotoSession session(bench, way, with_searches(12, {"--adapt", way, "--model", model}));
     const PhotoLogs logs = session.finish();
     const std::string title = fmt::format("photos: adapting {}, ", way);
     rows.push_back({title + fmt::format("within 50 ms, of {}", logs.searches()),
@@ -129,7 +130,7 @@ Rows measure_deadlines(const Bench& bench, const Profiler& /*profiler*/) {
   const FixedDeadline fixed = best_fixed_deadline(reported.outside_ns);
   const std::string work_ms = std::to_string(std::max(fixed.work_ns / kMillisecond, 0.0));
   const PhotoLogs logs =
-      PhotoSession(bench, "fixed", with_searches({"--work-ms", work_ms})).finish();
+      PhotoSession(bench, "fixed", with_searches(6, {"--work-ms", work_ms})).finish();
   rows.insert(rows.end(),
               {{"photos: best fixed deadline", fixed.work_ns / kMillisecond, "ms"},
                {"photos: best fixed deadline, derived", fixed.percent, "%", at_most(50)},

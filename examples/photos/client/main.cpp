@@ -1,6 +1,7 @@
 // Plays a user who opens the app and then searches, again and again. It prints
 // "search  delay in ns  photos shown" for each, by a clock that Tickline has no part in.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <random>
@@ -15,14 +16,14 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// As many as a user's window holds. Their sizes must vary for a model to learn the bandwidth.
+// A search asks for as many as the user's window holds: from this to --most-photos.
 constexpr int kFewestPhotos = 8;
-constexpr int kMostPhotos = 40;
 
 void search_and_search(App& app, const Options& options) {
   std::mt19937 random(static_cast<std::uint32_t>(options.number("--seed")));
   std::uniform_real_distribution<double> pause_ms(0, 2 * options.number("--pause-ms"));
-  std::uniform_int_distribution count(kFewestPhotos, kMostPhotos);
+  const auto most_photos = static_cast<int>(options.number("--most-photos"));
+  std::uniform_int_distribution count(std::min(kFewestPhotos, most_photos), most_photos);
   const auto end = Clock::now() + std::chrono::duration<double>(options.number("--seconds"));
   for (int done = 0; done < options.number("--searches") || Clock::now() < end; ++done) {
     std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(pause_ms(random)));
@@ -41,6 +42,7 @@ void use_app(int argc, char** argv) {
                          {"--network", "wifi"},
                          {"--searches", "1"},
                          {"--seconds", "0"},
+                         {"--most-photos", "40"},
                          {"--pause-ms", "200"},
                          {"--seed", "1"}});
   tickline::process_attribute("device", options.text("--device"));
