@@ -223,6 +223,7 @@ class Waterfall {
     }
     if (seen.empty()) return "";
     std::vector<Nanos> durations_ns;
+    durations_ns.reserve(seen.size());
     for (const auto& [key, sight] : seen) durations_ns.push_back(sight.first.duration_ns);
     std::ranges::sort(durations_ns, std::greater());
     const Nanos least_ns = durations_ns[std::min(durations_ns.size(), kZonesInText) - 1];
