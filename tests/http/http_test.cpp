@@ -223,7 +223,8 @@ TEST_F(Http, ProbesAreFewAndGoOnlyToOurServersOverALinkThatIsAwakeAndFree) {
     fetch("/traced");
     EXPECT_LE(tl_curl_probe(easy_), 4);
   }
-  EXPECT_GE(probes_, 3);
+  // Four exchanges may pin the clock down, and two requests came before the first probe.
+  EXPECT_GE(probes_, 2);
   EXPECT_LE(probes_, 10);
 }
 
