@@ -175,8 +175,8 @@ TEST_F(Files, ImportReplacesOnlyByForceAndOnlyWhenItSucceeds) {
   expect_refusal(run_tickline({"import", trace, "-o", "-"}), {"regular"});
   expect_refusal(run_tickline({"import", trace}), {"-o FILE"});
   EXPECT_TRUE(read_file(path) == before);
-  EXPECT_EQ(run_tickline({"import", trace, trace, "-o", path, "--force"}).status, 0);
-  EXPECT_EQ(values("info", {}, {"zones", "complete"}), "2 true");
+  EXPECT_EQ(run_tickline({"import", trace, "-o", path, "--force"}).status, 0);
+  EXPECT_EQ(values("info", {}, {"zones", "complete"}), "1 true");
   EXPECT_THAT(folder.names(), ElementsAre("small.tickline", "trace.json"));
 }
 
@@ -206,7 +206,7 @@ TEST_F(Files, ImportSparesAFileThatAppearsMeanwhile) {
 TEST_F(Files, AWarningNamesEachFile) {
   const std::string cut = R"([{"ph":"X","ts":1,"dur":2},{"ph")";
   const RunResult result = run_tickline({"import", folder.write("a.json", cut),
-                                         folder.write("b.json", cut), "-o", folder.file("out")});
+                                         folder.write("b.json", " " + cut), "-o", folder.file("out")});
   EXPECT_THAT(result.err, testing::ContainsRegex("a.json ends early.*b.json ends early"));
 }
 
