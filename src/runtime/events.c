@@ -16,11 +16,45 @@ static TlThread* thread_of(tl_impl_cursor* cursor) {
   return (TlThread*)cursor;
 }
 
+// As the inlined path of a zone, for a record: it declines whatever is rare, by returning null.
+// Else it has written the first word, and finish_quickly must follow.
+static inline uint64_t* reserve_quickly(tl_impl_cursor* cursor, uint32_t type, uint32_t words) {
+#ifdef TL_IMPL_HAS_COUNTER
+  if (cursor->busy != 0 || tl_rt_gate() != TL_IMPL_GATE_ON) return NULL;
+  cursor->busy = tl_impl_stack_pointer();
+  TL_IMPL_BARRIER();
+  const uint64_t delta_ticks = tl_impl_read_counter() - cursor->base_ticks;
+  if (cursor->used_words + words < cursor->limit_words && delta_ticks <= UINT32_MAX) {
+    uint64_t* word = cursor->words + cursor->used_words;
+    *word = delta_ticks << 32 | tl_wire_record_header(type, words);
+    return word + 1;
+  }
+  TL_IMPL_BARRIER();
+  cursor->busy = 0;
+#else
+  (void)cursor, (void)type, (void)words;
+#endif
+  return NULL;
+}
+
+static inline bool finish_quickly(tl_impl_cursor* cursor, uint32_t words) {
+  cursor->used_words += 1 + words;
+  __atomic_store_n(tl_impl_committed_words(cursor->words), cursor->used_words, __ATOMIC_RELEASE);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  cursor->busy = 0;
+  return true;
+}
+
 // Returns false if it was left out.
 static bool write_record(TlThread* thread, uint32_t type, const void* payload, uint32_t words,
                          uint32_t options) {
+  uint64_t* target = reserve_quickly(&thread->cursor, type, words);
+  if (target != NULL) {
+    tl_rt_copy_words(payload, words, target);
+    return finish_quickly(&thread->cursor, words);
+  }
   if (!tl_rt_acquire(thread, options)) return false;
-  uint64_t* target = tl_rt_reserve(thread, tl_wire_record_header(type, words), words, options);
+  target = tl_rt_reserve(thread, tl_wire_record_header(type, words), words, options);
   if (target != NULL) {
     memcpy(target, payload, (size_t)words * 8);
     tl_rt_commit(thread, words);
@@ -159,8 +193,13 @@ bool tl_rt_record_parts(tl_impl_cursor* cursor, uint32_t type, const TlPart* par
   const uint32_t options = even_if_paused ? kTlEvenIfPaused : 0;
   uint32_t words = 0;
   for (size_t index = 0; index < count; ++index) words += tl_wire_words(parts[index].bytes);
+  uint64_t* target = reserve_quickly(cursor, type, words);
+  if (target != NULL) {
+    tl_rt_copy_parts(parts, count, target);
+    return finish_quickly(cursor, words);
+  }
   if (!tl_rt_acquire(thread, options)) return false;
-  uint64_t* target = tl_rt_reserve(thread, tl_wire_record_header(type, words), words, options);
+  target = tl_rt_reserve(thread, tl_wire_record_header(type, words), words, options);
   if (target != NULL) {
     tl_rt_copy_parts(parts, count, target);
     tl_rt_commit(thread, words);
