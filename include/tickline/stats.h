@@ -161,5 +161,9 @@ TL_IMPL_API void tl_stat_real(const char* group, const char* name, tl_stat_kind 
 #define TL_IMPL_PAUSE_TRAITS(kind, scope)                                           \
   (TL_IMPL_TRAIT_PAUSE | TL_IMPL_CAST(uint32_t, kind) << TL_IMPL_PAUSE_KIND_SHIFT | \
    TL_IMPL_CAST(uint32_t, scope) << TL_IMPL_PAUSE_SCOPE_SHIFT)
+// Of a definition that the recorder names, from the symbols of a module.
+#define TL_IMPL_TRAIT_AT_ADDRESS 0x8000u
+#define TL_IMPL_TRAIT_BY_CALLER 0x4000u  // The address is that of a call, not of the thing itself.
+#define TL_IMPL_TRAIT_CONDITION 0x2000u
 
 #endif

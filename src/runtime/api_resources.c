@@ -13,9 +13,15 @@ void tl_impl_lock(const void* lock, uint32_t id, tl_impl_lock_step step) {
   const bool only_ends = step >= TL_IMPL_CONDITION_WOKEN;
   if (caller.cursor == NULL || (id == 0 && !only_ends)) return;
   const TlLockRecord record = {id, (uint32_t)step, (uintptr_t)lock};
+  const bool waits = step == TL_IMPL_LOCK_WAIT || step == TL_IMPL_LOCK_WAIT_SHARED ||
+                     step == TL_IMPL_CONDITION_WAIT;
+  if (waits) {
+    caller.cursor->state |= TL_IMPL_THREAD_WAITS;
+  } else if (step < TL_IMPL_LOCK_RELEASED && step != TL_IMPL_CONDITION_NOTIFY) {
+    caller.cursor->state &= ~TL_IMPL_THREAD_WAITS;
+  }
   // Taking a lock may end a wait, so a pause leaves out only what begins one.
-  const bool begins = step == TL_IMPL_LOCK_WAIT || step == TL_IMPL_LOCK_WAIT_SHARED ||
-                      step == TL_IMPL_CONDITION_WAIT || step == TL_IMPL_CONDITION_NOTIFY;
+  const bool begins = waits || step == TL_IMPL_CONDITION_NOTIFY;
   (begins ? caller.owner->record : caller.owner->record_always)(caller.cursor, kTlRecordLock,
                                                                 &record, sizeof record / 8);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "context/auto_settings.h"
 #include "runtime/platform.h"
 
 enum {
@@ -51,6 +52,9 @@ static void copy_variable(const char* name, char* target, size_t capacity_bytes)
 
 static void read_common_settings(TlSettings* settings) {
   settings->avoid_counter = strcmp(tl_rt_variable("TICKLINE_CLOCK"), "monotonic") == 0;
+  // A command such as curl's has queries, headers and bodies in its arguments.
+  const char* automatic = tl_rt_variable(TL_AUTO_VARIABLE);
+  settings->hides_arguments = *automatic != '\0' && tl_auto_setting(automatic, "arguments") == NULL;
   settings->service[0] = '\0';
   copy_variable("TICKLINE_SERVICE", settings->service, sizeof settings->service);
 }

@@ -27,6 +27,7 @@ typedef struct TlSettings {
   uint64_t buffer_bytes;
   bool lossless;
   bool avoid_counter;
+  bool hides_arguments;
   char service[kTlMaxServiceBytes];
   bool is_remote;  // The process drains itself, and of the above only the buffer, clock and service
                    // hold.

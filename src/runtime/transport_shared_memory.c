@@ -10,6 +10,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "runtime/command_line.h"
 #include "runtime/platform.h"
 #include "runtime/transport.h"
 #include "wire/definition.h"
@@ -175,11 +176,11 @@ static int connect_to_recorder(const TlSettings* settings, int socket_flags) {
   return -1;
 }
 
-static bool send_hello(int socket_fd, TlHello* hello, int segment_fd) {
+static bool send_hello(const TlSettings* settings, int socket_fd, TlHello* hello, int segment_fd) {
   // Not on the stack: a forked child may attach from a signal handler on a small one.
   static char command[kTlMaxCommandBytes];
   struct iovec parts[] = {{hello, sizeof *hello},
-                          {command, tl_rt_read_command_line(command, sizeof command)}};
+                          {command, tl_rt_stored_command_line(settings, command, sizeof command)}};
   struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
   _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof segment_fd)] = {0};
   if (segment_fd >= 0) {
@@ -214,16 +215,16 @@ bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_
     const int segment_fd = create_segment(settings->buffer_bytes, least_arena_bytes, segment);
     if (segment_fd < 0) {
       hello.error = errno;
-      send_hello(socket_fd, &hello, -1);
+      send_hello(settings, socket_fd, &hello, -1);
     } else {
       hello.address = (uintptr_t)segment->header;
       hello.layout = segment->layout;
       fill(segment);
-      attached =
-          map_steady_header(segment_fd, segment) && send_hello(socket_fd, &hello, segment_fd);
+      attached = map_steady_header(segment_fd, segment) &&
+                 send_hello(settings, socket_fd, &hello, segment_fd);
       if (!attached) {
         hello.error = errno;
-        send_hello(socket_fd, &hello, -1);
+        send_hello(settings, socket_fd, &hello, -1);
         tl_rt_release_segment(segment);
       }
       close(segment_fd);

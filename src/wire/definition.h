@@ -37,7 +37,8 @@ typedef enum TlDefinitionKind {
 } TlDefinitionKind;
 
 // Followed by `argument_count` 32-bit words that only the runtime reads, and then by the name, the
-// file and the function, without terminators.
+// file and the function, without terminators. With TL_IMPL_TRAIT_AT_ADDRESS, its place is a module
+// and its number an address there.
 typedef struct TlDefinition {
   uint32_t extent;  // The size in units << 1 | ready.
   uint32_t place;   // The definition that holds the file, function and line; 0 if this one does.

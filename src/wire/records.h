@@ -62,6 +62,10 @@ typedef enum TlRecordType {
   kTlRecordClockProbe = 29,     // TlClockProbeRecord
   kTlRecordFiber = 30,          // TlFiberRecord
   kTlRecordFiberEnd = 31,       // The same
+
+  kTlRecordLockHold = 32,  // TlLockHoldRecord
+  kTlRecordWarning = 33,   // TlFormattedRecord, then the arguments. The format's path is the code.
+  kTlRecordTrigger = 34,   // In trigger_records.h
 } TlRecordType;
 
 // In a `time_ns` field: the event happened at the ticks of its word.
@@ -169,6 +173,14 @@ typedef struct TlLockRecord {
   uint32_t step;  // A tl_impl_lock_step.
   uint64_t address;
 } TlLockRecord;
+
+// A hold that ends now, and whose begin was not recorded.
+typedef struct TlLockHoldRecord {
+  uint32_t lock;
+  uint32_t is_shared;
+  uint64_t address;
+  uint64_t start_ticks;
+} TlLockHoldRecord;
 
 typedef struct TlSpanRecord {
   uint32_t site;  // 0 for an end.

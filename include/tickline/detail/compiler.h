@@ -17,7 +17,8 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define TL_IMPL_GNU 1
-#define TL_IMPL_ALWAYS_INLINE __attribute__((always_inline))
+// -finstrument-functions would report even these, in the middle of the zones that they begin.
+#define TL_IMPL_ALWAYS_INLINE __attribute__((always_inline, no_instrument_function))
 #define TL_IMPL_UNUSED __attribute__((unused))
 #define TL_IMPL_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define TL_IMPL_LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -9,7 +9,7 @@
 extern "C++" {
 
 struct tl_impl_scope {
-  tl_impl_scope() = default;
+  TL_IMPL_ALWAYS_INLINE tl_impl_scope() = default;
   tl_impl_scope(const tl_impl_scope&) = delete;
   tl_impl_scope& operator=(const tl_impl_scope&) = delete;
   TL_IMPL_ALWAYS_INLINE ~tl_impl_scope() { tl_impl_end(&level); }

@@ -27,7 +27,11 @@ typedef struct tl_impl_cursor {
   uint32_t used_words;
   uint32_t limit_words;  // 0 sends the next event to the library.
   uint32_t depth;
+  uint32_t state;  // The bits below.
 } tl_impl_cursor;
+
+#define TL_IMPL_THREAD_WAITS 1u    // It is recorded as waiting for a lock or a condition.
+#define TL_IMPL_THREAD_IS_OURS 2u  // The runtime started it.
 
 TL_IMPL_API const uint32_t* tl_impl_gate;
 // This module's copy of the thread's cursor; null until the library has seen the thread.

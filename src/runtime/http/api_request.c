@@ -10,7 +10,7 @@
 #include "runtime/http/servers.h"
 #include "runtime/http/serving.h"
 #include "runtime/platform.h"
-#include "tickline/http.h"
+#include "tickline/detail/automatic.h"
 
 _Static_assert((int)TL_TRACEPARENT_BYTES == (int)kTlTraceparentBytes, "the header may not fit");
 _Static_assert((int)TL_TRACESTATE_BYTES == (int)kTlTracestateBytes, "the header may not fit");
@@ -54,6 +54,10 @@ void tl_request_begin(tl_request* request, const char* name) {
 
 void tl_request_begin_async(tl_request* request, const char* name) {
   begin(request, name, kTlStepRequest | kTlStepIsNotAwaited);
+}
+
+void tl_impl_request_begin_overlapped(tl_request* request, const char* name) {
+  begin(request, name, kTlStepRequest | kTlStepIsResumed);
 }
 
 // A server passes on what it was told of the user. A client speaks for itself.

@@ -6,7 +6,7 @@
 #include "runtime/http/outcome.h"
 #include "runtime/http/serving.h"
 #include "runtime/platform.h"
-#include "tickline/http.h"
+#include "tickline/detail/automatic.h"
 
 _Static_assert((int)TL_TRACESTATE_BYTES >= (int)kTlOtherVendorsBytes, "the header may not fit");
 _Static_assert((int)TL_CLOCK_HEADER_BYTES == (int)kTlClockHeaderBytes, "the header may not fit");
@@ -52,6 +52,21 @@ void tl_serve_begin(tl_serve* serve, const char* name, const char* traceparent,
   const bool has_note =
       tl_read_tracestate(has_caller ? tracestate : NULL, &note, serve->tracestate);
   const bool is_first_hand = has_note && note.request_tag == (uint32_t)caller.parent;
+  serve->clock_header[0] = '\0';
+  serve->received_ns = now_ns;
+  serve->serving = 0;
+  serve->request_tag = note.request_tag;
+  serve->stamps_reply = is_first_hand;
+  const uint32_t site = tl_rt_step_name(tl_impl_name_of(name));
+
+  // Under `record --auto` the request has its step already.
+  const tl_context* current = tl_rt_context();
+  if ((current->trace_flags & TL_IMPL_SERVED_AT_SOCKET) != 0 &&
+      (!has_caller || caller.trace_low == current->trace_low)) {
+    tl_rt_begin_step(&(TlStepStart){current, site, kTlStepWork, TL_CATEGORY_APP, now_ns},
+                     &serve->step);
+    return;
+  }
 
   tl_context parent = has_caller ? (tl_context){.trace_high = caller.trace_high,
                                                 .trace_low = caller.trace_low,
@@ -65,13 +80,8 @@ void tl_serve_begin(tl_serve* serve, const char* name, const char* traceparent,
   serving.other_vendors_bytes = (uint32_t)strlen(serve->tracestate);
   parent.serving = tl_rt_add_serving(&serving, serve->tracestate);
 
-  serve->clock_header[0] = '\0';
-  serve->received_ns = now_ns;
   serve->serving = parent.serving;
-  serve->request_tag = note.request_tag;
-  serve->stamps_reply = is_first_hand;
-  tl_rt_begin_step(&(TlStepStart){&parent, tl_rt_step_name(tl_impl_name_of(name)), kTlStepServe,
-                                  TL_CATEGORY_APP, now_ns},
+  tl_rt_begin_step(&(TlStepStart){&parent, site, kTlStepServe, TL_CATEGORY_APP, now_ns},
                    &serve->step);
   tl_rt_set_integer(&serve->step, "tickline.connection_bytes", connection_bytes);
   if (serving.round_trip_ns != 0) {

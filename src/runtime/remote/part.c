@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runtime/command_line.h"
 #include "runtime/definitions.h"
 #include "runtime/process.h"
 #include "runtime/remote/outbox.h"
@@ -32,7 +33,8 @@ static void add_hello(TlStreamPart* part, uint64_t number, const char* token) {
   put_string(&packet, tl_rt_process.settings.service);
   char text[kTlMaxCommandBytes];
   tl_rt_put_text(&packet, text, tl_rt_read_host_name(text, kMaxHostBytes));
-  tl_rt_put_text(&packet, text, tl_rt_read_command_line(text, sizeof text));
+  tl_rt_put_text(&packet, text,
+                 tl_rt_stored_command_line(&tl_rt_process.settings, text, sizeof text));
   tl_rt_part_end_packet(part, &packet);
 }
 

@@ -13,6 +13,7 @@
 #include "runtime/remote/outbox.h"
 #include "runtime/remote/probes.h"
 #include "runtime/remote/spool.h"
+#include "runtime/thread_local.h"
 
 enum {
   kNsPerMs = 1000000,
@@ -112,6 +113,7 @@ static void look_up_recorder(void) {
 }
 
 static void* run_sender(void* unused) {
+  tl_rt_this_thread()->cursor.state = TL_IMPL_THREAD_IS_OURS;
   // After the main thread's pthread_exit(), the process ends with its last thread.
   while (!tl_rt_is_last_thread()) {
     tl_rt_lock(&sender.mutex);

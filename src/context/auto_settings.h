@@ -1,0 +1,21 @@
+// The variable that switches the preloaded library on: a list of `word` and `word=value`, separated
+// by commas. docs/automatic.md has the words.
+
+#pragma once
+
+#include <string.h>
+
+#define TL_AUTO_VARIABLE "TICKLINE_AUTO"
+#define TL_AUTO_LIBRARY "libtickline_auto.so"
+
+// What follows the word and its `=`, or null if the list lacks it.
+static inline const char* tl_auto_setting(const char* list, const char* word) {
+  const size_t word_bytes = strlen(word);
+  while (*list != '\0') {
+    if (strcspn(list, ",=") == word_bytes && memcmp(list, word, word_bytes) == 0)
+      return list + word_bytes + (list[word_bytes] == '=');
+    list += strcspn(list, ",");
+    list += *list == ',';
+  }
+  return NULL;
+}
