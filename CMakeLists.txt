@@ -26,7 +26,7 @@ tickline_add_folders(src/wire src/context src/runtime)
 
 if(TICKLINE_BUILD_TOOLS)
   tickline_add_folders(src/model src/store src/sql src/record src/formats src/analysis src/reports
-                       src/server src/cli examples)
+                       src/server src/preload src/cli examples)
   if(TICKLINE_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -10,6 +10,9 @@ if(TICKLINE_BUILD_TOOLS)
   install(TARGETS tickline RUNTIME DESTINATION bin)
   install(TARGETS tickline_sqlite LIBRARY DESTINATION lib)
 endif()
+if(TARGET tickline_auto)
+  install(TARGETS tickline_auto LIBRARY DESTINATION lib/tickline)
+endif()
 
 # The runtime depends on no other package, so the exported targets are the whole configuration.
 install(EXPORT tickline NAMESPACE tickline:: FILE ticklineConfig.cmake

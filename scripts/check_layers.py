@@ -16,7 +16,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "wire": {"include"},
     "context": set(),
     "runtime": {"include", "wire", "context"},
-    "preload": {"include"},
+    "preload": {"include", "context"},
     "model": set(),
     "store": {"model"},
     "sql": {"model", "store"},

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "analysis/common/caveats.hpp"
+#include "cli/auto_options.hpp"
 #include "cli/command.hpp"
 #include "cli/group_options.hpp"
 #include "cli/record_output.hpp"
@@ -128,7 +129,7 @@ void check_combinations(const Arguments& arguments) {
   };
   const bool listens = listen_addresses(arguments).for_programs.has_value();
   if (!arguments.has("command") && !listens) throw reports::UsageError("COMMAND is missing");
-  for (const char* option : {"lossless", "buffer", "sample", "sample-rate"})
+  for (const char* option : {"auto", "lossless", "buffer", "sample", "sample-rate"})
     needs(option, "command", "a COMMAND: it does not reach programs that connect");
   if (arguments.has("token-file") && !listens)
     throw reports::UsageError("--token-file needs --listen HOST:PORT");
@@ -193,7 +194,8 @@ void print_summary(const std::string& output, const record::RecordResult& result
     print_note(fmt::format("nothing was instrumented, so {} is empty", output));
     print_note(
         "include <tickline/tickline.hpp>, add TL_ZONE(\"name\"); to the code, link libtickline.a "
-        "and build without TICKLINE_DISABLE; a launcher must pass on TICKLINE_RECORDER");
+        "and build without TICKLINE_DISABLE; a launcher must pass on TICKLINE_RECORDER. --auto "
+        "takes a dynamically linked program as it is");
     return;
   }
   if (result.why_no_switches) {
@@ -233,6 +235,7 @@ int record_program(const Arguments& arguments, const std::string& output,
       .buffer_bytes = buffer_bytes(arguments),
       .group_rules = group_rules(arguments),
       .kernel = kernel,
+      .automatic = to_auto_options(arguments),
       .listen = listen_options(arguments),
       .rotates = rotate.is_on(),
       .capture_path = output,
@@ -336,10 +339,12 @@ Command record_command() {
   for (const Option& option : view_options()) {
     if (option.name != "listen") options.push_back(option);
   }
+  for (const Option& option : auto_options()) options.push_back(option);
   return {
       "record",
-      "Run an instrumented program, and record it and its child processes",
+      "Run a program, and record it and its child processes",
       "  tickline record -- ./game --level 3\n"
+      "  tickline record --auto -- curl http://localhost:8080/\n"
       "  tickline record --sample -- ./game\n"
       "  tickline record --view -- ./game\n"
       "  tickline record --listen :7420 --token-file secret --rotate-every 1h -o fleet.tickline\n"

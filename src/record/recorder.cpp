@@ -16,12 +16,13 @@ constexpr auto kProgressPeriod = 100ms;
 // The command, if there is one, and whether the recording should go on for it.
 class Subject {
  public:
-  Subject(const RecordOptions& options, const std::string& setting, SignalRelay& signals)
+  Subject(const RecordOptions& options, const std::vector<std::string>& settings,
+          SignalRelay& signals)
       : options_(options), signals_(signals) {
     if (options.command.empty()) {
       allow_many_descriptors();
     } else {
-      tree_.emplace(options.command, setting, signals);
+      tree_.emplace(options.command, settings, signals);
     }
   }
 
@@ -79,7 +80,20 @@ Recorder::Recorder(RecordOptions options) : options_(std::move(options)) {
   }
   const GroupRules checked(options_.group_rules);
   if (options_.listen) listener_.emplace(*options_.listen);
+  if (options_.automatic) preloading_.emplace(*options_.automatic);
   kernel_.emplace(options_.kernel, signals_.descriptor());
+}
+
+// Returns what is added to its environment.
+std::vector<std::string> Recorder::prepare_command(const std::string& setting, Sink& sink) const {
+  if (!preloading_) return {setting};
+  if (const auto why = why_not_preloaded(find_program(options_.command[0]))) {
+    options_.on_notice(*why);
+    sink.add_warning({"not_instrumented", *why, 1});
+  }
+  std::vector<std::string> settings = preloading_->environment();
+  settings.push_back(setting);
+  return settings;
 }
 
 RecordResult Recorder::run(Sink& sink) {
@@ -90,12 +104,14 @@ RecordResult Recorder::run(Sink& sink) {
   Collector collector(queue, options_.buffer_bytes, options_.group_rules);
   Control control(options_);
   KernelSource& kernel = kernel_.value();
-  Subject subject(options_, collector.environment_setting(options_.lossless), signals_);
+  Subject subject(options_, prepare_command(collector.environment_setting(options_.lossless), sink),
+                  signals_);
   const std::unique_ptr<RemoteCollector> remote =
       listener_ ? std::make_unique<RemoteCollector>(*listener_, queue, collector.group_rules(),
                                                     kernel.descriptor(), options_.on_notice)
                 : nullptr;
-  DecodingThread decoding(queue, kernel, sink, options_.rotates);
+  DecodingThread decoding(queue, kernel, sink,
+                          {options_.rotates, options_.automatic.value_or(AutoOptions{}).functions});
 
   RecordResult result;
   const auto stop = [&] {

@@ -9,6 +9,7 @@
 #include "model/sink.hpp"
 #include "record/control/control_socket.hpp"
 #include "record/kernel/kernel_source.hpp"
+#include "record/launch/preloading.hpp"
 #include "record/launch/process_tree.hpp"
 #include "record/remote/tcp_listener.hpp"
 #include "wire/segment.h"
@@ -28,6 +29,7 @@ struct RecordOptions {
   std::uint64_t buffer_bytes = kTlDefaultBufferBytes;  // For each process.
   std::vector<GroupRule> group_rules;
   KernelOptions kernel;
+  std::optional<AutoOptions> automatic;
   std::optional<ListenOptions> listen;
   bool rotates = false;      // The sink changes files at commits, and gets them without news too.
   std::string capture_path;  // If given, switch_group() reaches this recording by it.
@@ -63,10 +65,13 @@ class Recorder {
   RecordResult run(Sink& sink);
 
  private:
+  std::vector<std::string> prepare_command(const std::string& setting, Sink& sink) const;
+
   RecordOptions options_;
   SignalRelay signals_;
   std::optional<KernelSource> kernel_;
   std::optional<TcpListener> listener_;
+  std::optional<Preloading> preloading_;
 };
 
 }  // namespace tickline::record

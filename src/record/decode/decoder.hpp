@@ -16,6 +16,8 @@ class Decoder {
   // For remote streams alone, in a capture that has other sources too.
   Decoder(Sink& sink, ClockNetwork& clocks) : sink_(sink), network_(clocks) {}
 
+  // Before the first batch.
+  void filter_functions(FunctionFilter filter) { function_filter_ = std::move(filter); }
   void decode(const Batch& batch);
   // Before each commit, and at the end.
   void settle_clocks() { network_.settle(); }
@@ -52,6 +54,7 @@ class Decoder {
   ClockNetwork& network_;
   std::array<TickConverter, kTlClockKinds> clocks_;
   bool uses_counter_ = false;
+  FunctionFilter function_filter_;
   Problems problems_;
   ModuleCache own_modules_;  // Unless the kernel's decoder has them.
   ModuleCache remote_modules_{ModuleCache::Files::kElsewhere};

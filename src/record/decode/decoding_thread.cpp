@@ -14,9 +14,9 @@ constexpr Nanos kKernelPeriodNs = 50'000'000;
 }  // namespace
 
 DecodingThread::DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink,
-                               bool commits_without_news)
+                               Options options)
     : queue_(queue),
-      commits_without_news_(commits_without_news),
+      options_(std::move(options)),
       thread_([this, &kernel, &sink] { run(kernel, sink); }) {}
 
 void DecodingThread::finish() {
@@ -32,6 +32,7 @@ void DecodingThread::run(KernelSource& source, Sink& sink) {
   try {
     KernelDecoder kernel(source, sink);
     Decoder decoder(sink, source.is_on() ? &kernel : nullptr);
+    decoder.filter_functions(options_.functions);
     Batch batch;
     bool has_news = false;
     SteadyClock::time_point next_commit = SteadyClock::now() + kCommitPeriod;
@@ -39,7 +40,7 @@ void DecodingThread::run(KernelSource& source, Sink& sink) {
       decoder.decode(batch);
       kernel.catch_up(monotonic_ns() - kKernelPeriodNs);
       has_news = has_news || source.takes_samples() || batch.size_bytes() != 0;
-      if ((has_news || commits_without_news_) && SteadyClock::now() >= next_commit) {
+      if ((has_news || options_.commits_without_news) && SteadyClock::now() >= next_commit) {
         kernel.flush();
         decoder.settle_clocks();
         sink.commit();

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "model/sink.hpp"
+#include "record/decode/function_filter.hpp"
 #include "record/kernel/kernel_source.hpp"
 #include "record/packet_queue.hpp"
 
@@ -15,7 +16,12 @@ namespace tickline::record {
 // use the sink meanwhile.
 class DecodingThread {
  public:
-  DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink, bool commits_without_news);
+  struct Options {
+    bool commits_without_news = false;
+    FunctionFilter functions;
+  };
+
+  DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink, Options options);
   DecodingThread(const DecodingThread&) = delete;
   DecodingThread& operator=(const DecodingThread&) = delete;
   ~DecodingThread() { finish(); }
@@ -29,7 +35,7 @@ class DecodingThread {
   void run(KernelSource& source, Sink& sink);
 
   PacketQueue& queue_;
-  const bool commits_without_news_;
+  const Options options_;
   std::string failure_;
   std::atomic<bool> has_failed_ = false;
   std::thread thread_;

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "record/symbols/module.hpp"
+
 namespace tickline::record {
 namespace {
 
@@ -76,12 +78,42 @@ std::string DefinitionTable::group_name(std::uint32_t id) {
 
 bool DefinitionTable::is_watched(std::uint32_t id) {
   const Entry* entry = find(id);
-  return entry != nullptr && (entry->traits & (TL_IMPL_TRAIT_PAUSE | TL_TRAIT_PLOTTED)) != 0;
+  return entry != nullptr && ((entry->traits & (TL_IMPL_TRAIT_PAUSE | TL_TRAIT_PLOTTED)) != 0 ||
+                              entry->least_duration_ns != 0);
+}
+
+Nanos DefinitionTable::least_duration_ns(std::uint32_t id) {
+  const Entry* entry = find(id);
+  return entry != nullptr ? entry->least_duration_ns : 0;
 }
 
 Definition DefinitionTable::site_definition(std::uint32_t id) {
   const Entry* entry = find(id);
   return entry != nullptr ? view(*entry) : Definition{kNoRoomName};
+}
+
+Site DefinitionTable::describe_site(Entry& entry) {
+  const std::string_view name = view(entry).name;
+  const auto [path, leaf] =
+      entry.kind == kTlDefineFunction ? PathAndLeaf{{}, name} : split_path(name);
+  Site site{.name = std::string(leaf),
+            .path = std::string(path),
+            .group = group_name(entry.group),
+            .role = role_of(entry.traits)};
+  if ((entry.traits & TL_IMPL_TRAIT_AT_ADDRESS) != 0) {
+    Module* home = module(entry.place);
+    const Symbol symbol =
+        home != nullptr ? home->function_at(entry.number) : Symbol{std::string(kNoRoomName)};
+    site.name = site.function = symbol.function;
+    site.file = symbol.file;
+    site.line = symbol.line;
+    if (filter_ != nullptr) entry.least_duration_ns = filter_->least_duration_ns(site.name);
+  } else if (const Entry* place = entry.place == 0 ? &entry : find(entry.place)) {
+    site.file = view(*place).file;
+    site.function = view(*place).function;
+    site.line = place->number;
+  }
+  return site;
 }
 
 std::optional<SiteId> DefinitionTable::site(std::uint32_t id) {
@@ -95,19 +127,7 @@ std::optional<SiteId> DefinitionTable::site(std::uint32_t id) {
     return std::nullopt;
   }
   if (entry->sink_id != kNotAdded) return SiteId{entry->sink_id};
-  const std::string_view name = view(*entry).name;
-  const auto [path, leaf] =
-      entry->kind == kTlDefineFunction ? PathAndLeaf{{}, name} : split_path(name);
-  Site site{.name = std::string(leaf),
-            .path = std::string(path),
-            .group = group_name(entry->group),
-            .role = role_of(entry->traits)};
-  if (const Entry* place = entry->place == 0 ? entry : find(entry->place)) {
-    site.file = view(*place).file;
-    site.function = view(*place).function;
-    site.line = place->number;
-  }
-  const SiteId added = sink_.add_site(site);
+  const SiteId added = sink_.add_site(describe_site(*entry));
   entry->sink_id = raw(added);
   if (!is_watched(id)) sites_[id] = added;
   return added;
@@ -127,6 +147,27 @@ std::optional<FrameSetId> DefinitionTable::frame_set(std::uint32_t id) {
     entry->sink_id = raw(sink_.add_frame_set({process_, std::string(leaf), std::string(path)}));
   }
   return FrameSetId{entry->sink_id};
+}
+
+Lock DefinitionTable::lock(std::uint32_t id) {
+  const Definition definition = get(id, kTlDefineLock).value_or(Definition{});
+  const auto [path, leaf] = split_path(definition.name);
+  Lock lock{process_, std::string(leaf), std::string(path), definition.number != 0};
+  if ((definition.traits & TL_IMPL_TRAIT_AT_ADDRESS) == 0) return lock;
+  lock.is_condition = (definition.traits & TL_IMPL_TRAIT_CONDITION) != 0;
+  if (Module* home = module(find(id)->place)) {
+    lock.name = (definition.traits & TL_IMPL_TRAIT_BY_CALLER) != 0
+                    ? lock.name + " in " + home->function_at(definition.number).function
+                    : home->variable_at(definition.number);
+  }
+  return lock;
+}
+
+Module* DefinitionTable::module(std::uint32_t id) {
+  if (const auto known = modules_.find(id); known != modules_.end()) return known->second.get();
+  const std::optional<std::string_view> path = name(id, kTlDefineModule);
+  if (!path) return nullptr;
+  return (modules_[id] = module_cache_.get({.path = std::string(*path), .pid = pid_})).get();
 }
 
 }  // namespace tickline::record

@@ -15,11 +15,7 @@ LockNames::Entry* LockNames::find(std::uint32_t lock) {
 
 LockId LockNames::id_of(std::uint32_t lock, Entry& entry) {
   if (entry.id) return *entry.id;
-  const Definition definition =
-      context_.definitions.get(lock, kTlDefineLock).value_or(Definition{});
-  const auto [path, leaf] = split_path(definition.name);
-  return entry.id.emplace(context_.sink.add_lock(
-      {context_.process, std::string(leaf), std::string(path), definition.number != 0}));
+  return entry.id.emplace(context_.sink.add_lock(context_.definitions.lock(lock)));
 }
 
 bool LockRecords::add(const TlLockRecord& record, Nanos time_ns) {
@@ -64,6 +60,19 @@ bool LockRecords::add(const TlLockRecord& record, Nanos time_ns) {
   return true;
 }
 
+bool LockRecords::add(const TlLockHoldRecord& record, Nanos time_ns) {
+  last_ns_ = time_ns = std::max(time_ns, last_ns_);
+  LockNames::Entry* name = names_.find(record.lock);
+  if (name == nullptr) return false;
+  const Nanos start_ns =
+      std::min(context_.clock.to_ns(record.start_ticks).value_or(time_ns), time_ns);
+  end_hold(hold({{track_, names_.id_of(record.lock, *name), record.address, LockAction::kHold,
+                  start_ns, time_ns, record.is_shared != 0},
+                 name}),
+           time_ns, true);
+  return true;
+}
+
 void LockRecords::end_wait(std::uint64_t address, LockAction outcome, Nanos time_ns) {
   if (!wait_ || wait_->event.address != address) return;
   wait_->event.action = outcome;
@@ -71,36 +80,47 @@ void LockRecords::end_wait(std::uint64_t address, LockAction outcome, Nanos time
   wait_.reset();
 }
 
-void LockRecords::hold(Open opened) {
-  if (holds_.size() == kMaxHolds) cut(opened.event.start_ns);
-  auto row = std::find(holds_.begin(), holds_.end(), std::nullopt);
-  if (row == holds_.end()) row = holds_.emplace(row);
+LockRecords::Row& LockRecords::hold(Open opened) {
+  const auto is_free = [&](const Row& row) {
+    return !row.held && row.end_ns <= opened.event.start_ns;
+  };
+  auto row = std::ranges::find_if(rows_, is_free);
+  if (row == rows_.end() && rows_.size() == kMaxHolds) {
+    cut(opened.event.start_ns = last_ns_);
+    row = rows_.begin();
+  }
+  if (row == rows_.end()) row = rows_.emplace(row);
   opened.event.action = LockAction::kHold;
-  opened.event.row = static_cast<std::uint32_t>(row - holds_.begin()) + 1;
-  *row = opened;
+  opened.event.row = static_cast<std::uint32_t>(row - rows_.begin()) + 1;
+  row->held = opened;
+  return *row;
+}
+
+void LockRecords::end_hold(Row& row, Nanos time_ns, bool finished) {
+  if (!row.held) return;
+  emit(*row.held, time_ns, finished);
+  row = {std::nullopt, time_ns};
 }
 
 // Of a recursive lock's holds, the latest ends first.
 bool LockRecords::release(std::uint64_t address, Nanos time_ns) {
-  std::optional<Open>* latest = nullptr;
-  for (std::optional<Open>& held : holds_) {
-    if (!held || held->event.address != address) continue;
-    if (latest == nullptr || held->event.start_ns >= (*latest)->event.start_ns) latest = &held;
+  Row* latest = nullptr;
+  Nanos latest_ns = -kMaxTime;
+  for (Row& row : rows_) {
+    if (!row.held || row.held->event.address != address || row.held->event.start_ns < latest_ns)
+      continue;
+    latest = &row;
+    latest_ns = row.held->event.start_ns;
   }
-  if (latest == nullptr) return false;
-  emit(**latest, time_ns, true);
-  latest->reset();
-  return true;
+  if (latest != nullptr) end_hold(*latest, time_ns, true);
+  return latest != nullptr;
 }
 
 void LockRecords::cut(Nanos time_ns) {
   last_ns_ = time_ns = std::max(time_ns, last_ns_);
   if (wait_) emit(*wait_, time_ns, false);
-  for (std::optional<Open>& held : holds_) {
-    if (held) emit(*held, time_ns, false);
-  }
+  for (Row& row : rows_) end_hold(row, time_ns, false);
   wait_.reset();
-  holds_.clear();
   was_cut_ = true;
 }
 

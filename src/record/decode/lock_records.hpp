@@ -31,6 +31,7 @@ class LockRecords {
 
   // Returns false on damage.
   bool add(const TlLockRecord& record, Nanos time_ns);
+  bool add(const TlLockHoldRecord& record, Nanos time_ns);
   // Whatever is open may have ended unseen: it is kept as unfinished, up to this time.
   void cut(Nanos time_ns);
 
@@ -39,17 +40,23 @@ class LockRecords {
     LockEvent event;
     const LockNames::Entry* name;
   };
+  // Its holds do not overlap.
+  struct Row {
+    std::optional<Open> held;
+    Nanos end_ns = -kMaxTime;  // Of the last that has ended.
+  };
 
   void end_wait(std::uint64_t address, LockAction outcome, Nanos time_ns);
   bool release(std::uint64_t address, Nanos time_ns);
-  void hold(Open opened);
+  Row& hold(Open opened);
+  void end_hold(Row& row, Nanos time_ns, bool finished);
   void emit(Open& open, Nanos end_ns, bool finished);
 
   ProcessContext& context_;
   LockNames& names_;
   TrackId track_;
   std::optional<Open> wait_;
-  std::vector<std::optional<Open>> holds_;  // By row, less 1.
+  std::vector<Row> rows_;  // By number, less 1.
   Nanos last_ns_ = -kMaxTime;
   bool was_cut_ = false;
 };

@@ -50,10 +50,9 @@ struct ProcessContext {
   ProcessId process;
   std::int64_t pid;
   std::uint64_t main_tid;
-  DefinitionTable definitions{sink, process, problems};
+  DefinitionTable definitions{sink, process, problems, module_cache, pid};
   std::unordered_map<FrameSetId, FrameMatcher> frames;
   std::array<std::uint64_t, kTlDropReasons> told_drops{};
-  std::unordered_map<std::uint32_t, std::shared_ptr<Module>> modules;  // By definition.
   // Without it, the program's probes go straight to the sink.
   std::function<void(const ClockProbe&)> on_clock_probe;
   // Space for formatting.

@@ -53,6 +53,12 @@ bool TimedRecords::decode(std::uint32_t type, std::span<const std::uint64_t> pay
       const auto record = read_record<TlLockRecord>(payload);
       return record && locks_.add(*record, time_ns);
     }
+    case kTlRecordLockHold: {
+      const auto record = read_record<TlLockHoldRecord>(payload);
+      return record && locks_.add(*record, time_ns);
+    }
+    case kTlRecordWarning:
+      return add_warning(payload);
     case kTlRecordFrameBudget:
     case kTlRecordLockFilter: {
       const auto record = read_record<TlLimitRecord>(payload);
@@ -96,6 +102,17 @@ bool TimedRecords::add_message(std::span<const std::uint64_t> payload, Nanos tim
                              context_.text, context_.definitions.site(record->site)},
                             {&stack, stack_.empty() ? 0U : 1U});
   stack_.clear();
+  return true;
+}
+
+bool TimedRecords::add_warning(std::span<const std::uint64_t> payload) {
+  const auto record = read_record<TlFormattedRecord>(payload);
+  if (!record || !format_text(context_, record->site, payload.subspan(1))) return false;
+  // A program does not get to invent codes without bound.
+  constexpr std::array<std::string_view, 3> kCodes{"not_instrumented", "connection_not_followed",
+                                                   "calls_too_deep"};
+  const bool is_known = std::ranges::find(kCodes, context_.path) != kCodes.end();
+  context_.sink.add_warning({is_known ? context_.path : "from_the_program", context_.text, 1});
   return true;
 }
 

@@ -48,6 +48,7 @@ class TimedRecords {
   bool set_limit(std::uint32_t type, const TlLimitRecord& record);
   bool add(const TlPauseRecord& record, Nanos time_ns);
   bool add(const TlExplicitZoneRecord& record, Nanos time_ns);
+  bool add_warning(std::span<const std::uint64_t> payload);
   bool add_message(std::span<const std::uint64_t> payload, Nanos time_ns);
   void add_frame(std::optional<Frame> frame, bool has_explicit_time);
 

@@ -62,7 +62,8 @@ bool ZoneStack::begin_zone(const StackChange& change) {
   ++depth_;
   if (change.min_ns > 0 || context_.definitions.is_watched(site)) {
     flush();
-    zones_.begin_watched(in_order(step), depth_, site, change.min_ns);
+    zones_.begin_watched(in_order(step), depth_, site,
+                         std::max(change.min_ns, context_.definitions.least_duration_ns(site)));
   } else {
     add_step(step);
   }

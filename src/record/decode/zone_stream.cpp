@@ -17,6 +17,7 @@ void ZoneStream::add_steps(std::span<const ZoneEvent> steps) {
 void ZoneStream::begin_watched(ZoneEvent step, std::uint32_t level, std::uint32_t site,
                                Nanos min_ns) {
   Watched& zone = watched_.emplace_back(Watched{level, step, site, min_ns});
+  if (min_ns == FunctionFilter::kNever) return;
   if (min_ns <= 0) return add_steps({&step, 1});
   zone.held_at = held_steps_.size();
   held_steps_.push_back(step);
@@ -25,6 +26,7 @@ void ZoneStream::begin_watched(ZoneEvent step, std::uint32_t level, std::uint32_
 void ZoneStream::end_watched(ZoneEvent step) {
   const Watched zone = watched_.back();
   watched_.pop_back();
+  if (zone.min_ns == FunctionFilter::kNever) return;
   const bool is_finished = step.site == ZoneEvent::kEnd;
   if (is_finished && zone.held_at && step.time_ns - zone.begin.time_ns < zone.min_ns) {
     drop(zone, *zone.held_at);
@@ -67,6 +69,7 @@ void ZoneStream::add_sublabel(std::uint32_t level, std::string_view text) {
 }
 
 void ZoneStream::add_attribute(std::uint32_t level, std::string key, std::string_view text) {
+  if (watched_level() == level && watched_.back().min_ns == FunctionFilter::kNever) return;
   Note note{held_steps_.size(), level, std::move(key), std::string(text)};
   if (held_steps_.empty()) return pass_on(note);
   held_notes_.push_back(std::move(note));

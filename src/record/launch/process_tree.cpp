@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <system_error>
@@ -34,11 +35,13 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   return pointers;
 }
 
-std::vector<std::string> environment_with(const std::string& setting) {
-  const std::string_view prefix(setting.data(), setting.find('=') + 1);
-  std::vector<std::string> environment{setting};
+std::vector<std::string> environment_with(const std::vector<std::string>& settings) {
+  std::vector<std::string> environment = settings;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!std::string_view(*entry).starts_with(prefix)) environment.emplace_back(*entry);
+    const auto replaces_it = [&](std::string_view setting) {
+      return std::string_view(*entry).starts_with(setting.substr(0, setting.find('=') + 1));
+    };
+    if (std::ranges::none_of(settings, replaces_it)) environment.emplace_back(*entry);
   }
   return environment;
 }
@@ -69,10 +72,10 @@ std::string find_program(const std::string& name) {
   throw LaunchError(name + ": command not found" + (is_here ? " (write ./" + name + ")" : ""));
 }
 
-ProcessTree::ProcessTree(const std::vector<std::string>& command, const std::string& setting,
-                         const SignalRelay& signals) {
+ProcessTree::ProcessTree(const std::vector<std::string>& command,
+                         const std::vector<std::string>& settings, const SignalRelay& signals) {
   const std::string program = find_program(command.at(0));
-  const std::vector<std::string> environment = environment_with(setting);
+  const std::vector<std::string> environment = environment_with(settings);
   const std::vector<char*> argv = pointers_to(command);
   const std::vector<char*> envp = pointers_to(environment);
   std::array<int, 2> ends{};

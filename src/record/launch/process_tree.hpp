@@ -28,9 +28,9 @@ void allow_many_descriptors();
 // must have no children of its own.
 class ProcessTree {
  public:
-  // The command shares this process's streams, process group and environment, with one
+  // The command shares this process's streams, process group and environment, with each
   // "NAME=value" added.
-  ProcessTree(const std::vector<std::string>& command, const std::string& setting,
+  ProcessTree(const std::vector<std::string>& command, const std::vector<std::string>& settings,
               const SignalRelay& signals);
 
   // Collects those that have ended. Never waits.

@@ -17,9 +17,9 @@ std::string demangle(std::string_view name) {
   return text ? text.get() : plain;
 }
 
-FunctionTable::FunctionTable(const ElfFile& file, const ElfFile* debug_file) {
-  add_symbols(file.get());
-  if (debug_file != nullptr) add_symbols(debug_file->get());
+FunctionTable::FunctionTable(const ElfFile& file, const ElfFile* debug_file, Of kind) {
+  add_symbols(file.get(), kind);
+  if (debug_file != nullptr) add_symbols(debug_file->get(), kind);
   // Of a function's several names, the one that callers write comes first.
   const auto order = [](const Function& function) {
     return std::tuple(function.start, function.size_bytes == 0, function.is_local,
@@ -33,7 +33,8 @@ FunctionTable::FunctionTable(const ElfFile& file, const ElfFile* debug_file) {
       functions_.end());
 }
 
-void FunctionTable::add_symbols(Elf* elf) {
+void FunctionTable::add_symbols(Elf* elf, Of kind) {
+  const int type = kind == Of::kFunctions ? STT_FUNC : STT_OBJECT;
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
     GElf_Shdr header;
     if (gelf_getshdr(section, &header) == nullptr) continue;
@@ -41,7 +42,7 @@ void FunctionTable::add_symbols(Elf* elf) {
     Elf_Data* data = elf_getdata(section, nullptr);
     GElf_Sym symbol;
     for (int index = 0; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
-      if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF) continue;
+      if (GELF_ST_TYPE(symbol.st_info) != type || symbol.st_shndx == SHN_UNDEF) continue;
       const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
       if (name == nullptr || name[0] == '\0' || name[0] == '@') continue;
       functions_.push_back(

@@ -10,7 +10,7 @@ namespace tickline::record {
 // The name as it is if it is not one of C++.
 std::string demangle(std::string_view name);
 
-// The functions in a module's symbol tables. The files must outlive it.
+// The functions, or the variables, in a module's symbol tables. The files must outlive it.
 class FunctionTable {
  public:
   struct Function {
@@ -20,14 +20,16 @@ class FunctionTable {
     bool is_local = false;
   };
 
+  enum class Of : std::uint8_t { kFunctions, kVariables };
+
   // The debug file may be null.
-  FunctionTable(const ElfFile& file, const ElfFile* debug_file);
+  FunctionTable(const ElfFile& file, const ElfFile* debug_file, Of kind = Of::kFunctions);
 
   // Null if no function holds the address.
   const Function* find(std::uint64_t address) const;
 
  private:
-  void add_symbols(Elf* elf);
+  void add_symbols(Elf* elf, Of kind);
 
   std::vector<Function> functions_;  // By start.
 };

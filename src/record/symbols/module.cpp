@@ -109,6 +109,21 @@ const std::string& Module::describe(std::uint64_t address) {
   });
 }
 
+Symbol Module::function_at(std::uint64_t address) {
+  if (!file_) return {name_by_offset(address), name_};
+  return symbol_starting_at(start_of_function(address));
+}
+
+std::string Module::variable_at(std::uint64_t address) {
+  if (!file_) return name_by_offset(address);
+  if (!variables_)
+    variables_.emplace(*file_, tables().debug_file.get(), FunctionTable::Of::kVariables);
+  const FunctionTable::Function* variable = variables_->find(address);
+  if (variable == nullptr) return name_by_offset(address);
+  const std::uint64_t offset = address - variable->start;
+  return demangle(variable->name) + (offset != 0 ? fmt::format("+{:#x}", offset) : "");
+}
+
 std::string Module::name_by_offset(std::uint64_t offset) const {
   return fmt::format("{}+{:#x}", name_, offset);
 }

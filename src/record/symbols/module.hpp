@@ -27,6 +27,9 @@ class Module {
   SymbolId symbol_at(std::uint64_t file_offset, Sink& sink);
   // "function (file:line)", or as much as is known; a line more for each inlined function.
   const std::string& describe(std::uint64_t address);
+  Symbol function_at(std::uint64_t address);
+  // "queue", "queue+0x28" inside it, or "module+0xoffset".
+  std::string variable_at(std::uint64_t address);
 
  private:
   struct Tables {
@@ -53,6 +56,7 @@ class Module {
   std::unique_ptr<ElfFile> file_;
   std::unique_ptr<Dwarf_CFI, EndFrames> frames_;
   std::optional<Tables> tables_;
+  std::optional<FunctionTable> variables_;
   std::unordered_map<std::uint64_t, std::optional<FrameRule>> rules_;  // By offset.
   std::unordered_map<std::uint64_t, SymbolId> symbols_by_offset_;
   std::unordered_map<std::uint64_t, SymbolId> symbols_by_start_;
