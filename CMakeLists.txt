@@ -7,6 +7,7 @@ option(TICKLINE_BUILD_TESTS "Build the tests" OFF)
 option(TICKLINE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TICKLINE_INSTALL "Generate install rules" ${tickline_is_top_level})
 
+include(cmake/Platform.cmake)
 if(TICKLINE_BUILD_TOOLS)
   enable_language(CXX)
   include(cmake/ToolSettings.cmake)

@@ -7,6 +7,7 @@ function(tickline_add_runtime target)
   # The shared code goes into the archive too, which is all that a program links.
   set(root "${PROJECT_SOURCE_DIR}")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${root}/src/runtime/*.c" "${root}/src/context/*.c")
+  tickline_keep_platform_sources(sources)
   add_library(${target} STATIC ${sources})
   set_target_properties(
     ${target}
@@ -27,7 +28,7 @@ function(tickline_add_runtime target)
   # A flag rather than Threads::Threads, which a user of the installed package would have to find.
   target_link_libraries(${target} PUBLIC ${CMAKE_THREAD_LIBS_INIT})
   if(TICKLINE_HAS_TLS_DESCRIPTORS)
-    set_source_files_properties("${root}/src/runtime/thread_local.c"
+    set_source_files_properties("${root}/src/runtime/thread_local_elf.c"
                                 PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
   endif()
 endfunction()

@@ -1,5 +1,5 @@
 // What the runtime needs from an operating system. Nothing here is a cancellation point.
-// Sockets and files are in platform_io.h.
+// Sockets and files are in platform_io.h. cmake/Platform.cmake says which files serve which system.
 
 #pragma once
 
@@ -12,7 +12,7 @@ int64_t tl_rt_monotonic_ns(void);
 // Names the clock of tl_rt_monotonic_ns() on every machine: see Clock::identity. It is new after a
 // suspend, and never 0. It needs no recorder, and costs two reads of a clock.
 uint64_t tl_rt_clock_identity(void);
-// For timeouts, which a program's own clock must not bend.
+// For timeouts, which a program's own clock must not bend. It stands still in a suspend.
 int64_t tl_rt_system_ns(void);
 int64_t tl_rt_unix_ns(void);
 // Whether tl_impl_read_counter() runs at one rate, and agrees between cores.
@@ -27,6 +27,16 @@ void tl_rt_watch_for_last_thread(void);
 // Whether all other threads have ended, the main one by pthread_exit().
 bool tl_rt_is_last_thread(void);
 void tl_rt_sleep(int32_t duration_ns);
+
+// Only the owner calls these. A thread that has given a value calls the function with it as it
+// ends, and once more, after other destructors, if the function gives it again.
+bool tl_rt_watch_thread_exits(void (*function)(void* value));
+void tl_rt_ignore_thread_exits(void);
+void tl_rt_watch_this_thread(void* value);
+// Runs after the program's own destructors and exit handlers. It replaces the last function.
+void tl_rt_at_exit(void (*function)(void));
+// The first may be null.
+void tl_rt_at_fork(void (*before)(void), void (*after_in_child)(void));
 
 // All zeros is a free mutex, and a condition that nobody awaits.
 typedef struct TlMutex {
@@ -45,7 +55,7 @@ void tl_rt_wake_all(TlCondition* condition);
 
 typedef struct TlCallerState {
   int error;
-  int cancellation;
+  int system_form;
 } TlCallerState;
 
 // Between these two, a thread of the program keeps its error number and cannot be cancelled.
@@ -62,7 +72,7 @@ void* tl_rt_map_page_wiped_by_fork(void);
 // Private zeros that take no memory until they are written. Null if there are no addresses.
 void* tl_rt_map_zeros(size_t bytes);
 void tl_rt_unmap(void* memory, size_t bytes);
-// The whole pages among these bytes become zeros that take no memory again.
+// The whole pages among these bytes take no memory again. Each keeps its bytes or becomes zeros.
 void tl_rt_give_back(void* memory, size_t bytes);
 
 // Empty if it is not set. A setuid program has none: it must not hand its data to whoever started
@@ -73,6 +83,8 @@ bool tl_rt_full_path(const char* path, char* buffer, size_t capacity_bytes);
 
 // Prints "tickline: what: cause" on stderr.
 void tl_rt_complain(const char* what, const char* cause);
+// At most 256 bytes. Returns false if the system has none to give now.
+bool tl_rt_fill_random(void* bytes, size_t count);
 uint64_t tl_rt_random_number(void);
 // Returns the number of bytes, without a terminator.
 size_t tl_rt_read_host_name(char* buffer, size_t capacity_bytes);

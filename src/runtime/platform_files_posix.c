@@ -94,13 +94,22 @@ bool tl_rt_list_folder(const TlDescriptor* folder, bool (*visit)(const char* nam
 bool tl_rt_describe_file(const TlDescriptor* folder, const char* name, TlFileFacts* facts) {
   struct stat status;
   if (fstatat(tl_rt_fd(folder), name, &status, AT_SYMLINK_NOFOLLOW) != 0) return false;
-  *facts = (TlFileFacts){(int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec,
+#ifdef __APPLE__
+  const struct timespec written = status.st_mtimespec;
+#else
+  const struct timespec written = status.st_mtim;
+#endif
+  *facts = (TlFileFacts){(int64_t)written.tv_sec * 1000000000 + written.tv_nsec,
                          (uint64_t)status.st_size};
   return S_ISREG(status.st_mode);
 }
 
 bool tl_rt_path_exists(const char* path) {
   return access(path, F_OK) == 0;
+}
+
+FILE* tl_rt_open_to_read(const char* path) {
+  return fopen(path, "rbe");
 }
 
 bool tl_rt_create_file(const TlDescriptor* folder, const char* name, TlDescriptor* file) {

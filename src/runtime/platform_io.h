@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef enum TlIoResult { kTlIoDone, kTlIoBusy, kTlIoFailed } TlIoResult;
 
@@ -71,6 +72,8 @@ typedef struct TlFileFacts {
 // Returns false unless it is a plain file, and no link.
 bool tl_rt_describe_file(const TlDescriptor* folder, const char* name, TlFileFacts* facts);
 bool tl_rt_path_exists(const char* path);
+// Unlike the others, it is for any thread. Null, with errno set, if it fails.
+FILE* tl_rt_open_to_read(const char* path);
 // Fails if it exists. It has a writer until it is closed or its process dies, and can be renamed
 // and removed meanwhile.
 bool tl_rt_create_file(const TlDescriptor* folder, const char* name, TlDescriptor* file);

@@ -1,10 +1,9 @@
-// Calls that libc makes cancellation points go through syscall(): a thread that was cancelled
-// inside an event would unwind through a destructor, and that ends a C++ program.
+// Linux and Android. Calls that libc makes cancellation points go through syscall(): a thread that
+// was cancelled inside an event would unwind through a destructor, and that ends a C++ program.
 
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -12,7 +11,6 @@
 #include <sys/random.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
-#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,16 +18,13 @@
 #include <cpuid.h>
 #endif
 
-#include "context/machine_clock.h"
 #include "runtime/platform.h"
+#include "runtime/platform_clock.h"
+#include "runtime/platform_posix.h"
 #include "tickline/remote.h"
-#include "wire/handshake.h"
 
 #pragma weak tl_own_clock_ns
 #pragma weak tl_own_clock_identity
-
-// The kernel puts more than this between a handler's stack and that of the interrupted code.
-enum { kLeastSignalFrameBytes = 768 };
 
 static size_t read_file(const char* path, char* buffer, size_t capacity_bytes) {
   const long fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
@@ -39,41 +34,16 @@ static size_t read_file(const char* path, char* buffer, size_t capacity_bytes) {
   return bytes > 0 ? (size_t)bytes : 0;
 }
 
-static int64_t read_ns(clockid_t clock) {
-  struct timespec now;
-  clock_gettime(clock, &now);
-  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+TlOwnClock tl_rt_find_own_clock(void) {
+  return (TlOwnClock){tl_own_clock_ns, tl_own_clock_identity};
 }
 
-// A local recorder and the kernel's events are on the system's clock.
-static bool uses_own_clock(void) {
-  enum { kUnknown, kNo, kYes };
-  static int known;
-  if (tl_own_clock_ns == NULL) return false;
-  int answer = __atomic_load_n(&known, __ATOMIC_RELAXED);
-  if (answer == kUnknown) {
-    answer = *tl_rt_variable(TL_RECORDER_VARIABLE) == '\0' ? kYes : kNo;
-    __atomic_store_n(&known, answer, __ATOMIC_RELAXED);
-  }
-  return answer == kYes;
-}
-
-int64_t tl_rt_monotonic_ns(void) {
-  return uses_own_clock() ? tl_own_clock_ns() : read_ns(CLOCK_MONOTONIC);
-}
-
-uint64_t tl_rt_clock_identity(void) {
-  if (!uses_own_clock()) return tl_machine_clock_identity();
-  if (tl_own_clock_identity != NULL) return tl_other_clock_identity(tl_own_clock_identity());
-  return tl_other_clock_identity(tl_machine_clock_identity() ^ tl_rt_image_id());
+int64_t tl_rt_default_clock_ns(void) {
+  return tl_rt_read_clock_ns(CLOCK_MONOTONIC);
 }
 
 int64_t tl_rt_system_ns(void) {
-  return read_ns(CLOCK_MONOTONIC);
-}
-
-int64_t tl_rt_unix_ns(void) {
-  return read_ns(CLOCK_REALTIME);
+  return tl_rt_read_clock_ns(CLOCK_MONOTONIC);
 }
 
 #if defined(__x86_64__)
@@ -106,10 +76,6 @@ bool tl_rt_counter_is_trusted(void) {
 
 #endif
 
-uint64_t tl_rt_process_id(void) {
-  return (uint64_t)getpid();
-}
-
 uint64_t tl_rt_thread_id(void) {
   // The id of a thread's CPU clock encodes its tid, which saves a system call in its first event.
   clockid_t clock;
@@ -117,24 +83,15 @@ uint64_t tl_rt_thread_id(void) {
   return (uint64_t)syscall(SYS_gettid);
 }
 
-bool tl_rt_start_thread(void* (*function)(void*), const char* name, size_t stack_bytes) {
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  // Thread-local storage comes out of the stack, and a program may have much of it.
-  if (stack_bytes != 0) pthread_attr_setstacksize(&attributes, stack_bytes);
-  pthread_t thread;
-  const bool has_started = pthread_create(&thread, &attributes, function, NULL) == 0 ||
-                           pthread_create(&thread, NULL, function, NULL) == 0;
-  if (has_started) {
-    pthread_setname_np(thread, name);
-    pthread_detach(thread);
-  }
-  pthread_attr_destroy(&attributes);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return has_started;
+static void (*exit_function)(void);
+
+__attribute__((destructor(101))) static void call_exit_function(void) {
+  void (*const function)(void) = __atomic_load_n(&exit_function, __ATOMIC_ACQUIRE);
+  if (function != NULL) function();
+}
+
+void tl_rt_at_exit(void (*function)(void)) {
+  __atomic_store_n(&exit_function, function, __ATOMIC_RELEASE);
 }
 
 static bool watched_thread_has_ended;
@@ -170,14 +127,6 @@ void tl_rt_sleep(int32_t duration_ns) {
   syscall(SYS_nanosleep, duration, NULL);
 }
 
-bool tl_rt_interrupts(uintptr_t now, uintptr_t then) {
-  if (now + kLeastSignalFrameBytes < then) return true;
-  // Addresses on an alternate signal stack say nothing about those on the thread's own.
-  stack_t alternate;
-  if (sigaltstack(NULL, &alternate) != 0 || (alternate.ss_flags & SS_ONSTACK) == 0) return false;
-  return then - (uintptr_t)alternate.ss_sp >= alternate.ss_size;
-}
-
 void* tl_rt_map_page_wiped_by_fork(void) {
   const size_t bytes = (size_t)getpagesize();
   void* page = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -195,32 +144,13 @@ void* tl_rt_map_zeros(size_t bytes) {
   return memory;
 }
 
-void tl_rt_unmap(void* memory, size_t bytes) {
-  munmap(memory, bytes);
-}
-
-void tl_rt_give_back(void* memory, size_t bytes) {
-  const uintptr_t page_bytes = (uintptr_t)getpagesize();
-  const uintptr_t start = ((uintptr_t)memory + page_bytes - 1) / page_bytes * page_bytes;
-  const uintptr_t end = ((uintptr_t)memory + bytes) / page_bytes * page_bytes;
-  if (start < end) madvise((void*)start, end - start, MADV_DONTNEED);
-}
-
 const char* tl_rt_variable(const char* name) {
+#ifdef __ANDROID__
+  const char* value = getauxval(AT_SECURE) == 0 ? getenv(name) : NULL;
+#else
   const char* value = secure_getenv(name);
+#endif
   return value != NULL ? value : "";
-}
-
-bool tl_rt_full_path(const char* path, char* buffer, size_t capacity_bytes) {
-  size_t used_bytes = 0;
-  if (*path != '/') {
-    if (getcwd(buffer, capacity_bytes) == NULL) return false;
-    used_bytes = strlen(buffer);
-    buffer[used_bytes++] = '/';
-  }
-  if (used_bytes + strlen(path) >= capacity_bytes) return false;
-  memcpy(buffer + used_bytes, path, strlen(path) + 1);
-  return true;
 }
 
 void tl_rt_complain(const char* what, const char* cause) {
@@ -231,25 +161,20 @@ void tl_rt_complain(const char* what, const char* cause) {
   syscall(SYS_writev, STDERR_FILENO, parts, sizeof parts / sizeof *parts);
 }
 
-uint64_t tl_rt_random_number(void) {
-  uint64_t number = 0;
-  if (syscall(SYS_getrandom, &number, sizeof number, GRND_NONBLOCK) == sizeof number) return number;
-  return tl_other_clock_identity((uint64_t)tl_rt_unix_ns() ^ tl_rt_process_id() << 40);
-}
-
-size_t tl_rt_read_host_name(char* buffer, size_t capacity_bytes) {
-  struct utsname names;
-  if (uname(&names) != 0) return 0;
-  const size_t bytes = strnlen(names.nodename, capacity_bytes);
-  memcpy(buffer, names.nodename, bytes);
-  return bytes;
+bool tl_rt_fill_random(void* bytes, size_t count) {
+  return syscall(SYS_getrandom, bytes, count, GRND_NONBLOCK) == (long)count;
 }
 
 size_t tl_rt_read_command_line(char* buffer, size_t capacity_bytes) {
+#ifdef __ANDROID__
+  const char* const name = getprogname();
+#else
+  const char* const name = program_invocation_name;
+#endif
   size_t bytes = read_file("/proc/self/cmdline", buffer, capacity_bytes);
-  if (bytes == 0 && program_invocation_name != NULL) {
-    bytes = strnlen(program_invocation_name, capacity_bytes);
-    memcpy(buffer, program_invocation_name, bytes);
+  if (bytes == 0 && name != NULL) {
+    bytes = strnlen(name, capacity_bytes);
+    memcpy(buffer, name, bytes);
   }
   return bytes;
 }
@@ -260,26 +185,4 @@ uint64_t tl_rt_image_id(void) {
   const void* source = (const void*)getauxval(AT_RANDOM);
   if (source != NULL) memcpy(random, source, sizeof random);
   return random[0] ^ random[1] ^ random[2] ^ random[3];
-}
-
-bool tl_rt_run_once(TlOnce* once, void (*function)(void)) {
-  const uint64_t done = UINT64_MAX;
-  if (__atomic_load_n(&once->state, __ATOMIC_ACQUIRE) == done) return true;
-
-  const int saved_errno = errno;
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  const uint64_t self = (uint64_t)syscall(SYS_gettid);
-  uint64_t runner = 0;
-  if (__atomic_compare_exchange_n(&once->state, &runner, self, false, __ATOMIC_ACQUIRE,
-                                  __ATOMIC_ACQUIRE)) {
-    function();
-    __atomic_store_n(&once->state, done, __ATOMIC_RELEASE);
-  } else if (runner != self) {
-    while (__atomic_load_n(&once->state, __ATOMIC_ACQUIRE) != done) tl_rt_sleep(50000);
-  }
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  errno = saved_errno;
-  return runner != self;
 }

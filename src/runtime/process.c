@@ -77,14 +77,14 @@ static const TlOwner* start_as_set(void) {
   const bool use_counter = !process->settings.avoid_counter && tl_rt_counter_is_trusted();
   process->clock = use_counter ? kTlClockCounter : kTlClockMonotonic;
 
-  if (pthread_key_create(&process->thread_exit_key, tl_rt_on_thread_exit) != 0) return NULL;
+  if (!tl_rt_watch_thread_exits(tl_rt_on_thread_exit)) return NULL;
   process->gate = tl_rt_map_page_wiped_by_fork();
   if (process->gate == NULL || !attach()) {
-    pthread_key_delete(process->thread_exit_key);
+    tl_rt_ignore_thread_exits();
     return NULL;
   }
   *process->gate = TL_IMPL_GATE_ON | (use_counter ? 0 : kTlGateNoCounter);
-  pthread_atfork(before_fork, NULL, after_fork_in_child);
+  tl_rt_at_fork(before_fork, after_fork_in_child);
   return tl_rt_owner_table();
 }
 

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <pthread.h>
-
 #include "runtime/owner.h"
 #include "runtime/platform.h"
 #include "runtime/transport.h"
@@ -13,12 +11,11 @@ typedef struct TlProcess {
   TlSegment segment;
   TlClockKind clock;
   TlSettings settings;
-  pthread_key_t thread_exit_key;
   uint64_t threads_seen;
   uint64_t untold_drop_runs;  // Runs of drops that still await their record.
 } TlProcess;
 
-extern __attribute__((visibility("hidden"))) TlProcess tl_rt_process;
+extern TL_IMPL_HIDDEN TlProcess tl_rt_process;
 
 // Makes this copy the owner, if a recorder answers or is on another machine, or a spool was asked
 // for. Else returns null.

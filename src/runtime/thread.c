@@ -51,7 +51,7 @@ static bool open_chunk(TlThread* thread, uint32_t words) {
     thread->serial = __atomic_add_fetch(&tl_rt_process.threads_seen, 1, __ATOMIC_RELAXED);
     thread->tid = tl_rt_thread_id();
     thread->next_sequence = 0;
-    pthread_setspecific(tl_rt_process.thread_exit_key, thread);
+    tl_rt_watch_this_thread(thread);
   }
   tl_impl_cursor* cursor = &thread->cursor;
   cursor->words = (uint64_t*)chunk;
@@ -226,7 +226,7 @@ void tl_rt_on_thread_exit(void* thread_pointer) {
   // Waiting a round lets the destructors of other keys record on the same track.
   if (!thread->is_exiting) {
     thread->is_exiting = true;
-    pthread_setspecific(tl_rt_process.thread_exit_key, thread);
+    tl_rt_watch_this_thread(thread);
     return;
   }
   if (tl_rt_gate() == TL_IMPL_GATE_OFF || thread->serial == 0) return;

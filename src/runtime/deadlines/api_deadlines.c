@@ -8,6 +8,7 @@
 #include "runtime/deadlines/loaded_model.h"
 #include "runtime/http/serving.h"
 #include "runtime/platform.h"
+#include "runtime/platform_io.h"
 #include "tickline/deadlines.h"
 
 static const tl_estimate kNoEstimate = {0, -1};
@@ -74,7 +75,7 @@ tl_deadline_status tl_load_model_bytes(const void* bytes, size_t size_bytes) {
 
 tl_deadline_status tl_load_model(const char* path) {
   if (path == NULL) errno = EINVAL;
-  FILE* file = path != NULL ? fopen(path, "rbe") : NULL;
+  FILE* file = path != NULL ? tl_rt_open_to_read(path) : NULL;
   if (file == NULL) return TL_DEADLINE_UNREADABLE;
   const size_t capacity_bytes = sizeof(TlModel) + 1;
   unsigned char* bytes = malloc(capacity_bytes);
@@ -121,8 +122,8 @@ const char* tl_deadline_status_text(tl_deadline_status status) {
 // Only a program that uses deadlines links this. A later plug-in leaves the model as it is. There
 // is no caller to take a failure.
 __attribute__((constructor(101))) static void load_named_model(void) {
-  const char* path = secure_getenv("TICKLINE_MODEL");
-  if (!tl_rt_keeps_model() || path == NULL || *path == '\0') return;
+  const char* path = tl_rt_variable("TICKLINE_MODEL");
+  if (!tl_rt_keeps_model() || *path == '\0') return;
   const int saved_errno = errno;
   const tl_deadline_status status = tl_load_model(path);
   if (status != TL_DEADLINE_OK) {

@@ -4,22 +4,21 @@
 
 #include "runtime/deadlines/loaded_model.h"
 
-#include <pthread.h>
-
+#include "runtime/platform.h"
 #include "runtime/process_wide.h"
 
 static TlModel slots[2];
 static uint64_t generation;  // 0 until there is a model.
-static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+static TlMutex loading;
 
 static TlModelFault load(const unsigned char* file, size_t size_bytes) {
   const TlModelFault fault = tl_model_check(file, size_bytes);
   if (fault != kTlModelSound) return fault;
-  pthread_mutex_lock(&loading);
+  tl_rt_lock(&loading);
   const uint64_t next = __atomic_load_n(&generation, __ATOMIC_RELAXED) + 1;
   tl_model_fill(&slots[next % 2], file, size_bytes);
   __atomic_store_n(&generation, next, __ATOMIC_RELEASE);
-  pthread_mutex_unlock(&loading);
+  tl_rt_unlock(&loading);
   return kTlModelSound;
 }
 

@@ -207,8 +207,7 @@ static bool flush_uncancelled(Flush flush) {
   return is_done;
 }
 
-// After the program's own destructors and exit handlers, whose events count too.
-__attribute__((destructor(101))) static void end_run(void) {
+static void end_run(void) {
   if (__atomic_load_n(&running_pid, __ATOMIC_ACQUIRE) == 0) return;
   flush_uncancelled((Flush){.ends_run = true, .finishes_file = true});
 }
@@ -228,6 +227,7 @@ bool tl_rt_start_sender(void) {
   if (has_recorder()) tl_rt_link_is_idle();
   if (!tl_rt_start_thread(run_sender, "tickline", kStackBytes)) return false;
   __atomic_store_n(&running_pid, tl_rt_process_id(), __ATOMIC_RELEASE);
+  tl_rt_at_exit(end_run);
   return true;
 }
 

@@ -1,13 +1,8 @@
 #include "runtime/tracking/ids.h"
 
-#include <errno.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include "runtime/platform.h"
 
 static const uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-enum { kGetRandomWithoutBlocking = 1 };
 
 // The finalizer of SplitMix64: one to one, and each bit changes all others.
 static uint64_t scramble(uint64_t value) {
@@ -17,11 +12,11 @@ static uint64_t scramble(uint64_t value) {
 }
 
 void tl_rt_draw_secret(uint64_t* secret) {  // NOLINT(readability-non-const-parameter)
-  const int saved_errno = errno;
+  const TlCallerState caller = tl_rt_shield_caller();
   uint64_t random[kTlSecretWords] = {0};
-  syscall(SYS_getrandom, random, sizeof random, kGetRandomWithoutBlocking);
+  tl_rt_fill_random(random, sizeof random);
   // These serve where the kernel refuses, as in a sandbox or early in a boot.
-  uint64_t fallback = scramble(tl_rt_image_id() << 32 | (uint64_t)syscall(SYS_getpid));
+  uint64_t fallback = scramble(tl_rt_image_id() << 32 | tl_rt_process_id());
   fallback = scramble(fallback ^ (uintptr_t)&random) ^ (uint64_t)tl_rt_monotonic_ns();
   // The first word goes last, since it tells that all are there.
   for (int index = kTlSecretWords - 1; index >= 0; --index) {
@@ -30,7 +25,7 @@ void tl_rt_draw_secret(uint64_t* secret) {  // NOLINT(readability-non-const-para
     __atomic_compare_exchange_n(&secret[index], &unset, (random[index] ^ fallback) | 1, false,
                                 __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
   }
-  errno = saved_errno;
+  tl_rt_restore_caller(caller);
 }
 
 __attribute__((noinline)) static void seed(TlTracking* tracking, TlTrackedThread* thread) {

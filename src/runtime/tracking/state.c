@@ -1,6 +1,5 @@
 #include "runtime/tracking/state.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "runtime/platform.h"
@@ -28,7 +27,7 @@ static void join(void) {
     uint64_t* page = tl_rt_map_page_wiped_by_fork();
     if (page != NULL) own.secret = page;
     tl_rt_draw_secret(own.secret);
-    pthread_atfork(NULL, NULL, after_fork_in_child);
+    tl_rt_at_fork(NULL, after_fork_in_child);
     found = tl_rt_process_wide(kTlSlotTracking, &own);
   }
   __atomic_store_n(&shared, found, __ATOMIC_RELEASE);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -197,8 +196,7 @@ static bool send_hello(const TlSettings* settings, int socket_fd, TlHello* hello
 
 bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_arena_bytes,
                   void (*fill)(const TlSegment* segment), TlSegment* segment) {
-  int cancel_state;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  const TlCallerState caller = tl_rt_shield_caller();
   bool attached = false;
   segment->is_frugal = false;
   const int socket_fd = connect_to_recorder(settings, 0);
@@ -231,7 +229,7 @@ bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_
     }
     close(socket_fd);
   }
-  pthread_setcancelstate(cancel_state, NULL);
+  tl_rt_restore_caller(caller);
   return attached;
 }
 
@@ -240,11 +238,10 @@ void tl_rt_release_segment(const TlSegment* segment) {
 }
 
 bool tl_rt_recorder_is_gone(const TlSettings* settings) {
-  int cancel_state;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  const TlCallerState caller = tl_rt_shield_caller();
   const int fd = connect_to_recorder(settings, SOCK_NONBLOCK);
   const bool is_gone = fd < 0 && errno == ECONNREFUSED;
   if (fd >= 0) close(fd);
-  pthread_setcancelstate(cancel_state, NULL);
+  tl_rt_restore_caller(caller);
   return is_gone;
 }

@@ -1,10 +1,9 @@
-#include <errno.h>
 #include <pthread.h>
 #include <time.h>
 
 #include "runtime/platform.h"
 
-// With glibc and musl, zeros are the static initializers.
+// With glibc, musl and Bionic, zeros are the static initializers.
 _Static_assert(sizeof(pthread_mutex_t) <= sizeof(TlMutex), "a mutex fits");
 _Static_assert(sizeof(pthread_cond_t) <= sizeof(TlCondition), "a condition fits");
 
@@ -30,15 +29,4 @@ void tl_rt_await(TlCondition* condition, TlMutex* mutex) {
 
 void tl_rt_wake_all(TlCondition* condition) {
   pthread_cond_broadcast((pthread_cond_t*)condition);
-}
-
-TlCallerState tl_rt_shield_caller(void) {
-  TlCallerState caller = {.error = errno};
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &caller.cancellation);
-  return caller;
-}
-
-void tl_rt_restore_caller(TlCallerState caller) {
-  pthread_setcancelstate(caller.cancellation, NULL);
-  errno = caller.error;
 }
