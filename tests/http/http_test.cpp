@@ -152,6 +152,33 @@ TEST_F(Http, AnotherTracersContextIsJoinedAndPassedOn) {
   EXPECT_THAT(next["tracestate"], MatchesRegex("tl=1[.0-9a-f]+,one=1,two=2"));
 }
 
+TEST_F(Http, AContextAmongTheCallersOwnHeadersIsReplaced) {
+  TL_ACTION("tap");
+  const httplib::Headers own{
+      {"TraceParent", kForeignParent}, {"tracestate", "old=1"}, {"traceparents", "kept"}};
+  const auto expect_replaced = [](const Seen& seen) {
+    EXPECT_EQ(seen.trace, current_trace());
+    EXPECT_EQ(seen["tracestate"], "");
+    EXPECT_EQ(seen["traceparents"], "kept");
+  };
+  curl_slist* list = nullptr;
+  for (const auto& [name, value] : own) {
+    list = curl_slist_append(list, std::string(name).append(": ").append(value).c_str());
+  }
+  curl_easy_setopt(easy_, CURLOPT_URL, url("/traced").c_str());
+  EXPECT_EQ(tl_curl_perform(easy_, "fetch", list), CURLE_OK);
+  expect_replaced(last_seen());
+  EXPECT_EQ(curl_easy_perform(easy_), CURLE_OK);
+  EXPECT_EQ(last_seen().trace, kForeignTrace);
+  curl_slist_free_all(list);
+
+  httplib::Client client(url(""));
+  Request request = get("/traced");
+  request.headers = own;
+  http::send(client, "get", request);
+  expect_replaced(last_seen());
+}
+
 TEST_F(Http, AMalformedHeaderIsIgnored) {
   for (const httplib::Headers& headers : std::vector<httplib::Headers>{
            {{"traceparent", kForeignParent + "0"}, {"tracestate", "tl=1.b2.ffffff.1"}},

@@ -49,10 +49,36 @@ TL_IMPL_LOCAL void tl_impl_curl_attach(tl_curl_call* call, CURL* easy, struct cu
   curl_easy_setopt(easy, CURLOPT_PREREQDATA, call);
 }
 
-TL_IMPL_LOCAL void tl_impl_curl_detach(const tl_curl_call* call) {
+TL_IMPL_LOCAL int tl_impl_curl_line_is(const struct curl_slist* line, const char* name) {
+  const size_t size = strlen(name);
+  return curl_strnequal(line->data, name, size) &&
+         (line->data[size] == ':' || line->data[size] == ';');
+}
+
+// A proxy passes on the headers that it got, but a second traceparent would void both. Other
+// transfers may share the list, so it is not changed.
+TL_IMPL_LOCAL void tl_impl_curl_drop_own_context(tl_curl_call* call) {
+  call->copy = TL_IMPL_NULL;
+  const struct curl_slist* line = call->headers;
+  while (line && !tl_impl_curl_line_is(line, "traceparent")) line = line->next;
+  if (!line) return;
+  for (line = call->headers; line; line = line->next) {
+    if (tl_impl_curl_line_is(line, "traceparent") || tl_impl_curl_line_is(line, "tracestate")) {
+      continue;
+    }
+    struct curl_slist* longer = curl_slist_append(call->copy, line->data);
+    if (!longer) return;
+    call->copy = longer;
+  }
+  call->lines[1].next = call->copy;
+}
+
+TL_IMPL_LOCAL void tl_impl_curl_detach(tl_curl_call* call) {
   const curl_prereq_callback none = 0;
   curl_easy_setopt(call->easy, CURLOPT_HTTPHEADER, call->headers);
   curl_easy_setopt(call->easy, CURLOPT_PREREQFUNCTION, none);
+  curl_slist_free_all(call->copy);
+  call->copy = TL_IMPL_NULL;
 }
 
 TL_IMPL_LOCAL int64_t tl_impl_curl_large(CURL* easy, CURLINFO what) {

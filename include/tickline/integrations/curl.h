@@ -25,6 +25,7 @@ typedef struct tl_curl_call {
   tl_request request;
   CURL* easy;
   struct curl_slist* headers;
+  struct curl_slist* copy;  // Of the headers, if some had to be left out.
   struct curl_slist lines[2];
   char texts[2][sizeof "traceparent: " + TL_TRACESTATE_BYTES];
 } tl_curl_call;
@@ -58,6 +59,7 @@ TL_IMPL_LOCAL void tl_curl_begin(tl_curl_call* call, CURL* easy, const char* nam
                                  struct curl_slist* headers) {
   tl_request_begin_async(&call->request, name);
   tl_impl_curl_attach(call, easy, headers);
+  tl_impl_curl_drop_own_context(call);
 }
 
 // When the transfer is done or given up. Returns the context for the work that goes on from it.
@@ -72,6 +74,7 @@ TL_IMPL_LOCAL CURLcode tl_curl_perform(CURL* easy, const char* name, struct curl
   tl_curl_call call;
   tl_request_begin(&call.request, name);
   tl_impl_curl_attach(&call, easy, headers);
+  tl_impl_curl_drop_own_context(&call);
   const CURLcode result = curl_easy_perform(easy);
   tl_curl_end(&call, result);
   return result;
