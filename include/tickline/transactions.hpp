@@ -105,8 +105,21 @@ template <typename Value, typename Inner = std::future<Value>>
 class Future : private detail::Awaited {
  public:
   Future() = default;
-  Future(Inner inner, const detail::Awaited& awaited)
-      : detail::Awaited(awaited), inner_(std::move(inner)) {}
+  Future(Inner inner, const detail::Awaited& awaited, bool is_of_async = false)
+      : detail::Awaited(awaited), inner_(std::move(inner)), is_of_async_(is_of_async) {}
+  Future(const Future&) = default;
+  Future(Future&&) noexcept = default;
+  Future& operator=(Future other) noexcept {
+    // `other` leaves with the old state, and waits for it if need be.
+    std::swap<detail::Awaited>(*this, other);
+    std::swap(inner_, other.inner_);
+    std::swap(is_of_async_, other.is_of_async_);
+    return *this;
+  }
+  // That of std::async blocks here until its work is done.
+  ~Future() {
+    if (is_of_async_ && valid()) wait();
+  }
 
   // As in the standard library, only a shared one may be const.
   template <typename Constant = const Inner>
@@ -140,6 +153,7 @@ class Future : private detail::Awaited {
 
  private:
   Inner inner_;
+  bool is_of_async_ = false;
 };
 
 template <typename Value>
@@ -180,7 +194,7 @@ auto async(const Name& name, Function&& function, Arguments&&... arguments) {
   return Future<Value>(
       std::async(std::launch::async, tickline::wrap(name, run), std::forward<Function>(function),
                  std::forward<Arguments>(arguments)...),
-      result);
+      result, true);
 }
 
 }  // namespace tickline

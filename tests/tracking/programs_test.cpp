@@ -183,6 +183,20 @@ tap
 .failure reason=thrown)");
 }
 
+TEST(Wrappers, LettingGoOfTheFutureOfAnAsyncIsAWait) {
+  EXPECT_EQ(Tracked("wrappers", {"dropped_futures"}).tree(), R"(
+tap
+.-> dropped (queue)
+..dropped
+...signal
+.wait dropped (queue) < dropped
+.-> replaced (queue)
+..replaced
+...signal
+.wait replaced (queue) < replaced
+.screen)");
+}
+
 TEST(Wrappers, AWaitForBothIsReleasedByTheLater) {
   for (const char* scenario : {"condition", "named_condition"}) {
     EXPECT_EQ(Tracked("wrappers", {scenario}).tree(), R"(

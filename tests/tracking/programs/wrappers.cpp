@@ -67,6 +67,16 @@ void futures() {
   }
 }
 
+void dropped_futures() {
+  TL_ACTION("tap");
+  tickline::async("dropped", [] {});
+  auto future = tickline::async("replaced", [] {});
+  tickline::Promise<void> promise("never kept");
+  auto moved = std::move(future);
+  moved = promise.get_future();
+  TL_UI_UPDATE("screen");
+}
+
 // Two calls, and a wait for both.
 template <typename Condition>
 void wait_for_both() {
@@ -135,6 +145,7 @@ int main(int argc, char** argv) {
                       {{"callbacks", callbacks},
                        {"kinds_of_functions", kinds_of_functions},
                        {"futures", futures},
+                       {"dropped_futures", dropped_futures},
                        {"condition", wait_for_both<std::condition_variable>},
                        {"named_condition", wait_for_both<tickline::ConditionVariable>},
                        {"many_at_once", many_at_once},
