@@ -94,6 +94,23 @@ TEST(Factors, AStrongCauseWinsEvenInASmallGroup) {
   EXPECT_THAT(winners(trials(20, 200, cache_miss(4, 60 * kMs))), testing::Each("cache miss"));
 }
 
+TEST(Factors, ChanceIsNoCauseAmongAHandful) {
+  const Plant nothing = [](Dice& dice, Attributes& attributes) {
+    attributes["color"] = fmt::format("c{}", dice.between(1, 2));
+    attributes["weight"] = dice.between(0, 1000);
+    return 0;
+  };
+  for (const std::int64_t size : {3, 5}) {
+    int found = 0;
+    for (const TransactionGroup& group : trials(300, size, nothing)) {
+      for (const Factor& factor : group.factors.ranked) {
+        if (factor.key == "color" || factor.key == "weight") ++found;
+      }
+    }
+    EXPECT_LE(found, 4) << "of 600 attributes, in groups of " << size;
+  }
+}
+
 TEST(Factors, ACauseWinsThatIsNoLargerThanTheNoise) {
   EXPECT_THAT(winners(trials(20, 400, cache_miss(2, 4 * kMs))), testing::Each("cache miss"));
 }

@@ -12,6 +12,12 @@ constexpr double kBeyondChance = 8;
 constexpr std::size_t kMostRanges = 32;
 constexpr std::size_t kLeastInARange = 10;
 
+// Few transactions tell little of their own scatter, so the bar rises as Student's t does.
+double beyond_chance(double count) {
+  const double freedom = std::max(count - 2, 1.0);
+  return freedom * std::expm1((kBeyondChance + 1) / (freedom - 0.5)) - 1;
+}
+
 }  // namespace
 
 void Moments::add(const Moments& other, double times) {
@@ -37,7 +43,8 @@ double Moments::by_chance() const {
   return std::max(scatter, 0.0) / weight * count / (count - 1);
 }
 
-DelayVariance::DelayVariance(std::span<const SampledTransaction> sample) {
+DelayVariance::DelayVariance(std::span<const SampledTransaction> sample)
+    : beyond_chance_(beyond_chance(static_cast<double>(sample.size()))) {
   // From the first, so that equal delays give exactly no variance.
   const auto from_first = [&](const SampledTransaction& row) {
     return static_cast<double>(row.delay_ns - sample.front().delay_ns);
@@ -58,7 +65,7 @@ DelayVariance::DelayVariance(std::span<const SampledTransaction> sample) {
 
 double DelayVariance::share_if_sure(double squares) const {
   const double share = std::clamp(squares / all_.squares, 0.0, 1.0);
-  return share > kBeyondChance * (1 - share) * all_.by_chance() / all_.squares ? share : 0;
+  return share > beyond_chance_ * (1 - share) * all_.by_chance() / all_.squares ? share : 0;
 }
 
 double DelayVariance::explained_by(std::span<const Moments> classes) const {

@@ -71,6 +71,7 @@ class DelayVariance {
   std::vector<Moments> rows_;
   Moments all_;
   double mean_ns_ = 0;
+  double beyond_chance_;
 };
 
 }  // namespace tickline::analysis
