@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "analysis/train/replies.hpp"
 #include "analysis/transactions/labels.hpp"
 #include "model/step_words.hpp"
 #include "reports/transactions/words.hpp"
@@ -135,6 +136,26 @@ TEST(TrackedPath, ClocksThatAreWellKnownSplitTheNetwork) {
               ElementsAre("completed", "tap app 0-1", "resolve dns 1-6", "get uplink 6-36",
                           "answer server 36-40", "select query 40-80", "answer server 80-81",
                           "get downlink 81-91", "tap app 91-95"));
+}
+
+TEST(TrackedPath, TrainingTakesOnlyTheLastReplyOfARedirectedRequest) {
+  Story story(Source::kTracked);
+  story.give_clock("shop", 0, kMs / 10);
+  const auto serve = [](StepId id, Nanos start_ms) {
+    Told told = in("shop", {"answer", id, 2, start_ms * kMs, (start_ms + 10) * kMs, kServe});
+    told.attributes["tickline.response_bytes"] = std::int64_t{100};
+    return told;
+  };
+  story.add_trace({{"tap", 1, 0, 0, 110 * kMs, kAction},
+                   {"get", 2, 1, 0, 100 * kMs, kRequest},
+                   serve(3, 20),
+                   serve(4, 70),
+                   {"page", 5, 1, 105 * kMs, 105 * kMs, kUpdate}});
+  store::Reader reader(story.path());
+  const auto replies = analysis::train::read_replies(reader, {}).all;
+  ASSERT_EQ(replies.size(), 1U);
+  EXPECT_EQ(replies[0].downlink_ns, 20 * kMs);
+  EXPECT_EQ(replies[0].client_ns, 5 * kMs);
 }
 
 TEST(TrackedPath, AWideClockErrorSaysNetwork) {

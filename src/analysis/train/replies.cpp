@@ -45,6 +45,16 @@ bool answers_the_client(const Transaction& transaction, const PlacedStep& step) 
          !request.stored->has_error && request.service == transaction.steps.front().service;
 }
 
+// For each request, when its last serve ended. Earlier ones were redirected or tried again.
+std::vector<Nanos> ends_of_serves_ns(const Transaction& transaction) {
+  std::vector<Nanos> ends_ns(transaction.steps.size(), INT64_MIN);
+  for (const PlacedStep& step : transaction.steps) {
+    if (step.stored->kind != StepKind::kServe || step.parent == kNoStep) continue;
+    ends_ns[step.parent] = std::max(ends_ns[step.parent], step.end_ns);
+  }
+  return ends_ns;
+}
+
 // The end of the last request on the critical path.
 Nanos end_of_requests_ns(const Transaction& transaction) {
   Nanos end_ns = 0;
@@ -60,8 +70,9 @@ void add_replies(const Transaction& transaction, const store::Catalog& catalog,
                  std::vector<Reply>& replies) {
   const StoredStep& root = transaction.root();
   const Nanos last_end_ns = end_of_requests_ns(transaction);
+  const std::vector<Nanos> served_ns = ends_of_serves_ns(transaction);
   for (const PlacedStep& serve : transaction.steps) {
-    if (!answers_the_client(transaction, serve)) continue;
+    if (!answers_the_client(transaction, serve) || serve.end_ns < served_ns[serve.parent]) continue;
     const std::optional<float> size_bytes = number_of(*serve.stored, "tickline.response_bytes");
     if (!size_bytes) continue;
     Reply& reply = replies.emplace_back(Reply{transaction.trace, serve.stored->id});
