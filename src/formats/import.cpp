@@ -114,8 +114,10 @@ void TraceImport::read(Input& input, const ProgressCallback& progress) {
       input.refuse("not a supported trace: it is " + std::string(signature.what));
     }
   }
-  input.refuse("not a supported trace: Chrome trace JSON would have '[' or '{' at byte " +
-               std::to_string(input.offset() + first));
+  input.refuse(
+      "not a supported trace: it is no capture, spool or Go trace, and the JSON of Chrome, "
+      "OTLP or Jaeger would have '[' or '{' at byte " +
+      std::to_string(input.offset() + first));
 }
 
 }  // namespace tickline::formats

@@ -160,6 +160,19 @@ TEST(SpanSyntax, PassesOverLogsMetricsAndOtherText) {
   EXPECT_TRUE(sink.complete);
 }
 
+TEST(SpanSyntax, PassesOverTextBeforeJaegersJson) {
+  const Lines traces{jaeger_trace("a", {jaeger_span("first", "1", 1, 1)}),
+                     jaeger_trace("b", {jaeger_span("second", "2", 2, 1)})};
+  for (const std::string& json : {jaeger_reply(traces), joined(traces, "\n")}) {
+    const std::string text = "HTTP/1.1 200 OK\r\nETag: \"x\"\r\n\r\n" + json;
+    EXPECT_TRUE(is_span_json(text));
+    const MemorySink sink = import_span_files({text});
+    EXPECT_EQ(steps_of(sink), steps_of(import_span_files({json})));
+    EXPECT_EQ(warnings_of(sink), (Counts{{"stray_text", 1}}));
+    EXPECT_TRUE(sink.complete);
+  }
+}
+
 TEST(SpanSyntax, CountsBadSpansByCause) {
   const std::string text = otlp_request(
       "s", {

@@ -37,6 +37,11 @@ bool starts_like_span(std::string_view text) {
          text.find("\"spans\"") == text.npos;
 }
 
+bool starts_like_document(std::string_view text) {
+  text.remove_prefix(std::ranges::find_if_not(text.substr(1), is_json_space) - text.begin());
+  return text.starts_with("\"resource") || text.starts_with("\"data\"");
+}
+
 struct Group {
   bool is_open = false;
   bool has_head = false;
@@ -112,7 +117,7 @@ class PieceFinder {
     if (at > 0) return input_.consume(at);
     if (text[0] == '{') {
       // After stray text, a document may begin in the middle of a line.
-      if (depth_ == 0 && look_ahead().starts_with("{\"resource")) return resume();
+      if (depth_ == 0 && starts_like_document(look_ahead())) return resume();
       if (take_lost_span()) return;
     }
     const bool is_quote = input_.peek()[0] == '"';

@@ -30,11 +30,15 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
   return std::min(at, text.size());
 }
 
-// A program's output may have other lines before its first request.
-bool has_otlp_among_text(std::string_view head) {
+// A program's output may have other lines before its JSON, as that of `curl -i` does.
+bool has_spans_among_text(std::string_view head) {
   head = head.substr(0, head.find('\0'));
+  bool has_span_list = false;
   for (std::size_t at = head.find('"'); at != kNone; at = head.find('"', at + 1)) {
-    if (is_otlp_key(head.substr(at + 1))) return true;
+    const std::string_view key = head.substr(at + 1);
+    if (is_otlp_key(key) || (has_span_list && key.starts_with("operationName\""))) return true;
+    const auto found = landmark_at(key);
+    has_span_list |= found && found->landmark == Landmark::kSpanList;
   }
   return false;
 }
@@ -64,7 +68,7 @@ class Evidence {
 bool is_span_json(std::string_view head) {
   const std::size_t first = head.find_first_not_of(" \t\r\n");
   if (first == kNone) return false;
-  if (head[first] != '{' && head[first] != '[') return has_otlp_among_text(head);
+  if (head[first] != '{' && head[first] != '[') return has_spans_among_text(head);
 
   Evidence evidence;
   std::vector<std::string_view> path{""};  // The keys of the open brackets that lead to spans.
