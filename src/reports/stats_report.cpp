@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/common/caveats.hpp"
 #include "analysis/common/names.hpp"
@@ -143,6 +144,25 @@ std::vector<analysis::CounterRow> counters_of(store::Reader& reader,
   });
 }
 
+// Each process has a row for each counter. The counters share the limit, and none is left out.
+std::string limited_counters_text(const Catalog& catalog, std::vector<analysis::CounterRow> rows,
+                                  std::int64_t limit, const Style& style) {
+  if (limit == 0 || std::ssize(rows) <= limit) return counters_text(catalog, rows, style.width);
+  const auto key = [&](const analysis::CounterRow& row) {
+    const Plot& plot = catalog[row.plot];
+    return std::tie(plot.group, plot.path, plot.name, plot.kind);
+  };
+  std::map<decltype(key(rows.front())), std::int64_t> shown;
+  for (const analysis::CounterRow& row : rows) shown[key(row)] = 0;
+  const std::int64_t each = std::max<std::int64_t>(limit / std::ssize(shown), 1);
+  const auto hidden = static_cast<std::int64_t>(std::erase_if(
+      rows, [&](const analysis::CounterRow& row) { return ++shown[key(row)] > each; }));
+  const std::string text = counters_text(catalog, rows, style.width);
+  if (hidden == 0) return text;
+  return text + fmt::format("... and {} of other processes; --limit 0 shows all\n",
+                            format_count(hidden, "more row", "more rows"));
+}
+
 Query prepare(const Arguments& arguments, const Style& style) {
   if (arguments.has("per-frame") || WindowRequest::is_given(arguments)) {
     if (arguments.has("by")) throw UsageError("--by does not go with figures per frame");
@@ -194,7 +214,7 @@ Query prepare(const Arguments& arguments, const Style& style) {
       text += fmt::format("... and {}; --limit 0 shows all\n",
                           format_count(hidden, "more row", "more rows"));
     }
-    return {text + counters_text(catalog, counters, style.width), warnings};
+    return {text + limited_counters_text(catalog, counters, limit, style), warnings};
   };
 }
 

@@ -115,6 +115,24 @@ TEST_F(GameCapture, WithoutZonesTreeShowsSamplesAndWithoutFramesTopCountsSeconds
   expect_refusal(tickline("top", {"--hitches"}), {"no frames"});
 }
 
+TEST_F(GameCapture, TheCountersOfManyProcessesShareTheLimit) {
+  for (int index = 0; index < 30; ++index) {
+    const ProcessId process = writer->add_process({std::to_string(1000 + index), "device"});
+    for (const char* name : {"retries", "uploads"}) {
+      writer->add_plot_sample(
+          writer->add_plot({process, name, "", PlotUnit::kNumber, PlotKind::kAccumulator}), kMs,
+          std::int64_t{1});
+    }
+  }
+  play(2);
+  finish();
+  const std::string text = tickline("stats", {"--limit", "7"}).out;
+  for (const char* part : {"retries", "uploads", "contacts", "58 more rows of other processes"}) {
+    EXPECT_TRUE(holds(text, part)) << part << " is not in " << text;
+  }
+  EXPECT_FALSE(holds(tickline("stats", {"--limit", "0"}).out, "more rows"));
+}
+
 TEST_F(PlayedGame, GroupsAreListedByCategoryAndSortOrder) {
   EXPECT_EQ(rows("groups", {}, "groups", {"name", "verbose", "enabled", "zones", "stats"}),
             (Lines{"Physics false true 1 2", "AI false true 1 3", "Audit true false 0 0"}));
