@@ -157,7 +157,7 @@ std::string limited_counters_text(const Catalog& catalog, std::vector<analysis::
   const std::int64_t each = std::max<std::int64_t>(limit / std::ssize(shown), 1);
   const auto hidden = static_cast<std::int64_t>(std::erase_if(
       rows, [&](const analysis::CounterRow& row) { return ++shown[key(row)] > each; }));
-  const std::string text = counters_text(catalog, rows, style.width);
+  std::string text = counters_text(catalog, rows, style.width);
   if (hidden == 0) return text;
   return text + fmt::format("... and {} of other processes; --limit 0 shows all\n",
                             format_count(hidden, "more row", "more rows"));

@@ -32,12 +32,14 @@ void callbacks() {
 void kinds_of_functions() {
   TL_ACTION("tap");
   auto counter = tickline::wrap("mutable", [n = 0]() mutable { return ++n; });
-  require(counter() == 1 && counter() == 2, "a function keeps its state");
+  const int first = counter();
+  require(first == 1 && counter() == 2, "a function keeps its state");
   auto generic = tickline::wrap("generic", [n = 1](auto step) mutable { return n += step; });
   require(generic(2) == 3, "a generic function");
   const auto owner =
       tickline::wrap("move-only", [p = std::make_unique<int>(7)]() -> int& { return *p; });
-  require(&owner() == &owner(), "a reference comes through");
+  const int* const place = &owner();
+  require(place == &owner(), "a reference comes through");
   try {
     tickline::wrap("throws", [] { throw std::runtime_error("no"); })();
   } catch (const std::runtime_error&) {
