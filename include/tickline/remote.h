@@ -32,7 +32,9 @@ TL_IMPL_API int tl_spool_finish_file(void) {
 }
 #endif
 
-#if defined(TL_IMPL_GNU) && !defined(_WIN32)
+#if defined(_WIN32)
+#define TL_IMPL_HOOK TL_IMPL_EXTERN __declspec(dllexport)
+#elif defined(TL_IMPL_GNU)
 #define TL_IMPL_HOOK TL_IMPL_EXTERN __attribute__((visibility("default")))
 #else
 #define TL_IMPL_HOOK TL_IMPL_EXTERN

@@ -104,7 +104,7 @@ typedef enum tl_severity {
 #define TL_SPAN_BEGIN_AT(name, id, time_ns) TL_IMPL_SPAN_BEGIN(name, id, time_ns)
 #define TL_SPAN_END_AT(id, time_ns) TL_IMPL_CALL(tl_span_end_at(id, time_ns))
 
-// The monotonic clock: CLOCK_MONOTONIC on Linux. It is 0 under TICKLINE_DISABLE.
+// The monotonic clock: CLOCK_MONOTONIC on Linux, QPC on Windows. It is 0 under TICKLINE_DISABLE.
 TL_IMPL_API int64_t tl_now_ns(void);
 // The clock that zones are timed with. It is 0 while there is no recorder.
 TL_IMPL_API uint64_t tl_now_ticks(void);

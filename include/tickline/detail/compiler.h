@@ -20,7 +20,11 @@
 // -finstrument-functions would report even these, in the middle of the zones that they begin.
 #define TL_IMPL_ALWAYS_INLINE __attribute__((always_inline, no_instrument_function))
 #define TL_IMPL_UNUSED __attribute__((unused))
+#if defined(__MINGW32__) && !defined(__clang__)  // There `printf` means Microsoft's old dialect.
+#define TL_IMPL_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
 #define TL_IMPL_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
 #define TL_IMPL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TL_IMPL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #else
