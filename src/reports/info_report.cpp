@@ -4,10 +4,12 @@
 
 #include "analysis/common/caveats.hpp"
 #include "analysis/common/names.hpp"
+#include "analysis/flight/triggers.hpp"
 #include "analysis/overview/overview.hpp"
 #include "analysis/transactions/transaction.hpp"
 #include "model/words.hpp"
 #include "reports/common_options.hpp"
+#include "reports/flight/trigger_output.hpp"
 #include "reports/json_writer.hpp"
 #include "reports/report.hpp"
 #include "reports/text/table.hpp"
@@ -44,7 +46,8 @@ StepCounts count_steps(store::Reader& reader, TimeRange range, bool at_any_cost)
 }
 
 std::string info_json(const Catalog& catalog, const Overview& overview, const StepCounts& steps,
-                      std::int64_t size_bytes, const std::vector<Warning>& warnings) {
+                      const std::vector<Trigger>& triggers, std::int64_t size_bytes,
+                      const std::vector<Warning>& warnings) {
   JsonWriter json;
   json.begin_object()
       .field("format_version", store::kFormatVersion)
@@ -57,6 +60,8 @@ std::string info_json(const Catalog& catalog, const Overview& overview, const St
   }
   json.field("sites", catalog.sites.size() - 1);
   json.field("steps", steps.steps).field("transactions", steps.transactions);
+  json.objects("triggers", triggers,
+               [&](const Trigger& trigger) { write_trigger(json, catalog, trigger); });
   json.objects("clocks", catalog.clocks, [&](const Clock& clock) {
     const auto id = static_cast<ClockId>(&clock - catalog.clocks.data());
     json.field("id", id).field("name", clock.name).field("offset_ns", clock.offset_ns);
@@ -241,8 +246,10 @@ Query prepare(const Arguments& arguments, const Style& style) {
     const Overview overview = analysis::overview(reader, range);
     const std::vector<Warning> warnings = analysis::caveats(reader, {range});
     const StepCounts steps = count_steps(reader, range, verify);
-    if (style.json) return {info_json(catalog, overview, steps, size_bytes, warnings), warnings};
-    return {counts_text(catalog, overview.counts, steps, size_bytes) +
+    const std::vector<Trigger> triggers = analysis::read_triggers(reader, range);
+    if (style.json)
+      return {info_json(catalog, overview, steps, triggers, size_bytes, warnings), warnings};
+    return {counts_text(catalog, overview.counts, steps, size_bytes) + trigger_lines(triggers) +
                 frame_sets_text(catalog, overview, style) + groups_text(catalog, style) +
                 clocks_text(catalog, style) + threads_text(catalog, style),
             warnings};

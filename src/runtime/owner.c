@@ -6,6 +6,7 @@
 #include "runtime/process.h"
 #include "runtime/remote/sender.h"
 #include "runtime/stats.h"
+#include "runtime/triggers.h"
 
 const TlOwner* tl_rt_owner_table(void) {
   static TlOwner owner = {
@@ -35,6 +36,8 @@ const TlOwner* tl_rt_owner_table(void) {
       .switch_stack = tl_rt_switch_stack,
       .flush = tl_rt_flush_remote,
       .on_spool_file = tl_rt_on_spool_file,
+      .trigger = tl_rt_trigger,
+      .hold_triggers = tl_rt_hold_triggers,
   };
   owner.gate = tl_rt_process.gate;
   return &owner;

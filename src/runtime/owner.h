@@ -78,6 +78,9 @@ typedef struct TlOwner {
   // Returns whether the events so far have reached the recorder or the spool.
   bool (*flush)(bool finishes_file);
   void (*on_spool_file)(void (*callback)(const char* path, void* user), void* user);
+  // See flight.h.
+  void (*trigger)(tl_impl_cursor* cursor, const char* reason);
+  void (*hold_triggers)(tl_impl_cursor* cursor, bool holds);
 } TlOwner;
 
 // This copy's functions, once it has become the owner.

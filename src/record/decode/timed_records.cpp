@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "record/decode/deferred_format.hpp"
+#include "record/decode/trigger_records.hpp"
 
 namespace tickline::record {
 namespace {
@@ -76,6 +77,8 @@ bool TimedRecords::decode(std::uint32_t type, std::span<const std::uint64_t> pay
     case kTlRecordWaitedFor:
     case kTlRecordClockProbe:
       return process_.cross_thread.steps().decode(type, payload, track_, tid_, time_ns);
+    case kTlRecordTrigger:
+      return decode_trigger(context_, payload, track_, time_ns);
     default:
       context_.skip(Problem::kUnknownRecord);
       return true;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "model/trigger.hpp"
+#include "store/reader.hpp"
+
+namespace tickline::analysis {
+
+// In capture time and in its order, without holds and releases.
+std::vector<Trigger> read_triggers(store::Reader& reader, TimeRange range = {});
+// The earliest of the worst. There must be one.
+const Trigger& worst_of(const std::vector<Trigger>& triggers);
+// Whether it is one file that `record --keep` saved.
+bool is_saved_stretch(store::Reader& reader);
+
+}  // namespace tickline::analysis
