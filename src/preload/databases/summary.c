@@ -72,7 +72,8 @@ static Word find_table(const char* sql) {
   const char* const start = sql;
   bool is_due = false;
   for (Word word; sql - start < kMaxScannedBytes && (word = next_word(&sql)).bytes != 0;) {
-    if (*word.text == ';' || *word.text == '$') break;  // A dollar may start a string.
+    const bool is_dollar_string = *word.text == '$' && (*sql < '0' || *sql > '9');
+    if (*word.text == ';' || is_dollar_string) break;
     if (!word.is_name) {
       is_due = false;
     } else if (is_one_of(word, "FROM INTO UPDATE TABLE ")) {
