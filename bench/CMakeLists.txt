@@ -32,6 +32,11 @@ add_dependencies(tickline_bench deadline_calls photos)
 set_property(SOURCE harness/photo_session.cpp PROPERTY COMPILE_DEFINITIONS
              "TICKLINE_PHOTOS_SESSION=\"${PROJECT_SOURCE_DIR}/examples/photos/session\"")
 
+add_executable(unmodified_calls unmodified_calls.cpp instrumented_function.c)
+set_source_files_properties(instrumented_function.c PROPERTIES COMPILE_OPTIONS -finstrument-functions)
+target_link_libraries(unmodified_calls PRIVATE bench_common SQLite::SQLite3 Threads::Threads)
+add_dependencies(tickline_bench unmodified_calls)
+
 tickline_add_workload(tickline tickline::runtime)
 tickline_add_workload(plain)
 target_include_directories(workload_plain PRIVATE "${PROJECT_SOURCE_DIR}/include")

@@ -30,8 +30,9 @@ Results results_of(const Command& command) {
 class Service {
  public:
   Service(const Bench& bench, const std::string& name, const Command& prefix)
-      : process_(joined(prefix, {"sh", "-c", R"(mkfifo "$1" && exec "$0" --database "$1.db" <>"$1")",
-                                 program("photos_service_plain"), bench.file(name)})),
+      : process_(
+            joined(prefix, {"/bin/sh", "-c", R"(mkfifo "$1" && exec "$0" --database "$1.db" <>"$1")",
+                            program("photos_service_plain"), bench.file(name)})),
         client_("127.0.0.1", std::stoi(process_.first_line())) {
     client_.set_keep_alive(true);
     client_.set_tcp_nodelay(true);
@@ -69,9 +70,9 @@ Rows measure_functions(const Bench& bench, const Profiler& /*profiler*/) {
   const double expected_zones = own.at("calls") + 2 * static_cast<double>(bench.scaled(300));
   Rows rows{{"functions: a call / floor", own.at("ratio"), "x", at_most(1.25)},
             {"functions: calls miscounted", std::abs(zones - expected_zones), "", kNone}};
-  if (Process({"sh", "-c", "command -v uftrace || true"}).wait().out.empty()) return rows;
+  if (Process({"/bin/sh", "-c", "command -v uftrace || true"}).wait().out.empty()) return rows;
   const Results peer =
-      results_of(joined({"uftrace", "record", "--no-libcall", "-d", bench.file("uftrace")}, calls));
+      results_of(joined({"/usr/bin/env", "uftrace", "record", "--no-libcall", "-d", bench.file("uftrace")}, calls));
   rows.push_back({"functions: the same in uftrace", peer.at("ratio"), "x"});
   return rows;
 }
@@ -81,7 +82,9 @@ Rows measure_wrappers(const Bench& bench, const Profiler& /*profiler*/) {
   const Command calls{program("unmodified_calls"), "libraries", std::to_string(bench.scaled(100))};
   const Results plain_calls = results_of(calls);
   const Results wrapped_calls = results_of(recorded(capture, calls));
-  const auto added_ns = [&](const char* key) { return wrapped_calls.at(key) - plain_calls.at(key); };
+  const auto added_ns = [&](const char* key) {
+    return wrapped_calls.at(key) - plain_calls.at(key);
+  };
 
   Service plain(bench, "plain-service", {});
   Service wrapped(bench, "wrapped-service", recorded(capture, {}));
@@ -92,10 +95,11 @@ Rows measure_wrappers(const Bench& bench, const Profiler& /*profiler*/) {
     differences_ns.push_back(wrapped.time_request_ns() - request_ns);
   }
   wrapped.stop();
-  const std::string served = Process({program("tickline"), "sql", capture, "--csv",
-                                      "SELECT count(*) FROM steps WHERE kind = 'serve' AND finished"})
-                                 .wait()
-                                 .out;
+  const std::string served =
+      Process({program("tickline"), "sql", capture, "--csv",
+               "SELECT count(*) FROM steps WHERE kind = 'serve' AND finished"})
+          .wait()
+          .out;
   const double requests = std::stod(served.substr(served.find('\n')));
   return {{"wrappers: a request of the example", median(plain_ns) / 1000, "us"},
           {"wrappers: added to it", median(differences_ns) / 1000, "us", at_most(25)},

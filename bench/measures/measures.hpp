@@ -16,6 +16,7 @@ using MeasureFunction = Rows(const Bench& bench, const Profiler& profiler);
 MeasureFunction measure_paced, measure_unrecorded;               // zone_cost.cpp
 MeasureFunction measure_lossless, measure_game, measure_memory;  // recorder.cpp
 MeasureFunction measure_step_cost;                               // step_cost.cpp
+MeasureFunction measure_functions, measure_wrappers;             // automatic.cpp
 MeasureFunction measure_startup;                                 // startup.cpp
 MeasureFunction measure_sql;                                     // sql.cpp
 MeasureFunction measure_stats;                                   // stats.cpp
@@ -41,6 +42,8 @@ inline constexpr std::array kMeasures{
     Measure{"paced", measure_paced, true},
     Measure{"unrecorded", measure_unrecorded, false},
     Measure{"step-cost", measure_step_cost, false},
+    Measure{"functions", measure_functions, false},
+    Measure{"wrappers", measure_wrappers, false},
     Measure{"lossless", measure_lossless, true},
     Measure{"startup", measure_startup, true},
     Measure{"game", measure_game, true},

@@ -12,6 +12,8 @@ static inline size_t tl_rt_stored_command_line(const TlSettings* settings, char*
   if (!settings->hides_arguments) return bytes;
   // A server may have made all of it one word, such as "nginx: worker process".
   size_t end = 0;
-  while (end < bytes && buffer[end] != '\0' && (bytes - end < 2 || memcmp(buffer + end, ": ", 2) != 0)) ++end;
+  while (end < bytes && buffer[end] != '\0' &&
+         (bytes - end < 2 || memcmp(buffer + end, ": ", 2) != 0))
+    ++end;
   return end;
 }

@@ -63,7 +63,8 @@ class Automatic : public testing::Test {
     return column(
         "SELECT DISTINCT text FROM (SELECT command AS text FROM processes UNION ALL SELECT value "
         "FROM step_attributes UNION ALL SELECT name FROM steps UNION ALL SELECT label FROM zones "
-        "UNION ALL SELECT name FROM zones UNION ALL SELECT text FROM messages) WHERE instr(text, '" +
+        "UNION ALL SELECT name FROM zones UNION ALL SELECT text FROM messages) WHERE instr(text, "
+        "'" +
         part + "')");
   }
 

@@ -38,10 +38,11 @@ TEST_F(Automatic, CurlAgainstNginx) {
   for (const char* kind : {"client_body", "proxy", "fastcgi", "uwsgi", "scgi"})
     temporaries += fmt::format("{}_temp_path {};", kind, folder.file(kind));
   const int port = free_port();
-  folder.write("nginx.conf", fmt::format("daemon off; pid pid; worker_processes 2; events {{}} http {{"
-                                         "{} access_log off; sendfile on; server {{ listen "
-                                         "127.0.0.1:{}; root {}; }} }}",
-                                         temporaries, port, folder.path()));
+  folder.write("nginx.conf",
+               fmt::format("daemon off; pid pid; worker_processes 2; events {{}} http {{"
+                           "{} access_log off; sendfile on; server {{ listen "
+                           "127.0.0.1:{}; root {}; }} }}",
+                           temporaries, port, folder.path()));
   const RunResult result = record({"sh", "-c", R"(
       PATH=$PATH:/usr/sbin nginx -e stderr -p . -c nginx.conf &
       until [ -s pid ]; do sleep 0.01; done
@@ -51,10 +52,11 @@ TEST_F(Automatic, CurlAgainstNginx) {
       kill $! && wait)",
                                    fmt::format("http://localhost:{}", port)});
   ASSERT_EQ(result.out, "10000000\n404404404404") << result.err;
-  EXPECT_THAT(column("SELECT r.service || ' ' || r.name || ' ' || s.service || ' ' || count(*) FROM "
-                     "steps r JOIN steps s ON s.trace_id = r.trace_id AND s.parent_id = r.step_id "
-                     "WHERE s.kind = 'serve' AND s.finished AND NOT s.has_error GROUP BY r.name"),
-              ElementsAre("curl GET /big.bin nginx 2", "curl GET /missing/{id} nginx 4"));
+  EXPECT_THAT(
+      column("SELECT r.service || ' ' || r.name || ' ' || s.service || ' ' || count(*) FROM "
+             "steps r JOIN steps s ON s.trace_id = r.trace_id AND s.parent_id = r.step_id "
+             "WHERE s.kind = 'serve' AND s.finished AND NOT s.has_error GROUP BY r.name"),
+      ElementsAre("curl GET /big.bin nginx 2", "curl GET /missing/{id} nginx 4"));
   EXPECT_THAT(column("SELECT value FROM step_attributes WHERE key = 'tickline.response_bytes' AND "
                      "value > 1000"),
               Lines(4, "5000000"));
@@ -75,17 +77,19 @@ TEST_F(Automatic, TheShellOfSqlite) {
   EXPECT_THAT(column("SELECT name || ': ' || label FROM zones WHERE path = 'sqlite'"),
               IsSupersetOf({"INSERT orders: INSERT INTO orders VALUES (:note), (2)",
                             "SELECT orders: select * from orders"}));
-  EXPECT_THAT(column("SELECT DISTINCT p.name FROM zones z JOIN zones p ON p.zone_index = "
-                     "z.parent_index AND p.track_id = z.track_id WHERE z.label LIKE 'sync %shop.db'"),
-              ElementsAre("CREATE orders", "INSERT orders"));
+  EXPECT_THAT(
+      column("SELECT DISTINCT p.name FROM zones z JOIN zones p ON p.zone_index = "
+             "z.parent_index AND p.track_id = z.track_id WHERE z.label LIKE 'sync %shop.db'"),
+      ElementsAre("CREATE orders", "INSERT orders"));
 }
 
 // Python loads SQLite privately, behind a module.
 TEST_F(Automatic, SqliteInsidePython) {
   if (run({"/usr/bin/env", "python3", "-c", "import sqlite3"}).status != 0) GTEST_SKIP();
-  const RunResult result = record(
-      {"python3", "-c",
-       "import sqlite3; print(sqlite3.connect(':memory:').execute('select ?', ['a-secret']).fetchall())"});
+  const RunResult result =
+      record({"python3", "-c",
+              "import sqlite3; print(sqlite3.connect(':memory:').execute('select ?', "
+              "['a-secret']).fetchall())"});
   EXPECT_EQ(result.out, "[('a-secret',)]\n");
   EXPECT_THAT(texts_with("select ?"), ElementsAre("select ?"));
   EXPECT_THAT(texts_with("secret"), IsEmpty());
@@ -94,14 +98,14 @@ TEST_F(Automatic, SqliteInsidePython) {
 TEST_F(Automatic, PsqlAndPgbench) {
   SKIP_WITHOUT("pg_ctlcluster");
   chmod(folder.path().c_str(), 0777);
-  const ChildProcess server(
-      {"sh", "-c", R"(
+  const ChildProcess server({"sh", "-c", R"(
           PATH=$(echo /usr/lib/postgresql/*/bin | tr ' ' :):$PATH
           initdb --no-sync -U tester -A trust data >/dev/null &&
           exec postgres -D data -F -h '' -k "$PWD" -c shared_buffers=4MB 2>&1)"},
-      {.folder = folder.path(), .before_exec = [] {
-         if (geteuid() == 0 && (setgid(65534) != 0 || setuid(65534) != 0)) _exit(1);
-       }});
+                            {.folder = folder.path(), .before_exec = [] {
+                               if (geteuid() == 0 && (setgid(65534) != 0 || setuid(65534) != 0))
+                                 _exit(1);
+                             }});
   server.wait_for_output("ready to accept connections");
   const Lines environment{"PGHOST=" + folder.path(), "PGPORT=5432", "PGUSER=tester",
                           "PGDATABASE=postgres"};
@@ -134,10 +138,11 @@ TEST_F(Automatic, ThreadedXz) {
   folder.write("numbers", numbers);
   const Lines command{"xz", "-c1", "-T3", "--block-size=200k", "numbers"};
   EXPECT_TRUE(record(command).out == run(command, {.folder = folder.path()}).out);
-  EXPECT_THAT(column("SELECT DISTINCT w.name || ' woke ' || s.name FROM lock_events n JOIN "
-                     "lock_events e USING (address) JOIN tracks w ON w.id = n.track_id JOIN tracks s "
-                     "ON s.id = e.track_id WHERE n.action = 'notify' AND e.action = 'wait'"),
-              Contains("xz woke main"));
+  EXPECT_THAT(
+      column("SELECT DISTINCT w.name || ' woke ' || s.name FROM lock_events n JOIN "
+             "lock_events e USING (address) JOIN tracks w ON w.id = n.track_id JOIN tracks s "
+             "ON s.id = e.track_id WHERE n.action = 'notify' AND e.action = 'wait'"),
+      Contains("xz woke main"));
   EXPECT_THAT(column("SELECT DISTINCT label FROM zones WHERE name = 'read %s'"),
               Contains(testing::EndsWith("/numbers")));
 }
@@ -147,17 +152,15 @@ TEST_F(Automatic, SwapsOfGlxAndEglAreFrames) {
   SKIP_WITHOUT("Xvfb");
   SKIP_WITHOUT("glxgears");
   SKIP_WITHOUT("es2gears_x11");
-  const ChildProcess screen({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0",
-                             "320x320x24"});
+  const ChildProcess screen(
+      {"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "320x320x24"});
   const std::string number = screen.wait_for_output("\n");
   const std::string display = "DISPLAY=:" + number.substr(0, number.find('\n'));
   for (const auto& [program, set] : {std::pair{"glxgears", "GLX"}, {"es2gears_x11", "EGL"}}) {
     const std::string output = folder.file(set);
     ChildProcess recorder({binary_path("bin/tickline"), "record", "--auto", "-o", output, program},
                           {.environment = {display}});
-    const auto frames = [&] {
-      return run_tickline({"frames", output, "--json"}).out;
-    };
+    const auto frames = [&] { return run_tickline({"frames", output, "--json"}).out; };
     EXPECT_TRUE(eventually([&] { return frames().find("\"sets\":[{") != std::string::npos; }));
     kill(recorder.pid(), SIGTERM);
     recorder.wait();

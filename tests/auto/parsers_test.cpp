@@ -68,7 +68,8 @@ TEST(HttpStream, FindsTheMessagesHoweverTheyAreCut) {
     const bool is_reply = dice.one_in(2);
     Lines expected;
     std::string bytes;
-    for (int count = 0; count <= size / 20; ++count) bytes += random_message(dice, is_reply, expected);
+    for (int count = 0; count <= size / 20; ++count)
+      bytes += random_message(dice, is_reply, expected);
     EXPECT_EQ(messages_in(bytes, is_reply, dice), expected);
 
     // Whatever damage makes of them, the cuts change nothing.

@@ -25,12 +25,12 @@ TEST_F(Automatic, EachWaitHasItsHolderOrItsWaker) {
   EXPECT_THAT(
       column("SELECT t.name || ' ' || action || iif(is_shared, ' shared ', ' ') || e.name FROM "
              "lock_events e JOIN tracks t ON t.id = track_id"),
-      UnorderedElementsAre("main wait world", "saver hold world", "main wait mutex in take_from_heap",
-                           "saver hold mutex in take_from_heap", "main wait table",
-                           "saver hold shared table", "main wait loaded", "saver notify loaded",
-                           "main timed_out_wait loaded", "main wait jobs", "saver notify jobs",
-                           "main wait marked by hand", "main hold marked by hand", "main wait join",
-                           "saver notify join"));
+      UnorderedElementsAre(
+          "main wait world", "saver hold world", "main wait mutex in take_from_heap",
+          "saver hold mutex in take_from_heap", "main wait table", "saver hold shared table",
+          "main wait loaded", "saver notify loaded", "main timed_out_wait loaded", "main wait jobs",
+          "saver notify jobs", "main wait marked by hand", "main hold marked by hand",
+          "main wait join", "saver notify join"));
   EXPECT_THAT(column("SELECT count(*) FROM lock_events w JOIN lock_events h USING (address) WHERE "
                      "w.action = 'wait' AND h.action = 'hold' AND w.track_id != h.track_id AND "
                      "h.start_ns <= w.start_ns AND h.start_ns + h.duration_ns BETWEEN w.start_ns "
@@ -94,7 +94,8 @@ TEST_F(Automatic, SaysThatAProgramIsSetUserId) {
 }
 
 TEST_F(Automatic, RefusesBadOptions) {
-  EXPECT_THAT(record({"true"}, {"--auto-store", "query,cookies"}).err, HasSubstr("a list of query"));
+  EXPECT_THAT(record({"true"}, {"--auto-store", "query,cookies"}).err,
+              HasSubstr("a list of query"));
   EXPECT_THAT(record({"true"}, {"--function-depth", "0"}).err, HasSubstr("from 1 to 65535"));
   EXPECT_THAT(run_tickline({"record", "--functions", "f", "true"}, {.folder = folder.path()}).err,
               HasSubstr("--functions needs --auto"));
@@ -200,7 +201,8 @@ class AutoFunctions : public Automatic {
     EXPECT_EQ(record(arguments, options).status, 0);
     return column(
         "SELECT substr('.....', 1, depth) || replace(name, '(anonymous namespace)::', '') || "
-        "iif(finished, '', '!') FROM (SELECT * FROM zones UNION ALL SELECT * FROM unfinished_zones) "
+        "iif(finished, '', '!') FROM (SELECT * FROM zones UNION ALL SELECT * FROM "
+        "unfinished_zones) "
         "ORDER BY zone_index");
   }
 };
@@ -237,8 +239,9 @@ TEST_F(AutoFunctions, KeepTheirParentsAfterAJumpOrAnException) {
 
 TEST_F(AutoFunctions, OfAPlugInAreNotTakenForThoseOfTheOneBefore) {
   std::filesystem::copy_file(built("libauto_plugin_second.so"), folder.file("second.so"));
-  EXPECT_THAT(outline({built("libauto_plugin_first.so"), "./second.so"}, {"--skip-functions", "call*"}),
-              ElementsAre("main", ".run", "..first", ".run", "..second"));
+  EXPECT_THAT(
+      outline({built("libauto_plugin_first.so"), "./second.so"}, {"--skip-functions", "call*"}),
+      ElementsAre("main", ".run", "..first", ".run", "..second"));
 }
 
 TEST_F(AutoFunctions, ThatAreTooDeepAreLeftOutAloud) {
@@ -253,8 +256,9 @@ TEST_F(Automatic, AnInputEventOfSdlLastsUntilThePresent) {
                 .status,
             0);
   EXPECT_EQ(report({"frames"})["sets"][0]["count"], 4);
-  EXPECT_THAT(column("SELECT name FROM steps WHERE kind IN ('action', 'abandon') ORDER BY start_ns"),
-              UnorderedElementsAre("mouse motion", "mouse button down", "key down", "abandon"));
+  EXPECT_THAT(
+      column("SELECT name FROM steps WHERE kind IN ('action', 'abandon') ORDER BY start_ns"),
+      UnorderedElementsAre("mouse motion", "mouse button down", "key down", "abandon"));
   const nlohmann::json click = group("mouse button down")["breakdown_ns"];
   EXPECT_GE(click["queue"], 8 * kMs);
   EXPECT_GE(click["app"], 300 * kMs);

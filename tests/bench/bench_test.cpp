@@ -22,7 +22,8 @@ TEST(Bench, RunsEveryMeasure) {
         "startup: processes lost", "game: zones miscounted", "game zones, miscounted",
         "empty zones, miscounted", "import: zones miscounted", "sql: zones miscounted",
         "search: hits miscounted", "cycle: allocations", "glitches miscounted",
-        "deadline: calls unanswered", "transactions: miscounted", "groups with a wrong cause"}) {
+        "deadline: calls unanswered", "functions: calls miscounted",
+        "wrappers: requests miscounted", "transactions: miscounted", "groups with a wrong cause"}) {
     EXPECT_THAT(result.out, ContainsRegex(count + " +0 +0 +met"));
   }
   EXPECT_THAT(result.out, HasSubstr("unrecorded: zone"));

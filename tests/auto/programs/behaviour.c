@@ -17,11 +17,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SHOW(call)                                     \
-  do {                                                 \
-    errno = EDOM;                                      \
-    const long shown = (long)(call);                   \
-    const int error = errno;                           \
+#define SHOW(call)                                      \
+  do {                                                  \
+    errno = EDOM;                                       \
+    const long shown = (long)(call);                    \
+    const int error = errno;                            \
     printf("%s: %ld, errno %d\n", #call, shown, error); \
   } while (0)
 

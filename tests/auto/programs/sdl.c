@@ -10,7 +10,8 @@ static void push(Uint32 type) {
 int main(void) {
   SDL_Window* window;
   SDL_Renderer* renderer;
-  if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(64, 64, 0, &window, &renderer) != 0)
+  if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
+      SDL_CreateWindowAndRenderer(64, 64, 0, &window, &renderer) != 0)
     return 1;
   for (int frame = 0; frame < 5; ++frame) {
     if (frame == 1) {

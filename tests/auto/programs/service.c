@@ -1,5 +1,5 @@
-// An HTTP server on loopback that knows nothing of Tickline. It runs its arguments as a command, with
-// PORT set, and ends with it. A thread for each connection hands queries to one worker.
+// An HTTP server on loopback that knows nothing of Tickline. It runs its arguments as a command,
+// with PORT set, and ends with it. A thread for each connection hands queries to one worker.
 
 #include <arpa/inet.h>
 #include <pthread.h>
