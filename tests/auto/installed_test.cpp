@@ -12,7 +12,6 @@ namespace {
 
 using testing::Contains;
 using testing::ElementsAre;
-using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::IsSupersetOf;
 
@@ -27,6 +26,22 @@ int free_port() {
   getsockname(probe, reinterpret_cast<sockaddr*>(&address), &bytes);
   close(probe);
   return ntohs(address.sin_port);
+}
+
+// Runs a program that draws for ever, until it has frames.
+std::string frame_set_of(const std::string& program, const std::string& setting,
+                         const std::string& capture) {
+  ChildProcess recorder({binary_path("bin/tickline"), "record", "--auto", "-o", capture, program},
+                        {.environment = {setting}});
+  nlohmann::json sets;
+  eventually([&] {
+    const RunResult frames = run_tickline({"frames", capture, "--json"});
+    if (frames.status == 0) sets = nlohmann::json::parse(frames.out)["sets"];
+    return !sets.empty();
+  });
+  kill(recorder.pid(), SIGTERM);
+  const RunResult result = recorder.wait();
+  return sets.size() == 1 ? sets[0]["name"].get<std::string>() : sets.dump() + result.err;
 }
 
 TEST_F(Automatic, CurlAgainstNginx) {
@@ -147,6 +162,12 @@ TEST_F(Automatic, ThreadedXz) {
               Contains(testing::EndsWith("/numbers")));
 }
 
+TEST_F(Automatic, AProgramOfSdl) {
+  const std::string program = "/usr/libexec/installed-tests/SDL2/testdraw2";
+  if (access(program.c_str(), X_OK) != 0) GTEST_SKIP() << "no test programs of SDL2";
+  EXPECT_EQ(frame_set_of(program, "SDL_VIDEODRIVER=dummy", capture), "SDL");
+}
+
 // The X server has no socket but its own local one.
 TEST_F(Automatic, SwapsOfGlxAndEglAreFrames) {
   SKIP_WITHOUT("Xvfb");
@@ -156,16 +177,8 @@ TEST_F(Automatic, SwapsOfGlxAndEglAreFrames) {
       {"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "320x320x24"});
   const std::string number = screen.wait_for_output("\n");
   const std::string display = "DISPLAY=:" + number.substr(0, number.find('\n'));
-  for (const auto& [program, set] : {std::pair{"glxgears", "GLX"}, {"es2gears_x11", "EGL"}}) {
-    const std::string output = folder.file(set);
-    ChildProcess recorder({binary_path("bin/tickline"), "record", "--auto", "-o", output, program},
-                          {.environment = {display}});
-    const auto frames = [&] { return run_tickline({"frames", output, "--json"}).out; };
-    EXPECT_TRUE(eventually([&] { return frames().find("\"sets\":[{") != std::string::npos; }));
-    kill(recorder.pid(), SIGTERM);
-    recorder.wait();
-    EXPECT_THAT(frames(), HasSubstr(fmt::format("\"{}\"", set)));
-  }
+  EXPECT_EQ(frame_set_of("glxgears", display, folder.file("glx.tickline")), "GLX");
+  EXPECT_EQ(frame_set_of("es2gears_x11", display, folder.file("egl.tickline")), "EGL");
   kill(screen.pid(), SIGTERM);  // So that it removes its lock and its socket.
   const std::string socket_path = "/tmp/.X11-unix/X" + display.substr(display.find(':') + 1);
   eventually([&] { return access(socket_path.c_str(), F_OK) != 0; });

@@ -193,6 +193,37 @@ TEST_F(AutoHttp, AddsTheHeadersUnlessTheProgramHasItsOwn) {
   EXPECT_THAT(column("SELECT kind || ' ' || trace_id FROM steps"), ElementsAre("serve " + trace));
 }
 
+TEST_F(AutoHttp, RequestsThatTheProgramsTrackThemselvesCountOnce) {
+  const RunResult result = record({"sh", "-c", R"(
+      mkfifo input port
+      "$0" --database photos.db <input >port &
+      exec 3>input 4<port
+      read -r number <&4
+      no_proxy='*' "$1" plain "http://127.0.0.1:$number/newest" 3>&-
+      exec 3>&-
+      wait)",
+                                   binary_path("bin/photos_service"), built("http_client")});
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(column("SELECT kind FROM steps WHERE kind IN ('request', 'serve')"),
+              UnorderedElementsAre("request", "serve"));
+  EXPECT_THAT(column("SELECT count(DISTINCT trace_id) FROM steps"), ElementsAre("1"));
+  EXPECT_THAT(column("SELECT DISTINCT p.name FROM steps s JOIN steps p ON p.trace_id = s.trace_id "
+                     "AND p.step_id = s.parent_id WHERE s.name = 'SELECT photos'"),
+              ElementsAre("load photos"));
+}
+
+// Its own writes to the spool are not the program's.
+TEST_F(Automatic, WorksWithASpoolInPlaceOfARecorder) {
+  const RunResult result =
+      run({"sleep", "0.6"},
+          {.environment = {"LD_PRELOAD=" + binary_path("lib/tickline/libtickline_auto.so"),
+                           "TICKLINE_AUTO=on", "TICKLINE_SPOOL=" + folder.file("spool")}});
+  EXPECT_EQ(result.err, "");
+  ASSERT_EQ(run_tickline({"import", folder.file("spool"), "-o", capture}).status, 0);
+  EXPECT_THAT(column("SELECT name FROM zones"), ElementsAre("sleep"));
+  EXPECT_THAT(column("SELECT command FROM processes"), ElementsAre("sleep"));
+}
+
 class AutoFunctions : public Automatic {
  protected:
   // A dot for each level, and "!" if it is unfinished.
