@@ -30,9 +30,9 @@ Results results_of(const Command& command) {
 class Service {
  public:
   Service(const Bench& bench, const std::string& name, const Command& prefix)
-      : process_(
-            joined(prefix, {"/bin/sh", "-c", R"(mkfifo "$1" && exec "$0" --database "$1.db" <>"$1")",
-                            program("photos_service_plain"), bench.file(name)})),
+      : process_(joined(prefix,
+                        {"/bin/sh", "-c", R"(mkfifo "$1" && exec "$0" --database "$1.db" <>"$1")",
+                         program("photos_service_plain"), bench.file(name)})),
         client_("127.0.0.1", std::stoi(process_.first_line())) {
     client_.set_keep_alive(true);
     client_.set_tcp_nodelay(true);
@@ -71,8 +71,8 @@ Rows measure_functions(const Bench& bench, const Profiler& /*profiler*/) {
   Rows rows{{"functions: a call / floor", own.at("ratio"), "x", at_most(1.25)},
             {"functions: calls miscounted", std::abs(zones - expected_zones), "", kNone}};
   if (Process({"/bin/sh", "-c", "command -v uftrace || true"}).wait().out.empty()) return rows;
-  const Results peer =
-      results_of(joined({"/usr/bin/env", "uftrace", "record", "--no-libcall", "-d", bench.file("uftrace")}, calls));
+  const Results peer = results_of(joined(
+      {"/usr/bin/env", "uftrace", "record", "--no-libcall", "-d", bench.file("uftrace")}, calls));
   rows.push_back({"functions: the same in uftrace", peer.at("ratio"), "x"});
   return rows;
 }

@@ -30,7 +30,8 @@ typedef struct tl_request {
   int64_t connected_ns;
   uint64_t clock;
   uint32_t server;
-  uint32_t found_radio_idle;
+  uint16_t found_radio_idle;
+  uint16_t is_async;
 } tl_request;
 
 // What is not known stays 0.
@@ -47,7 +48,8 @@ typedef struct tl_reply {
 
 // For a request that the current step waits for. Outside a transaction it starts one.
 TL_IMPL_API void tl_request_begin(tl_request* request, const char* name);
-// For one that goes on while the current step does other things, or ends.
+// For one that goes on while the current step does other things, or ends. The time until it gets
+// its turn counts as `queue`.
 TL_IMPL_API void tl_request_begin_async(tl_request* request, const char* name);
 // As late as the headers can be set: best when the connection is ready. The server is any text
 // that stays the same for it, such as its host and port.

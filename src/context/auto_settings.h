@@ -7,6 +7,8 @@
 
 #define TL_AUTO_VARIABLE "TICKLINE_AUTO"
 #define TL_AUTO_LIBRARY "libtickline_auto.so"
+// The path of the locks that it reports. Their holds are only those that made a thread wait.
+#define TL_AUTO_LOCK_PATH "auto"
 
 // What follows the word and its `=`, or null if the list lacks it.
 static inline const char* tl_auto_setting(const char* list, const char* word) {

@@ -36,6 +36,10 @@ TEST_F(Automatic, EachWaitHasItsHolderOrItsWaker) {
                      "h.start_ns <= w.start_ns AND h.start_ns + h.duration_ns BETWEEN w.start_ns "
                      "AND w.start_ns + w.duration_ns"),
               ElementsAre("3"));
+  const nlohmann::json locks = report({"locks"})["locks"];
+  ASSERT_EQ(locks.size(), 4U);
+  for (const nlohmann::json& lock : locks)
+    EXPECT_EQ(lock["contended_share"].is_null(), lock["name"] != "marked by hand");
   EXPECT_THAT(column("SELECT depth || name FROM zones"), ElementsAre("0by hand", "1sleep"));
   EXPECT_THAT(column("SELECT count(*) FROM processes"), ElementsAre("1"));
   EXPECT_THAT(warning_codes(), IsEmpty());
@@ -168,9 +172,15 @@ TEST_F(AutoHttp, StoresNoSecretUnlessAsked) {
   EXPECT_THAT(texts_with("secret"), Not(IsEmpty()));
 }
 
+TEST_F(AutoHttp, ARequestThatWaitsInTheSocketIsQueued) {
+  call({"/busy"});
+  EXPECT_GE(group("GET /busy")["breakdown_ns"]["queue"], 70 * kMs);
+}
+
 TEST_F(AutoHttp, FollowsTheMultiInterface) {
   EXPECT_EQ(call({"multi"}).out, "hellohellohello\n3 connected\n");
   EXPECT_EQ(outcomes("request"), Lines(3, "GET /parallel 200"));
+  EXPECT_GE(group("GET /parallel")["breakdown_ns"]["queue"], 50 * kMs);
   EXPECT_THAT(column("SELECT count(*) FROM steps s JOIN steps r ON r.trace_id = s.trace_id AND "
                      "r.step_id = s.parent_id WHERE s.kind = 'serve'"),
               ElementsAre("3"));
@@ -184,11 +194,11 @@ TEST_F(AutoHttp, KnowsEachWayThatAReplyEnds) {
 }
 
 TEST_F(AutoHttp, AddsTheHeadersUnlessTheProgramHasItsOwn) {
-  EXPECT_THAT(call({"echo"}).out,
+  EXPECT_THAT(call({"/echo"}).out,
               testing::ContainsRegex("traceparent: 00-[0-9a-f]{32}-[0-9a-f]{16}-01\r\n"
                                      "tracestate: tl=1.*\r\nX-Key: header-secret\r\n"));
   const std::string trace = "0123456789abcdef0123456789abcdef";
-  EXPECT_THAT(call({"echo", "TraceParent: 00-" + trace + "-00000000000000b2-01"}).out,
+  EXPECT_THAT(call({"/echo", "TraceParent: 00-" + trace + "-00000000000000b2-01"}).out,
               Not(HasSubstr("traceparent")));
   EXPECT_THAT(column("SELECT kind || ' ' || trace_id FROM steps"), ElementsAre("serve " + trace));
 }
@@ -205,7 +215,7 @@ TEST_F(AutoHttp, RequestsThatTheProgramsTrackThemselvesCountOnce) {
                                    binary_path("bin/photos_service"), built("http_client")});
   ASSERT_EQ(result.status, 0) << result.err;
   EXPECT_THAT(column("SELECT kind FROM steps WHERE kind IN ('request', 'serve')"),
-              UnorderedElementsAre("request", "serve"));
+              UnorderedElementsAre("request", "serve", "request", "serve"));
   EXPECT_THAT(column("SELECT count(DISTINCT trace_id) FROM steps"), ElementsAre("1"));
   EXPECT_THAT(column("SELECT DISTINCT p.name FROM steps s JOIN steps p ON p.trace_id = s.trace_id "
                      "AND p.step_id = s.parent_id WHERE s.name = 'SELECT photos'"),

@@ -41,5 +41,9 @@ TL_IMPL_API void tl_impl_close_step(tl_step* step, int64_t time_ns, int has_fail
 TL_IMPL_API void tl_impl_describe_step(const tl_step* step, const char* key, tl_impl_name text);
 // A request of which only the times can tell whether the current step waits for it.
 TL_IMPL_API void tl_impl_request_begin_overlapped(tl_request* request, const char* name);
+// As tl_serve_begin, for a request that has waited so long to be read. That counts as `queue`.
+TL_IMPL_API void tl_impl_serve_begin_late(tl_serve* serve, const char* name,
+                                          const char* traceparent, const char* tracestate,
+                                          int64_t connection_bytes, int64_t waited_ns);
 
 #endif

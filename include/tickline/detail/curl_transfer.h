@@ -41,7 +41,8 @@ TL_IMPL_LOCAL void tl_impl_curl_attach(tl_curl_call* call, CURL* easy, struct cu
   call->headers = headers;
   for (int line = 0; line < 2; ++line) {
     // Without a value it is not sent, and it tells `record --auto` to leave the transfer to us.
-    snprintf(call->texts[line], sizeof call->texts[line], line == 0 ? "traceparent:" : "tracestate:");
+    snprintf(call->texts[line], sizeof call->texts[line],
+             line == 0 ? "traceparent:" : "tracestate:");
     call->lines[line].data = call->texts[line];
     call->lines[line].next = line == 0 ? &call->lines[1] : headers;
   }

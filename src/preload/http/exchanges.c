@@ -1,6 +1,10 @@
 #include "preload/http/exchanges.h"
 
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <string.h>
+#include <time.h>
 
 #include "preload/databases/sqlite.h"
 
@@ -43,14 +47,29 @@ static bool equals(Piece piece, const char* text) {
   return piece.bytes == strlen(text) && memcmp(piece.text, text, piece.bytes) == 0;
 }
 
-static void begin_step(Exchanges* exchanges, Exchange* exchange, Piece method,
+// How long the socket's latest bytes have been there at least. The kernel counts in its own ticks.
+static int64_t waited_ns(int fd) {
+  const int saved_errno = errno;
+  struct tcp_info state = {0};
+  socklen_t bytes = sizeof state;
+  getsockopt(fd, IPPROTO_TCP, TCP_INFO, &state, &bytes);
+  errno = saved_errno;
+  if (state.tcpi_last_data_recv == 0) return 0;
+  struct timespec tick;
+  clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+  const int64_t least_ns = state.tcpi_last_data_recv * INT64_C(1000000) - tick.tv_nsec;
+  return least_ns > tick.tv_nsec ? least_ns : 0;
+}
+
+static void begin_step(Exchanges* exchanges, Exchange* exchange, int fd, Piece method,
                        const Target* target) {
   const RequestHead* head = &exchanges->head;
   char name[kRequestNameBytes];
   name_request(method, target->path, name);
   const tl_context outer = tl_set_context(NULL);
-  tl_serve_begin(&exchange->serve, name, head->traceparents == 1 ? head->traceparent : NULL,
-                 head->tracestate, exchanges->sent_body_bytes);
+  tl_impl_serve_begin_late(&exchange->serve, name,
+                           head->traceparents == 1 ? head->traceparent : NULL, head->tracestate,
+                           exchanges->sent_body_bytes, waited_ns(fd));
   exchange->context = tl_current_context();
   exchange->context.trace_flags |= TL_IMPL_SERVED_AT_SOCKET;
   tl_step_detach(&exchange->serve.step);
@@ -61,7 +80,7 @@ static void begin_step(Exchanges* exchanges, Exchange* exchange, Piece method,
   __atomic_store_n(&exchange->open_step, exchange->context.step, __ATOMIC_RELAXED);
 }
 
-bool begin_exchange(Exchanges* exchanges) {
+bool begin_exchange(Exchanges* exchanges, int fd) {
   if (exchanges->count == kMaxPipelined) return false;
   Exchange* exchange = nth_exchange(exchanges, exchanges->count++);
   const char* line = exchanges->head.start_line;
@@ -70,7 +89,7 @@ bool begin_exchange(Exchanges* exchanges) {
   exchange->is_head = equals(method, "HEAD");
   exchange->is_tunnel = equals(method, "CONNECT");
   if (!equals(target.path, TL_PROBE_PATH) && RECORDS(AutoHttp))
-    begin_step(exchanges, exchange, method, &target);
+    begin_step(exchanges, exchange, fd, method, &target);
   return true;
 }
 

@@ -42,7 +42,7 @@ Exchange* nth_exchange(Exchanges* exchanges, uint32_t index);
 void note_start_line(Exchanges* exchanges, const HttpStream* requests);
 void note_header(Exchanges* exchanges, const HttpStream* requests);
 // Returns false if too many are open.
-bool begin_exchange(Exchanges* exchanges);
+bool begin_exchange(Exchanges* exchanges, int fd);
 void note_body(Exchanges* exchanges, Piece bytes);
 void note_request_end(Exchanges* exchanges);
 

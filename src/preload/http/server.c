@@ -45,7 +45,7 @@ static void give_up(Connection* connection, const char* why) {
   end_all_exchanges(connection, why);
 }
 
-static void take_request_part(Connection* connection, HttpBytes bytes) {
+static void take_request_part(Connection* connection, int fd, HttpBytes bytes) {
   Exchanges* exchanges = &connection->exchanges;
   while (connection->is_followed) {
     const HttpBytes before = bytes;
@@ -58,7 +58,7 @@ static void take_request_part(Connection* connection, HttpBytes bytes) {
         note_header(exchanges, &connection->requests);
         break;
       case kHttpHeadEnd:
-        if (!begin_exchange(exchanges)) give_up(connection, "too many were pipelined");
+        if (!begin_exchange(exchanges, fd)) give_up(connection, "too many were pipelined");
         break;
       case kHttpBodyBytes: {
         const size_t count = (size_t)(connection->requests.body_bytes - body_bytes_before);
@@ -124,7 +124,7 @@ void take_request_bytes(int fd, Descriptor* descriptor, Buffers buffers, size_t 
   Connection* connection = descriptor->connection;
   if (!take_short_lock(&connection->lock)) return;
   for (size_t index = 0; index < buffers.count && bytes != 0; ++index)
-    take_request_part(connection, bytes_of(&buffers.parts[index], &bytes));
+    take_request_part(connection, fd, bytes_of(&buffers.parts[index], &bytes));
   // The reply that a client reads also starts with a capital, and is no reason to leave a request.
   release(descriptor, connection->is_followed);
 }

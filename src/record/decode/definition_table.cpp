@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "context/auto_settings.h"
 #include "record/symbols/module.hpp"
 
 namespace tickline::record {
@@ -154,6 +155,7 @@ Lock DefinitionTable::lock(std::uint32_t id) {
   const auto [path, leaf] = split_path(definition.name);
   Lock lock{process_, std::string(leaf), std::string(path), definition.number != 0};
   if ((definition.traits & TL_IMPL_TRAIT_AT_ADDRESS) == 0) return lock;
+  lock.path = TL_AUTO_LOCK_PATH;
   lock.is_condition = (definition.traits & TL_IMPL_TRAIT_CONDITION) != 0;
   if (Module* home = module(find(id)->place)) {
     lock.name = (definition.traits & TL_IMPL_TRAIT_BY_CALLER) != 0

@@ -26,7 +26,7 @@ void write_row(JsonWriter& json, const Catalog& catalog, const LockRow& row,
     json.field("notifications", row.notifications);
   } else {
     json.field("acquisitions", row.acquisitions).field("contended", row.successful_waits);
-    json.field("contended_share", contended_share(row));
+    json.field("contended_share", contended_share(lock, row));
     write_durations(json, "holds", row.holds);
   }
   write_durations(json, "waits", row.waits);

@@ -4,6 +4,7 @@
 
 #include "analysis/common/names.hpp"
 #include "analysis/locks/holder.hpp"
+#include "context/auto_settings.h"
 #include "reports/activity/activity_json.hpp"
 #include "reports/text/units.hpp"
 
@@ -35,9 +36,12 @@ class Sections {
     if (any_failed) columns.insert(columns.end(), {{"failed"}, {"timed out"}});
     Table table(columns);
     for (const LockRow& row : limit_.shown(rows)) {
-      const std::optional<double> share = contended_share(row);
-      std::vector<std::string> cells{name(row.lock), format_count(row.acquisitions),
-                                     share ? fmt::format("{:.1f}%", 100 * *share) : "-"};
+      const Lock& lock = reader_.catalog()[row.lock];
+      const std::optional<double> share = contended_share(lock, row);
+      std::vector<std::string> cells{
+          name(row.lock),
+          (lock.path == TL_AUTO_LOCK_PATH ? ">= " : "") + format_count(row.acquisitions),
+          share ? fmt::format("{:.1f}%", 100 * *share) : "-"};
       append(cells, row.waits);
       append(cells, row.holds);
       if (any_failed)
@@ -144,8 +148,8 @@ class Sections {
 
 }  // namespace
 
-std::optional<double> contended_share(const LockRow& row) {
-  if (row.acquisitions == 0) return std::nullopt;
+std::optional<double> contended_share(const Lock& lock, const LockRow& row) {
+  if (row.acquisitions == 0 || lock.path == TL_AUTO_LOCK_PATH) return std::nullopt;
   // A wait may lack its hold, at the end of a range or under a minimum duration.
   return static_cast<double>(std::min(row.successful_waits, row.acquisitions)) /
          static_cast<double>(row.acquisitions);
@@ -159,7 +163,7 @@ std::string locks_text(store::Reader& reader, const analysis::Locks& locks, cons
                      reader.info().lock_events > 0
                          ? "No locks match.\n"
                          : "The capture has no locks. Use tickline::Mutex in place of std::mutex, "
-                           "or annotate any lock with tl_lock_acquired.\n");
+                           "annotate any lock with tl_lock_acquired, or record with --auto.\n");
 }
 
 }  // namespace tickline::reports

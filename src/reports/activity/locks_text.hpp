@@ -6,7 +6,7 @@
 namespace tickline::reports {
 
 // The share of acquisitions that had to wait. None without acquisitions.
-std::optional<double> contended_share(const analysis::LockRow& row);
+std::optional<double> contended_share(const Lock& lock, const analysis::LockRow& row);
 
 std::string locks_text(store::Reader& reader, const analysis::Locks& locks, const RowLimit& limit);
 

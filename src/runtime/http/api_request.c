@@ -37,7 +37,8 @@ static void begin(tl_request* request, const char* name, uint32_t kind) {
   *request = (tl_request){.context = *tl_rt_context(),
                           .begin_ns = now_ns,
                           .clock = tl_rt_clock_identity(),
-                          .found_radio_idle = tl_rt_link_is_idle()};
+                          .found_radio_idle = tl_rt_link_is_idle(),
+                          .is_async = kind != kTlStepRequest};
   tl_context* context = &request->context;
   if (!tl_rt_is_transaction(context)) {
     *context = tl_rt_new_transaction(tl_impl_name_of(name), now_ns);
@@ -132,8 +133,9 @@ static void add_phases(const tl_request* request, const tl_reply* reply, int64_t
   const int64_t connected_ns = request->connected_ns != 0 ? request->connected_ns : end_ns;
   const int64_t found_ns = clamped(connected_ns - connect_ns, awake_ns, end_ns);
   add_phase(request, "radio wake-up", TL_CATEGORY_RADIO, begin_ns, awake_ns);
-  add_phase(request, "name lookup", TL_CATEGORY_DNS,
-            clamped(connected_ns - connect_ns - dns_ns, awake_ns, end_ns), found_ns);
+  const int64_t turn_ns = clamped(connected_ns - connect_ns - dns_ns, awake_ns, end_ns);
+  if (request->is_async) add_phase(request, "unsent", TL_CATEGORY_QUEUE, awake_ns, turn_ns);
+  add_phase(request, "name lookup", TL_CATEGORY_DNS, turn_ns, found_ns);
   add_phase(request, "connect", TL_CATEGORY_CONNECT, found_ns, connected_ns);
 }
 

@@ -42,9 +42,8 @@ static TlServing serving_of(const TlRequestNote* note, bool is_first_hand, int64
   };
 }
 
-void tl_serve_begin(tl_serve* serve, const char* name, const char* traceparent,
-                    const char* tracestate, int64_t connection_bytes) {
-  const int64_t now_ns = tl_rt_monotonic_ns();
+static void begin_at(tl_serve* serve, const char* name, const char* traceparent,
+                     const char* tracestate, int64_t connection_bytes, int64_t now_ns) {
   TlTraceparent caller = {0};
   TlRequestNote note = {0};
   const bool has_caller = tl_read_traceparent(traceparent, &caller);
@@ -87,6 +86,22 @@ void tl_serve_begin(tl_serve* serve, const char* name, const char* traceparent,
   if (serving.round_trip_ns != 0) {
     tl_rt_set_integer(&serve->step, "tickline.round_trip_ns", serving.round_trip_ns);
   }
+}
+
+void tl_serve_begin(tl_serve* serve, const char* name, const char* traceparent,
+                    const char* tracestate, int64_t connection_bytes) {
+  begin_at(serve, name, traceparent, tracestate, connection_bytes, tl_rt_monotonic_ns());
+}
+
+void tl_impl_serve_begin_late(tl_serve* serve, const char* name, const char* traceparent,
+                              const char* tracestate, int64_t connection_bytes, int64_t waited_ns) {
+  const int64_t arrival_ns = tl_rt_monotonic_ns() - waited_ns;
+  begin_at(serve, name, traceparent, tracestate, connection_bytes, arrival_ns);
+  if (waited_ns == 0) return;
+  const uint32_t site = tl_rt_step_name(tl_impl_name_of("unread"));
+  tl_step wait = tl_rt_open_step(
+      &(TlStepStart){tl_rt_context(), site, kTlStepWork, TL_CATEGORY_QUEUE, arrival_ns}, 0);
+  tl_step_end(&wait);
 }
 
 void tl_serve_end(tl_serve* serve, int status, int64_t body_bytes) {

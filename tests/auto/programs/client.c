@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void set_path(CURL* easy, const char* path) {
   char url[128];
@@ -33,6 +34,7 @@ static void get_in_parallel(CURL* easy) {
     set_path(copies[index] = curl_easy_duphandle(easy), "/parallel");
     curl_multi_add_handle(multi, copies[index]);
   }
+  usleep(50000);
   for (int running = 1; running != 0; curl_multi_poll(multi, NULL, 0, running ? 100 : 0, NULL)) {
     curl_multi_perform(multi, &running);
     int left;
@@ -66,8 +68,8 @@ int main(int count, char** arguments) {
   if (strcmp(mode, "post") == 0) post_twice(easy);
   if (strcmp(mode, "multi") == 0) get_in_parallel(easy);
   if (strcmp(mode, "endings") == 0) end_in_each_way(easy);
-  if (strcmp(mode, "echo") == 0) {
-    set_path(easy, "/echo");
+  if (mode[0] == '/') {
+    set_path(easy, mode);
     curl_easy_perform(easy);
   }
   curl_easy_cleanup(easy);

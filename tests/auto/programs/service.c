@@ -92,7 +92,9 @@ static int answer(int socket, const char* head) {
 // It reads a byte at a time, which cuts a request in every possible place.
 static void* serve(void* number) {
   const int socket = (int)(long)number;
-  char head[4096];
+  char head[4096] = "";
+  if (recv(socket, head, 10, MSG_PEEK | MSG_WAITALL) == 10 && strcmp(head, "GET /busy ") == 0)
+    usleep(100000);
   for (size_t bytes = 0; bytes + 1 < sizeof head && read(socket, head + bytes, 1) == 1;) {
     head[++bytes] = '\0';
     if (strstr(head, "\r\n\r\n") == NULL) continue;
