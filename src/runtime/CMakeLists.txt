@@ -22,7 +22,8 @@ function(tickline_add_runtime target)
   # The library is whole even inside a project that switches its own instrumentation off. Without a
   # PLT, no event is the one that has to run the dynamic linker.
   target_compile_options(${target} PRIVATE -UTICKLINE_DISABLE -fno-plt)
-  if(TICKLINE_HAS_NO_INSTRUMENT)
+  # A project that embeds the runtime may give the opposite flag to everything.
+  if(TICKLINE_HAS_NO_INSTRUMENT AND NOT TICKLINE_BUILD_TOOLS)
     target_compile_options(${target} PRIVATE -fno-instrument-functions)
   endif()
   # A flag rather than Threads::Threads, which a user of the installed package would have to find.

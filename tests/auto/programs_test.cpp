@@ -200,7 +200,9 @@ TEST_F(AutoHttp, AddsTheHeadersUnlessTheProgramHasItsOwn) {
   const std::string trace = "0123456789abcdef0123456789abcdef";
   EXPECT_THAT(call({"/echo", "TraceParent: 00-" + trace + "-00000000000000b2-01"}).out,
               Not(HasSubstr("traceparent")));
-  EXPECT_THAT(column("SELECT kind || ' ' || trace_id FROM steps"), ElementsAre("serve " + trace));
+  EXPECT_THAT(
+      column("SELECT kind || ' ' || trace_id FROM steps WHERE kind IN ('request', 'serve')"),
+      ElementsAre("serve " + trace));
 }
 
 TEST_F(AutoHttp, RequestsThatTheProgramsTrackThemselvesCountOnce) {

@@ -23,7 +23,7 @@ typedef struct Library {
 const void* bind_library(Library* library, const void* caller);
 
 // A `list` applies its argument to the name of each function.
-#define LIBRARY_FIELD(name) __typeof__(&(name)) name;
+#define LIBRARY_FIELD(name) __typeof__ (&(name))(name);
 #define LIBRARY_NAME(name) #name,
 // Defines `getter(caller)`. The type is a struct of list(LIBRARY_FIELD).
 #define LIBRARY(Type, getter, list, absent_function, has_flavours)                              \

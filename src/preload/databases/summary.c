@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "preload/core/letters.h"
+
 enum { kMaxVerbBytes = 16, kMaxScannedBytes = 4096 };
 
 typedef struct Word {
@@ -14,10 +16,6 @@ typedef struct Word {
 static bool is_letter(char letter) {
   return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_' ||
          (letter & 0x80) != 0;
-}
-
-static char upper_case(char letter) {
-  return letter >= 'a' && letter <= 'z' ? (char)(letter - 'a' + 'A') : letter;
 }
 
 static const char* past(const char* text, const char* closer) {

@@ -26,9 +26,10 @@ void* SDL_GameControllerOpen(int index);
 
 #define SDL_FUNCTIONS(X)                                                              \
   X(SDL_PollEvent)                                                                    \
-  X(SDL_WaitEvent) X(SDL_WaitEventTimeout) X(SDL_PeepEvents) X(SDL_RenderPresent)     \
-      X(SDL_GL_SwapWindow) X(SDL_UpdateWindowSurface) X(SDL_UpdateWindowSurfaceRects) \
-          X(SDL_GetTicks) X(SDL_GameControllerOpen)
+  X(SDL_WaitEvent)                                                                    \
+  X(SDL_WaitEventTimeout) X(SDL_PeepEvents) X(SDL_RenderPresent) X(SDL_GL_SwapWindow) \
+      X(SDL_UpdateWindowSurface) X(SDL_UpdateWindowSurfaceRects) X(SDL_GetTicks)      \
+          X(SDL_GameControllerOpen)
 
 typedef struct SdlApi {
   SDL_FUNCTIONS(LIBRARY_FIELD)
@@ -84,17 +85,17 @@ static void note_event(const SdlApi* api, const Event* event, bool has_slept) {
 // A program that the user has to wake had nothing more to show.
 static const int64_t kLeastSleepNs = 50000000;
 
-#define TAKE_EVENTS(events, may_sleep, count_of_result, original_call)        \
-  const SdlApi* api = bind_sdl(CALLER);                                       \
-  if (!is_active() || is_inside(kInEvents)) return api->original_call;        \
-  CALL(call, kInEvents);                                                      \
-  if (may_sleep && RECORDS(AutoFrames))                                       \
-    BEGIN_ZONE(call, AutoFrames, TL_TRAIT_IDLE, "(frames)wait for input");    \
-  const int64_t start_ns = may_sleep ? tl_now_ns() : 0;                       \
-  const Result result = api->original_call;                                   \
-  const bool has_slept = may_sleep && tl_now_ns() - start_ns > kLeastSleepNs; \
-  for (int index = 0; (events) != NULL && index < (count_of_result); ++index) \
-    note_event(api, (events) + index, has_slept);                             \
+#define TAKE_EVENTS(events, may_sleep, count_of_result, original_call)          \
+  const SdlApi* api = bind_sdl(CALLER);                                         \
+  if (!is_active() || is_inside(kInEvents)) return api->original_call;          \
+  CALL(call, kInEvents);                                                        \
+  if ((may_sleep) && RECORDS(AutoFrames))                                       \
+    BEGIN_ZONE(call, AutoFrames, TL_TRAIT_IDLE, "(frames)wait for input");      \
+  const int64_t start_ns = (may_sleep) ? tl_now_ns() : 0;                       \
+  const Result result = api->original_call;                                     \
+  const bool has_slept = (may_sleep) && tl_now_ns() - start_ns > kLeastSleepNs; \
+  for (int index = 0; (events) != NULL && index < (count_of_result); ++index)   \
+    note_event(api, (events) + index, has_slept);                               \
   return result
 
 EXPORTED Result SDL_PollEvent(Event* event) {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "preload/core/letters.h"
+
 static void describe_piece(const tl_step* step, const char* key, Piece piece) {
   if (piece.bytes != 0) tl_impl_describe_step(step, key, (tl_impl_name){piece.text, piece.bytes});
 }
@@ -21,8 +23,7 @@ void describe_header(const tl_step* step, const char* line) {
       sizeof kPrefix + name_bytes > sizeof key)
     return;
   char* next = mempcpy(key, kPrefix, sizeof kPrefix - 1);
-  for (const char* letter = line; *letter != ':'; ++letter)
-    *next++ = *letter >= 'A' && *letter <= 'Z' ? (char)(*letter - 'A' + 'a') : *letter;
+  for (const char* letter = line; *letter != ':'; ++letter) *next++ = lower_case(*letter);
   *next = '\0';
   const char* value = line + name_bytes + 1;
   tl_impl_describe_step(step, key, tl_impl_name_of(value + strspn(value, " \t")));

@@ -80,7 +80,7 @@ static void take_request_part(Connection* connection, int fd, HttpBytes bytes) {
 static bool may_bring_requests(int fd, Buffers buffers) {
   const struct iovec* part = buffers.parts;
   while (part->iov_len == 0) ++part;
-  const char first = part->iov_base != NULL ? *(const char*)part->iov_base : '\0';
+  const int first = part->iov_base != NULL ? *(const unsigned char*)part->iov_base : 0;
   int type = 0;
   socklen_t type_bytes = sizeof type;
   return first >= 'A' && first <= 'Z' &&

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "preload/core/letters.h"
+
 typedef enum State {
   kBeforeMessage,
   kInHeaders,
@@ -16,11 +18,6 @@ typedef enum State {
 } State;
 
 enum { kMaxMethodBytes = 24 };
-
-// Not libc's, which follow the program's locale and set errno.
-static char lower_case(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
-}
 
 static const char* after_prefix(const char* text, const char* lower_case_prefix) {
   for (; *lower_case_prefix != '\0'; ++text, ++lower_case_prefix) {
