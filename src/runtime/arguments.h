@@ -16,6 +16,7 @@ typedef struct TlArgumentPlan {
 typedef struct TlArguments {
   uint32_t count;
   uint32_t total_words;
+  uint32_t wide_strings;  // A bit for each argument.
   uint64_t words[kTlMaxArguments];
   const void* strings[kTlMaxArguments];  // Null for other arguments.
 } TlArguments;

@@ -1,26 +1,20 @@
-// Records the caller's stack as places in files, which the recorder can name after the process or
-// its plug-in is gone.
-
-#include <errno.h>
 #include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 
-#include "runtime/api.h"
+#include "runtime/call_stack.h"
 
-#if __has_include(<execinfo.h>)
+#if __has_include(<execinfo.h>) && !(defined(__ANDROID__) && __ANDROID_API__ < 33)
 #include <execinfo.h>
 #else
-#define backtrace(addresses, capacity) 0
+#define backtrace(addresses, capacity) ((void)(addresses), (void)(capacity), 0)
 #endif
 
 typedef struct Walk {
   TlCaller caller;
-  void** addresses;
-  struct {
-    TlStackRecord head;
-    TlStackFrame frames[kTlMaxStackFrames];
-  } record;
+  void* const* addresses;
+  uint32_t count;
+  TlStackFrame* frames;
 } Walk;
 
 static bool holds(const struct dl_phdr_info* module, uintptr_t address) {
@@ -45,40 +39,20 @@ static int place_frames(struct dl_phdr_info* module, size_t size, void* walk_poi
   (void)size;
   Walk* walk = walk_pointer;
   uint32_t id = 0;
-  for (uint32_t index = 0; index < walk->record.head.frame_count; ++index) {
+  for (uint32_t index = 0; index < walk->count; ++index) {
     const uintptr_t address = (uintptr_t)walk->addresses[index] - 1;
     if (!holds(module, address)) continue;
     if (id == 0) id = define_module(walk->caller, module->dlpi_name);
-    walk->record.frames[index] =
-        (TlStackFrame){.module = id, .address = address - module->dlpi_addr};
+    walk->frames[index] = (TlStackFrame){.module = id, .address = address - module->dlpi_addr};
   }
   return 0;
 }
 
-static void record_stack(const void* innermost, bool is_for_message) {
-  if (!tl_is_recording()) return;
-  const int saved_errno = errno;
-  enum { kOwnFrames = 8 };  // At most; a sanitizer adds some.
-  void* addresses[kOwnFrames + kTlMaxStackFrames];
-  const int count = backtrace(addresses, kOwnFrames + kTlMaxStackFrames);
-  int first = 0;
-  while (first < count && addresses[first] != innermost) ++first;
-  Walk walk = {tl_rt_enter_api(), addresses + first};
-  const uint32_t frame_count =
-      (uint32_t)(count - first < kTlMaxStackFrames ? count - first : kTlMaxStackFrames);
-  walk.record.head = (TlStackRecord){is_for_message, frame_count};
-  if (walk.caller.cursor != NULL) {
-    dl_iterate_phdr(place_frames, &walk);
-    walk.caller.owner->record(walk.caller.cursor, kTlRecordStack, &walk.record,
-                              (sizeof(TlStackRecord) + frame_count * sizeof(TlStackFrame)) / 8);
-  }
-  errno = saved_errno;
+int tl_rt_walk_stack(void** addresses, int capacity) {
+  return backtrace(addresses, capacity);
 }
 
-__attribute__((noinline)) void tl_attach_stack(void) {
-  record_stack(__builtin_return_address(0), false);
-}
-
-__attribute__((noinline)) void tl_impl_stack_for_message(void) {
-  record_stack(__builtin_return_address(0), true);
+void tl_rt_place_frames(TlCaller caller, void* const* addresses, uint32_t count,
+                        TlStackFrame* frames) {
+  dl_iterate_phdr(place_frames, &(Walk){caller, addresses, count, frames});
 }

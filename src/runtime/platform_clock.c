@@ -2,6 +2,10 @@
 
 #include "runtime/platform_clock.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "context/machine_clock.h"
 #include "runtime/platform.h"
 #include "wire/handshake.h"
@@ -38,6 +42,15 @@ uint64_t tl_rt_clock_identity(void) {
   if (clock.ns == tl_rt_default_clock_ns) return tl_machine_clock_identity();
   if (clock.identity != NULL) return tl_other_clock_identity(clock.identity());
   return tl_other_clock_identity(tl_machine_clock_identity() ^ tl_rt_image_id());
+}
+
+bool tl_rt_has_invariant_tsc(void) {
+#ifdef __x86_64__
+  unsigned eax, ebx, ecx, edx;
+  return __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & 1u << 8) != 0;
+#else
+  return false;
+#endif
 }
 
 uint64_t tl_rt_random_number(void) {

@@ -14,10 +14,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#if defined(__x86_64__)
-#include <cpuid.h>
-#endif
-
 #include "runtime/platform.h"
 #include "runtime/platform_clock.h"
 #include "runtime/platform_posix.h"
@@ -58,9 +54,7 @@ static bool lists_tsc(const char* path) {
 // prefer another clock although its TSC is sound.
 bool tl_rt_counter_is_trusted(void) {
   if (lists_tsc("/sys/devices/system/clocksource/clocksource0/current_clocksource")) return true;
-  unsigned eax, ebx, ecx, edx;
-  const bool is_invariant = __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & 1u << 8) != 0;
-  return is_invariant &&
+  return tl_rt_has_invariant_tsc() &&
          lists_tsc("/sys/devices/system/clocksource/clocksource0/available_clocksource");
 }
 
