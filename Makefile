@@ -11,7 +11,7 @@ sources = find include src examples bench tests viewer/e2e -regex '.*\.[ch]\(pp\
 full_path = $(patsubst ~/%,$(HOME)/%,$(1))
 demo_capture = build/demo.tickline
 
-.PHONY: all demo test bench install lint format clean
+.PHONY: all demo test test-platforms bench install lint lint-platforms format clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,13 @@ test:
 	@$(call build,dev)
 	ctest --preset dev --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
 
+# The runtime for Windows under Wine, and for ARM64 under QEMU. ONLY=WORD picks tests by name.
+test-platforms:
+	@scripts/install-packages build test bench platforms
+	@$(call configure,dev)
+	@$(call build,dev) --target tickline
+	tests/platforms/run.py $(if $(ONLY),-k '$(ONLY)')
+
 # ONLY="paced stats" picks measures, SCALE=0.1 shrinks them, TRACY=PREFIX adds a column for Tracy,
 # and GO=PREFIX adds the measure of Go traces.
 bench:
@@ -55,11 +62,20 @@ lint:
 	$(sources) | xargs -0 clang-format --dry-run --Werror
 	scripts/check_layers.py
 	shellcheck .ci/run scripts/install-packages examples/photos/run examples/photos/session
-	mypy --strict --cache-dir build/mypy scripts/*.py tests/sql/*.py
+	mypy --strict --cache-dir build/mypy scripts/*.py tests/sql/*.py tests/platforms/*.py
 	@$(call configure,dev)
 	@$(call build,dev) --target tickline_viewer
 	npm --prefix viewer run --silent check
 	scripts/tidy.py --jobs $(JOBS) build/dev $(FILES)
+
+# What build/dev does not compile.
+lint-platforms: test-platforms
+	@scripts/install-packages lint
+	scripts/tidy.py --jobs $(JOBS) --target x86_64-w64-mingw32 build/platforms/windows-x64 \
+	  $(wildcard src/*/*_windows.c src/*/*_elsewhere.c src/*/*/*_windows.c src/*/*/*_elsewhere.c) \
+	  src/runtime/arguments.c $(wildcard tests/platforms/programs/*.c)
+	scripts/tidy.py --jobs $(JOBS) --target aarch64-linux-gnu build/platforms/linux-arm64 \
+	  $(addprefix tests/platforms/programs/,app.cpp unmodified.c)
 
 format:
 	@scripts/install-packages format

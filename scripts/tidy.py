@@ -37,9 +37,10 @@ class Unit:
     folder: Path
     compiler: str
     flags: tuple[str, ...]
+    target: str | None
 
 
-def read_units(build: Path, root: Path) -> list[Unit]:
+def read_units(build: Path, root: Path, target: str | None) -> list[Unit]:
     """Returns each of the checkout's own sources once, with the first command that compiles it."""
     units: dict[Path, Unit] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
@@ -50,7 +51,7 @@ def read_units(build: Path, root: Path) -> list[Unit]:
         for option in ("-o", "-c"):
             del words[words.index(option) : words.index(option) + 2]
         flags = tuple(word for word in words if not word.startswith(DROPPED_FLAGS))
-        units.setdefault(file, Unit(file, Path(entry["directory"]), compiler, flags))
+        units.setdefault(file, Unit(file, Path(entry["directory"]), compiler, flags, target))
     return list(units.values())
 
 
@@ -73,7 +74,7 @@ def cache_key(unit: Unit, root: Path) -> str | None:
         return None
     inputs = [unit.folder / name for name in shlex.split(rule.stdout.replace("\\\n", " "))[1:]]
     inputs += filter(Path.exists, (folder / ".clang-tidy" for folder in unit.file.parents))
-    parts = [tool_version(), content_hash(Path(__file__)), *unit.flags]
+    parts = [tool_version(), content_hash(Path(__file__)), unit.target or "", *unit.flags]
     parts += (f"{file} {content_hash(file)}" for file in inputs)
     return hashlib.sha256("\n".join(parts).replace(str(root), "").encode()).hexdigest()
 
@@ -84,6 +85,7 @@ def check(unit: Unit, root: Path, cache: Path) -> Outcome:
         (cache / key).touch()
         return Outcome.CACHED
     command = ["clang-tidy", "--quiet", str(unit.file), "--", *unit.flags]
+    command += [f"--target={unit.target}"] if unit.target else []
     result = subprocess.run(command, cwd=unit.folder, capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout + result.stderr, end="", flush=True)
@@ -107,6 +109,7 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="the folder with compile_commands.json")
     parser.add_argument("paths", nargs="*", type=Path, help="files or folders (default: all)")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--target", help="the triple of a cross build")
     parser.add_argument("--root", type=Path, default=Path(__file__).parent.parent)
     arguments = parser.parse_args()
 
@@ -114,7 +117,7 @@ def main() -> int:
     wanted = [path.resolve() for path in arguments.paths] or [root]
     units = [
         unit
-        for unit in read_units(arguments.build.resolve(), root)
+        for unit in read_units(arguments.build.resolve(), root, arguments.target)
         if any(unit.file.resolve().is_relative_to(path) for path in wanted)
     ]
     if not units:

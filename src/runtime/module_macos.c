@@ -2,20 +2,35 @@
 
 #include <dlfcn.h>
 #include <mach-o/dyld.h>
-#include <mach-o/getsect.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/module_board.h"
 #include "runtime/platform.h"
 
 __attribute__((used, section("__DATA,__tickline"))) static TlBoard* own_pointer = NULL;
 
+// Null if the image has no copy of the library.
+static TlBoard** pointer_in(uint32_t image_index) {
+  const struct mach_header_64* image = (const void*)_dyld_get_image_header(image_index);
+  if (image == NULL) return NULL;
+  const char* at = (const char*)(image + 1);
+  for (uint32_t command = 0; command < image->ncmds; ++command) {
+    const struct segment_command_64* segment = (const void*)at;
+    at += segment->cmdsize;
+    if (segment->cmd != LC_SEGMENT_64) continue;
+    const struct section_64* sections = (const void*)(segment + 1);
+    for (uint32_t index = 0; index < segment->nsects; ++index) {
+      if (strncmp(sections[index].sectname, "__tickline", sizeof sections->sectname) == 0)
+        return (TlBoard**)(sections[index].addr + _dyld_get_image_vmaddr_slide(image_index));
+    }
+  }
+  return NULL;
+}
+
 static TlBoard* find_board(void) {
   for (uint32_t index = 0; index < _dyld_image_count(); ++index) {
-    const struct mach_header_64* image = (const void*)_dyld_get_image_header(index);
-    unsigned long bytes = 0;
-    TlBoard** pointer =
-        image != NULL ? (TlBoard**)getsectiondata(image, "__DATA", "__tickline", &bytes) : NULL;
+    TlBoard** pointer = pointer_in(index);
     TlBoard* board = pointer != NULL ? __atomic_load_n(pointer, __ATOMIC_ACQUIRE) : NULL;
     if (board != NULL) return board;
   }

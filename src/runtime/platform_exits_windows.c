@@ -25,7 +25,7 @@ static void end_this_thread(void) {
   }
 }
 
-static void end_process(void) {
+void tl_rt_end_process(void) {
   void (*const function)(void) =
       __atomic_exchange_n(&tl_rt_board()->on_exit, NULL, __ATOMIC_ACQ_REL);
   if (function != NULL) function();
@@ -41,7 +41,7 @@ static void NTAPI on_loader_event(void* module, DWORD reason, void* reserved) {
   // The owner is pinned, so for it this is no FreeLibrary but an exit that has skipped atexit().
   if (reason == DLL_PROCESS_DETACH && __atomic_load_n(&ends_process_at_detach, __ATOMIC_ACQUIRE)) {
     other_threads_are_gone = true;
-    end_process();
+    tl_rt_end_process();
   }
 }
 
@@ -53,7 +53,7 @@ __attribute__((used, section(".CRT$XLY"))) const PIMAGE_TLS_CALLBACK tl_rt_loade
 void tl_rt_watch_exits_of_module(void) {
   if (!tl_rt_is_executable()) return;
   __atomic_store_n(&ends_threads, true, __ATOMIC_RELEASE);
-  atexit(end_process);
+  atexit(tl_rt_end_process);
 }
 
 bool tl_rt_watch_thread_exits(void (*function)(void* value)) {
@@ -79,7 +79,7 @@ static void join_exit_of_host(void) {
                           (AtExit)tl_system_function(L"ucrtbased.dll", "_crt_atexit"),
                           (AtExit)tl_system_function(L"msvcrt.dll", "atexit")};
   for (size_t index = 0; index < ARRAYSIZE(lists); ++index) {
-    if (lists[index] != NULL) lists[index](end_process);
+    if (lists[index] != NULL) lists[index](tl_rt_end_process);
   }
 }
 

@@ -32,7 +32,7 @@ bool tl_rt_keep_descriptor(TlDescriptor* descriptor, int fd) {
 bool tl_rt_descriptor_is_ours(const TlDescriptor* descriptor) {
   struct stat status;
   return descriptor->number != 0 && fstat(tl_rt_fd(descriptor), &status) == 0 &&
-         status.st_dev == descriptor->device && status.st_ino == descriptor->inode;
+         (uint64_t)status.st_dev == descriptor->device && status.st_ino == descriptor->inode;
 }
 
 void tl_rt_close_descriptor(TlDescriptor* descriptor) {

@@ -29,6 +29,8 @@ static DWORD WINAPI run_thread(void* start_pointer) {
   if (describe != NULL && start.name != NULL) describe(GetCurrentThread(), start.name);
   tl_rt_free(start.name);
   start.function(NULL);
+  // The process then ends without its C runtime's exit().
+  if (tl_rt_is_last_thread()) tl_rt_end_process();
   return 0;
 }
 

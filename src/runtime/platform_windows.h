@@ -43,6 +43,8 @@ bool tl_rt_is_executable(void);
 bool tl_rt_executable_has_copy(void);
 // Each module calls it once, as it loads.
 void tl_rt_watch_exits_of_module(void);
+// Calls the function of tl_rt_at_exit, once.
+void tl_rt_end_process(void);
 // Whether ExitProcess has ended all other threads, wherever they were.
 bool tl_rt_other_threads_are_gone(void);
 

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -112,7 +113,7 @@ static void warm_region(const TlSegment* segment, TlRegionIndex index, uint64_t 
 
 // Returns the memfd, or -1 with errno set.
 static int create_segment(uint64_t pool_bytes, uint64_t least_arena_bytes, TlSegment* segment) {
-  const int fd = memfd_create("tickline", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  const int fd = (int)syscall(SYS_memfd_create, "tickline", MFD_CLOEXEC | MFD_ALLOW_SEALING);
   if (fd < 0) return -1;
   const int error = map_segment(fd, pool_bytes, least_arena_bytes, segment);
   if (error != 0) {

@@ -1,0 +1,43 @@
+# A user's project that embeds the runtime. tests/platforms/run.py builds it for each platform.
+cmake_minimum_required(VERSION 3.16)
+project(programs LANGUAGES C CXX)
+
+get_filename_component(root ../../.. ABSOLUTE)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_compile_options(-O2 -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+if(WIN32)
+  add_link_options(-static)  # Else each would need the compiler's DLLs beside it.
+else()
+  # The preloaded library needs only libcurl's headers, and they serve every architecture.
+  find_path(curl_folder curl.h PATHS /usr/include/${CMAKE_HOST_SYSTEM_PROCESSOR}-linux-gnu/curl
+                                     /usr/include/curl REQUIRED)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/headers")
+  file(CREATE_LINK "${curl_folder}" "${PROJECT_BINARY_DIR}/headers/curl" SYMBOLIC)
+  set(CURL_INCLUDE_DIR "${PROJECT_BINARY_DIR}/headers" CACHE PATH "")
+  set(CURL_LIBRARY unused CACHE STRING "")
+  set(TICKLINE_BUILD_AUTO ON CACHE BOOL "")
+endif()
+set(TICKLINE_INSTALL ON CACHE BOOL "")
+add_subdirectory("${root}" tickline)
+
+add_executable(host host.c)
+target_link_libraries(host PRIVATE ${CMAKE_DL_LIBS})
+if(NOT WIN32)
+  add_executable(unmodified unmodified.c)
+  target_compile_options(unmodified PRIVATE -finstrument-functions -pthread)
+  target_link_options(unmodified PRIVATE -pthread)
+endif()
+
+link_libraries(tickline::runtime)
+add_executable(zones zones.c)
+add_executable(endings endings.c)
+add_executable(own_clock own_clock.c)
+add_library(engine SHARED engine.c)
+add_library(first MODULE plugin.c)
+add_library(second MODULE plugin.c)
+set_target_properties(first second PROPERTIES PREFIX "" SUFFIX .plugin)
+add_executable(app app.cpp)
+target_link_libraries(app PRIVATE engine ${CMAKE_DL_LIBS})
