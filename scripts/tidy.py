@@ -21,7 +21,7 @@ from enum import Enum
 from pathlib import Path
 
 # Flags that only GCC knows, or that would make Clang's own warnings fatal.
-DROPPED_FLAGS = ("-mtls-dialect=", "-Werror")
+DROPPED_FLAGS = ("-mtls-dialect=", "-fno-instrument-functions", "-Werror")
 CACHE_LIFE_SECONDS = 30 * 24 * 3600
 
 
