@@ -37,6 +37,8 @@ void tl_rt_watch_this_thread(void* value);
 void tl_rt_at_exit(void (*function)(void));
 // The first may be null.
 void tl_rt_at_fork(void (*before)(void), void (*after_in_child)(void));
+// The second runs in both processes.
+void tl_rt_around_fork(void (*before)(void), void (*after)(void));
 
 // All zeros is a free mutex, and a condition that nobody awaits.
 typedef struct TlMutex {

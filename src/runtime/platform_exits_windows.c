@@ -96,6 +96,10 @@ void tl_rt_at_fork(void (*before)(void), void (*after_in_child)(void)) {
   (void)before, (void)after_in_child;
 }
 
+void tl_rt_around_fork(void (*before)(void), void (*after)(void)) {
+  (void)before, (void)after;
+}
+
 bool tl_rt_other_threads_are_gone(void) {
   return other_threads_are_gone;
 }

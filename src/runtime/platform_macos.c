@@ -1,7 +1,6 @@
 #include <crt_externs.h>
 #include <dlfcn.h>
 #include <mach/mach.h>
-#include <os/lock.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +11,6 @@
 #include "runtime/platform.h"
 #include "runtime/platform_clock.h"
 #include "runtime/platform_posix.h"
-
-enum { kPollNs = 1000000 };
 
 TlOwnClock tl_rt_find_own_clock(void) {
   return (TlOwnClock){(int64_t(*)(void))dlsym(RTLD_DEFAULT, "tl_own_clock_ns"),
@@ -72,37 +69,6 @@ void tl_rt_sleep(int32_t duration_ns) {
   const TlCallerState caller = tl_rt_shield_caller();
   nanosleep(&(struct timespec){0, duration_ns}, NULL);
   tl_rt_restore_caller(caller);
-}
-
-// Zeros are no pthread_mutex_t here, but they are a free os_unfair_lock.
-void tl_rt_lock(TlMutex* mutex) {
-  os_unfair_lock_lock((os_unfair_lock_t)mutex);
-}
-
-bool tl_rt_lock_within(TlMutex* mutex, int64_t duration_ns) {
-  const int64_t until_ns = tl_rt_system_ns() + duration_ns;
-  while (!os_unfair_lock_trylock((os_unfair_lock_t)mutex)) {
-    if (tl_rt_system_ns() >= until_ns) return false;
-    tl_rt_sleep(kPollNs);
-  }
-  return true;
-}
-
-void tl_rt_unlock(TlMutex* mutex) {
-  os_unfair_lock_unlock((os_unfair_lock_t)mutex);
-}
-
-// That lock has no condition. A thread awaits one only for a callback of the program, so it polls.
-void tl_rt_await(TlCondition* condition, TlMutex* mutex) {
-  uint64_t* const wakes = condition->system_form;
-  const uint64_t seen = __atomic_load_n(wakes, __ATOMIC_RELAXED);
-  tl_rt_unlock(mutex);
-  while (__atomic_load_n(wakes, __ATOMIC_RELAXED) == seen) tl_rt_sleep(kPollNs);
-  tl_rt_lock(mutex);
-}
-
-void tl_rt_wake_all(TlCondition* condition) {
-  __atomic_fetch_add(condition->system_form, 1, __ATOMIC_RELAXED);
 }
 
 // Nothing wipes it here. Every fork runs the handlers of tl_rt_at_fork, which reset its users.

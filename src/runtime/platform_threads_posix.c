@@ -49,6 +49,10 @@ void tl_rt_at_fork(void (*before)(void), void (*after_in_child)(void)) {
   pthread_atfork(before, NULL, after_in_child);
 }
 
+void tl_rt_around_fork(void (*before)(void), void (*after)(void)) {
+  pthread_atfork(before, after, after);
+}
+
 // Android cancels no threads.
 TlCallerState tl_rt_shield_caller(void) {
   TlCallerState caller = {.error = errno};

@@ -207,6 +207,13 @@ class AnyPlatform(RecordingTest):
 class Windows(AnyPlatform):
     machine = Wine()
 
+    # MinGW would link these without a word, but other compilers have neither.
+    def test_the_library_needs_no_emulation_of_posix(self) -> None:
+        (library,) = self.machine.build.rglob("libtickline.a")
+        symbols = check("x86_64-w64-mingw32-nm", "--undefined-only", library)
+        self.assertIn("CreateThread", symbols)
+        self.assertNotRegex(symbols, "pthread_|emutls")
+
     def test_the_process_ends_with_its_last_thread(self) -> None:
         capture = self.over_tcp(self.machine.command("endings", "thread"))
         self.assertEqual((capture.zones(), capture.warnings()), ({"main: work": 100}, []))

@@ -1,6 +1,5 @@
 #include "runtime/http/servers.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "runtime/platform.h"
@@ -38,23 +37,23 @@ typedef struct Server {
 
 static Server servers[kKnownServers];
 static uint32_t server_count;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static pthread_once_t guard_forks_once = PTHREAD_ONCE_INIT;
+static TlMutex mutex;
+static TlOnce guard_forks_once;
 
 static void take_mutex(void) {
-  pthread_mutex_lock(&mutex);
+  tl_rt_lock(&mutex);
 }
 
 static void unlock(void) {
-  pthread_mutex_unlock(&mutex);
+  tl_rt_unlock(&mutex);
 }
 
 static void guard_forks(void) {
-  pthread_atfork(take_mutex, unlock, unlock);
+  tl_rt_around_fork(take_mutex, unlock);
 }
 
 static void lock(void) {
-  pthread_once(&guard_forks_once, guard_forks);
+  tl_rt_run_once(&guard_forks_once, guard_forks);
   take_mutex();
 }
 
