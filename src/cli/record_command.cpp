@@ -10,6 +10,8 @@
 #include "analysis/common/caveats.hpp"
 #include "cli/auto_options.hpp"
 #include "cli/command.hpp"
+#include "cli/flight_options.hpp"
+#include "cli/flight_recording.hpp"
 #include "cli/group_options.hpp"
 #include "cli/record_output.hpp"
 #include "cli/stat_table.hpp"
@@ -229,7 +231,7 @@ int record_program(const Arguments& arguments, const std::string& output,
 
   StatusLine status(StatusLine::Place::kBottomRow);
   std::optional<OldOutput> old_output;
-  record::Recorder recorder({
+  const record::RecordOptions options{
       .command = command,
       .lossless = lossless,
       .buffer_bytes = buffer_bytes(arguments),
@@ -250,7 +252,14 @@ int record_program(const Arguments& arguments, const std::string& output,
             status.erase();
             print_note(line);
           },
-  });
+  };
+  if (const std::optional<record::FlightOptions> flight = to_flight_options(arguments)) {
+    const FlightResult result = record_flight(options, *flight, output, replace);
+    if (result.is_empty)
+      print_summary(output, result.recording, kernel.sample_rate_hz != 0, result.address);
+    return result.has_failed ? kExitBadInput : result.recording.status;
+  }
+  record::Recorder recorder(options);
   if (replace) old_output.emplace(output);
   RecordOutput capture(output, replace, rotate);
   const std::string address = recorder.listening_address();
@@ -339,12 +348,14 @@ Command record_command() {
   for (const Option& option : view_options()) {
     if (option.name != "listen") options.push_back(option);
   }
+  for (const Option& option : flight_options()) options.push_back(option);
   for (const Option& option : auto_options()) options.push_back(option);
   return {
       "record",
       "Run a program, and record it and its child processes",
       "  tickline record -- ./game --level 3\n"
       "  tickline record --auto -- curl http://localhost:8080/\n"
+      "  tickline record --keep 10s -- ./game\n"
       "  tickline record --sample -- ./game\n"
       "  tickline record --view -- ./game\n"
       "  tickline record --listen :7420 --token-file secret --rotate-every 1h -o fleet.tickline\n"

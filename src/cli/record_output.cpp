@@ -35,6 +35,11 @@ std::int64_t highest_number(const fs::path& path) {
 
 }  // namespace
 
+std::string next_numbered_path(const std::string& path, std::int64_t& last_number) {
+  last_number = std::max(last_number, highest_number(path)) + 1;
+  return part_path(path, last_number);
+}
+
 RecordOutput::RecordOutput(std::string path, bool replace, Rotation rotation)
     : path_(std::move(path)),
       rotation_(rotation),
@@ -63,8 +68,7 @@ bool RecordOutput::is_due() const {
 Sink& RecordOutput::next_part() {
   writer_->finish();
   earlier_dropped_events_ += writer_->info().dropped_events;
-  last_number_ = std::max(last_number_, highest_number(path_)) + 1;
-  const std::string finished = part_path(path_, last_number_);
+  const std::string finished = next_numbered_path(path_, last_number_);
   if (std::rename(path_.c_str(), finished.c_str()) != 0)
     throw_system_error(fmt::format("cannot rename {} to {}", path_, finished));
   earlier_parts_.push_back(finished);

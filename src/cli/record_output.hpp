@@ -16,6 +16,10 @@ struct Rotation {
   bool is_on() const { return size_bytes || period_ns; }
 };
 
+// game.0001.tickline for game.tickline: past `last_number`, which it updates, and past every such
+// file that is there.
+std::string next_numbered_path(const std::string& path, std::int64_t& last_number);
+
 // The capture of a recording. If it rotates, the newest part has the output's name, and each
 // earlier one a number: game.0001.tickline, game.0002.tickline, game.tickline.
 class RecordOutput {

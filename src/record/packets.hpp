@@ -41,6 +41,7 @@ enum class PacketType : std::uint32_t {
   kLastStat,
   kReading,
   kGap,
+  kHangUp,
   kProbe
 };
 
@@ -126,6 +127,12 @@ struct GapPacket {
   Nanos start_ns;
   Nanos end_ns;
   std::int64_t events;
+};
+
+// The stream's connection broke before its end. It may yet go on.
+struct HangUpPacket {
+  static constexpr PacketType kType = PacketType::kHangUp;
+  Nanos time_ns;
 };
 
 // It belongs to no stream. This machine has answered it.

@@ -31,11 +31,14 @@ class Subject {
   void relay_signals() {
     const std::vector<SignalRelay::Signal> received = signals_.take_signals();
     for (const SignalRelay::Signal& signal : received) {
-      if (signal.number == SIGCHLD) continue;
+      if (signal.number == SIGCHLD || options_.takes_signal(signal.number)) continue;
       if (tree_) tree_->forward(signal);
       ending_.note_signal(signal.number, runs());
     }
-    if (tree_ && !received.empty()) tree_->reap();
+    if (!tree_ || received.empty()) return;
+    const bool ran = runs();
+    tree_->reap();
+    if (ran && tree_->fatal_signal() != 0) options_.on_fatal_signal(tree_->fatal_signal());
   }
 
   bool is_over(std::size_t live_processes, bool has_failed) {

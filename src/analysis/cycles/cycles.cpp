@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "analysis/cycles/live.hpp"
+
 namespace tickline::analysis {
 namespace {
 
@@ -83,10 +85,11 @@ class Judge {
 };
 
 // Gathers calls into passes, and measures each pass against the one before.
+template <typename Gaps>
 class CycleMaker {
  public:
-  CycleMaker(store::Reader& reader, const LoopSource& source, const CycleVisitor& visit)
-      : gaps_(reader, source), counts_ends_(source.loop.has_value()), visit_(visit) {}
+  CycleMaker(Gaps gaps, bool counts_ends, std::function<void(const Cycle&)> visit)
+      : gaps_(std::move(gaps)), counts_ends_(counts_ends), visit_(std::move(visit)) {}
 
   // No later cycle starts before this.
   Nanos settled_ns() const { return next_index_ == 0 ? INT64_MIN : previous_.wake_ns; }
@@ -122,7 +125,7 @@ class CycleMaker {
       measure(cycle);
       judge_.classify(cycle);
     }
-    visit_.cycle(cycle);
+    visit_(cycle);
     is_buffer_steady_ = have_one_period(pass_, previous_);
     previous_ = pass_;
     calls_.clear();
@@ -169,9 +172,9 @@ class CycleMaker {
     cycle.jitter_ns = std::abs(interval_ns - std::clamp(interval_ns, low_ns, high_ns));
   }
 
-  LoopGaps gaps_;
+  Gaps gaps_;
   bool counts_ends_;  // A zone's cycles run from start to start.
-  const CycleVisitor& visit_;
+  std::function<void(const Cycle&)> visit_;
   Judge judge_;
   std::vector<LoopEvent> calls_;
   Nanos last_end_ns_ = 0;
@@ -207,9 +210,18 @@ const char* cause_name(UnderrunCause cause) {
   return kNames.at(raw(cause));
 }
 
+std::function<void(const LoopEvent&)> judge_live(std::function<bool(Nanos, Nanos)> touches_gap,
+                                                 std::function<void(const Cycle&)> visit) {
+  struct Gaps {
+    std::function<bool(Nanos, Nanos)> touch;
+  };
+  return [maker = CycleMaker(Gaps{std::move(touches_gap)}, true, std::move(visit))](
+             const LoopEvent& call) mutable { maker.add(call); };
+}
+
 void for_each_cycle(store::Reader& reader, const LoopSource& source, const CycleVisitor& visit,
                     Nanos to_ns) {
-  CycleMaker maker(reader, source, visit);
+  CycleMaker maker(LoopGaps(reader, source), source.loop.has_value(), std::cref(visit.cycle));
   read_loop(reader, source, [&](const LoopEvent& event) {
     if (event.step == LoopStep::kCycle) {
       maker.add(event);

@@ -30,6 +30,10 @@ class CrossThreadRecords {
   // No record before this time is still to come.
   void settle(Nanos time_ns);
   void finish(Nanos time_ns);
+  void tell_open() {
+    spans_.tell_open();
+    steps_.tell_open();
+  }
 
   // These two keep their own records, and settle and finish with the rest.
   StepRecords& steps() { return steps_; }

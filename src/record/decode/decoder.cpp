@@ -118,6 +118,12 @@ void Decoder::decode(const Batch& batch) {
                        GapReason::kNotReceived, start_ns, end_ns, events});
         break;
       }
+      case PacketType::kHangUp:
+        if (holding_ != nullptr) {
+          holding_->end_process(streams_.at(stream_id).context.process,
+                                packet.as<HangUpPacket>().time_ns, HoldingSink::End::kHungUp);
+        }
+        break;
       case PacketType::kProbe:
         add_probe(packet.as<ProbePacket>().probe);
         break;
@@ -253,6 +259,24 @@ void Decoder::end(Stream& stream, const EndPacket& packet) {
   }
   stream.records.cross_thread.finish(last_ns);
   stream.records.series.finish(last_ns);
+  if (holding_ == nullptr) return;
+  holding_->end_process(stream.context.process, packet.time_ns,
+                        packet.is_cut         ? HoldingSink::End::kCut
+                        : was_busy_at_the_end ? HoldingSink::End::kInZone
+                                              : HoldingSink::End::kBetweenZones);
+}
+
+void Decoder::tell_open() {
+  settle_clocks();
+  for (auto& [id, stream] : streams_) {
+    stream.records.cross_thread.tell_open();
+    for (const auto& [serial, thread] : stream.threads) {
+      thread.tell_open();
+      // The states of a thread that hangs go on after its last event.
+      if (stream.kernel != nullptr) stream.kernel->note_event(thread.track(), monotonic_ns());
+    }
+  }
+  if (kernel_ != nullptr) kernel_->flush();
 }
 
 }  // namespace tickline::record

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "record/clocks/clock_network.hpp"
+#include "record/decode/holding_sink.hpp"
 #include "record/decode/thread_decoder.hpp"
 #include "record/kernel/kernel_decoder.hpp"
 
@@ -21,6 +22,8 @@ class Decoder {
   void decode(const Batch& batch);
   // Before each commit, and at the end.
   void settle_clocks() { network_.settle(); }
+  // See HoldingSink::poll().
+  void tell_open();
 
  private:
   struct Stream {
@@ -49,6 +52,7 @@ class Decoder {
   void end(Stream& stream, const EndPacket& packet);
 
   Sink& sink_;
+  HoldingSink* holding_ = dynamic_cast<HoldingSink*>(&sink_);
   KernelDecoder* kernel_ = nullptr;
   std::optional<ClockNetwork> own_network_;
   ClockNetwork& network_;

@@ -33,12 +33,14 @@ void DecodingThread::run(KernelSource& source, Sink& sink) {
     KernelDecoder kernel(source, sink);
     Decoder decoder(sink, source.is_on() ? &kernel : nullptr);
     decoder.filter_functions(options_.functions);
+    auto* const holding = dynamic_cast<HoldingSink*>(&sink);
     Batch batch;
     bool has_news = false;
     SteadyClock::time_point next_commit = SteadyClock::now() + kCommitPeriod;
     while (queue_.pop(batch, kCommitPeriod / 4)) {
       decoder.decode(batch);
       kernel.catch_up(monotonic_ns() - kKernelPeriodNs);
+      if (holding != nullptr) holding->poll([&] { decoder.tell_open(); });
       has_news = has_news || source.takes_samples() || batch.size_bytes() != 0;
       if ((has_news || options_.commits_without_news) && SteadyClock::now() >= next_commit) {
         kernel.flush();

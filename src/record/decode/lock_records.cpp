@@ -124,7 +124,15 @@ void LockRecords::cut(Nanos time_ns) {
   was_cut_ = true;
 }
 
-void LockRecords::emit(Open& open, Nanos end_ns, bool finished) {
+void LockRecords::tell_open() const {
+  const auto tell = [&](std::optional<Open> copy) {
+    if (copy) emit(*copy, kMaxTime, false);
+  };
+  tell(wait_);
+  for (const Row& row : rows_) tell(row.held);
+}
+
+void LockRecords::emit(Open& open, Nanos end_ns, bool finished) const {
   open.event.end_ns = end_ns;
   open.event.finished = finished;
   if (!finished || end_ns - open.event.start_ns >= open.name->min_ns)

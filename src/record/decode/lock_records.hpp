@@ -34,6 +34,8 @@ class LockRecords {
   bool add(const TlLockHoldRecord& record, Nanos time_ns);
   // Whatever is open may have ended unseen: it is kept as unfinished, up to this time.
   void cut(Nanos time_ns);
+  // See HoldingSink::poll().
+  void tell_open() const;
 
  private:
   struct Open {
@@ -50,7 +52,7 @@ class LockRecords {
   bool release(std::uint64_t address, Nanos time_ns);
   Row& hold(Open opened);
   void end_hold(Row& row, Nanos time_ns, bool finished);
-  void emit(Open& open, Nanos end_ns, bool finished);
+  void emit(Open& open, Nanos end_ns, bool finished) const;
 
   ProcessContext& context_;
   LockNames& names_;

@@ -23,9 +23,19 @@ void Spans::finish(Nanos time_ns) {
   if (track_) context_.sink.close_track(*track_, time_ns);
 }
 
-void Spans::emit(const Begin& begin, Nanos end_ns, bool finished) {
+void Spans::tell_open() {
+  auto lane = static_cast<std::uint32_t>(lanes_.size());
+  for (const auto& [id, begin] : open_)
+    context_.sink.add_span({track(), begin.site, begin.time_ns, kMaxTime, false, lane++}, {});
+}
+
+TrackId Spans::track() {
   if (!track_)
     track_ = context_.sink.add_track({.process = context_.process, .kind = TrackKind::kAsync});
+  return *track_;
+}
+
+void Spans::emit(const Begin& begin, Nanos end_ns, bool finished) {
   end_ns = std::max(end_ns, begin.time_ns);
   // The tightest fit leaves the emptier lanes to spans that began earlier.
   auto lane = static_cast<std::uint32_t>(lanes_.size());
@@ -33,7 +43,7 @@ void Spans::emit(const Begin& begin, Nanos end_ns, bool finished) {
     lane = lanes_.extract(std::prev(busy)).mapped();
   }
   lanes_.emplace(end_ns, lane);
-  context_.sink.add_span({*track_, begin.site, begin.time_ns, end_ns, finished, lane}, {});
+  context_.sink.add_span({track(), begin.site, begin.time_ns, end_ns, finished, lane}, {});
 }
 
 }  // namespace tickline::record

@@ -14,6 +14,8 @@ class Spans {
   void add(const TlSpanRecord& record, Nanos time_ns);
   // Those that are still open are kept as unfinished.
   void finish(Nanos time_ns);
+  // See HoldingSink::poll().
+  void tell_open();
 
  private:
   struct Begin {
@@ -21,6 +23,7 @@ class Spans {
     Nanos time_ns;
   };
 
+  TrackId track();
   void emit(const Begin& begin, Nanos end_ns, bool finished);
 
   ProcessContext& context_;

@@ -235,6 +235,18 @@ void StepRecords::finish(Nanos time_ns) {
   for (const auto& [start_ns, id] : open) release(pending_.find(id), time_ns);
 }
 
+void StepRecords::tell_open() {
+  for (const auto& [id, pending] : pending_) {
+    if (pending.home == nullptr) continue;
+    Step step = pending.step;
+    step.track = pending.home->track;
+    step.finished = pending.end.has_value();
+    step.end_ns = pending.end ? std::max(step.start_ns, pending.end->time_ns) : kMaxTime;
+    read_attributes(context_, pending.attribute_words, attributes_);
+    context_.sink.add_step(step, attributes_);
+  }
+}
+
 // Steps that are whole go first. If that is not enough, the program leaves steps open.
 void StepRecords::make_room(Nanos time_ns) {
   release_due(INT64_MAX, false);

@@ -20,6 +20,8 @@ class StepRecords {
   void settle(Nanos time_ns);
   // Those that are still open are kept as unfinished.
   void finish(Nanos time_ns);
+  // See HoldingSink::poll().
+  void tell_open();
 
  private:
   using Words = std::span<const std::uint64_t>;

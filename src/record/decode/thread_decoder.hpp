@@ -20,6 +20,7 @@ class ThreadDecoder {
   void decode(const PiecePacket& piece, std::span<const std::uint64_t> words);
   // Zones that are still open are cut at this time, or at the last event if that is later.
   void close(Nanos time_ns = -kMaxTime);
+  void tell_open() const { timed_records_.tell_open(); }
 
   TrackId track() const { return track_id_; }
   bool has_open_zones() const { return stack_.depth() != 0; }

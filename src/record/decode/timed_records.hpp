@@ -35,6 +35,7 @@ class TimedRecords {
   // Events are missing from this time on.
   void note_gap(Nanos time_ns);
   void close(Nanos time_ns);
+  void tell_open() const { locks_.tell_open(); }
 
  private:
   // A child track whose zones do not overlap, so that none has its times bent to nest.

@@ -134,6 +134,7 @@ void RemoteCollector::read_from(ClientId id) {
     if (bytes) return;
     // A connection that says nothing at all only asks if the port is open.
     if (client.run() == nullptr && client.has_spoken()) return drop(id, "it left before its hello");
+    if (const auto run = clients_.at(id).run) runs_.at(*run).reader.note_hang_up();
     hang_up(id);
   } catch (const StreamError& error) {
     drop(id, error.what());
@@ -217,7 +218,10 @@ void RemoteCollector::drop(ClientId id, const std::string& cause) {
   output_.batch.add_warning("client_dropped",
                             fmt::format("{} at {} was dropped: {}",
                                         run != nullptr ? run->name : "a client", peer, cause));
-  if (run != nullptr) run->reader.cut();
+  if (run != nullptr) {
+    run->reader.note_hang_up();
+    run->reader.cut();
+  }
   hang_up(id);
 }
 

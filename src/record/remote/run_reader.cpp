@@ -67,6 +67,10 @@ void RunReader::cut() {
   stream_.reset();
 }
 
+void RunReader::note_hang_up() {
+  if (stream_) output_.batch.add(stream_->id, HangUpPacket{stream_->latest.time_ns});
+}
+
 bool RunReader::take_number(Fields& fields) {
   const std::uint64_t number = fields.number(INT64_MAX);
   if (number < next_number_) return false;

@@ -31,6 +31,7 @@ class RunReader {
   void pass_over_part() { excuses_gap_ = true; }
   // Ends the stream, although the run has not ended. A later part starts another.
   void cut();
+  void note_hang_up();
 
   // Every numbered packet before this one has come, or never will.
   std::uint64_t next_number() const { return next_number_; }

@@ -18,23 +18,37 @@ Id find_or_add(std::map<Key, Id>& ids, Key key, Add add) {
 
 }  // namespace
 
-PartCatalog::PartCatalog(Sink& first) : recent_texts_(kRecentTexts) {
+PartCatalog::PartCatalog() : recent_texts_(kRecentTexts) {
   clocks_.add({});
   sites_.add({});
   stacks_.add({});
-  start_part(first);
 }
 
 void PartCatalog::start_part(Sink& part) {
   part_ = &part;
   std::apply([](auto&... tables) { (tables.start_part(), ...); },
-             std::tie(clocks_, processes_, tracks_, plots_, frame_sets_, locks_, loops_, sites_,
-                      symbols_, stacks_));
+             std::tie(clocks_, processes_, plots_, frame_sets_, locks_, loops_, sites_, symbols_,
+                      stacks_));
+  for (auto& [id, row] : tracks_) row.in_part.reset();
   clocks_[kMainClock].in_part = kMainClock;
   sites_[kUnknownSite].in_part = kUnknownSite;
   stacks_[kNoStack].in_part = kNoStack;
-  if (part_count_++ != 0) tell_fit(kMainClock, kMainClock);
+  ++part_count_;
+  tell_fit(kMainClock, kMainClock);
   for (const auto& [name, group] : groups_) part.set_group(group);
+}
+
+TrackId PartCatalog::add(const Track& track) {
+  const TrackId id{static_cast<std::uint32_t>(track_processes_.size())};
+  track_processes_.push_back(track.process);
+  tracks_[id].value = track;
+  return id;
+}
+
+PartCatalog::TrackRow& PartCatalog::row_of(TrackId id) {
+  const auto [entry, was_forgotten] = tracks_.try_emplace(id);
+  if (was_forgotten) entry->second.value.process = process_of(id);
+  return entry->second;
 }
 
 SiteId PartCatalog::add(const Site& site) {
@@ -71,11 +85,12 @@ void PartCatalog::add(const ClockProbe& probe) {
   std::deque<ClockProbe>& kept = probes_[{probe.asker, probe.answerer}];
   if (kept.size() == kKeptProbes) kept.pop_front();
   kept.push_back(probe);
-  part_->add_clock_probe(probe);
+  if (part_ != nullptr) part_->add_clock_probe(probe);
 }
 
 void PartCatalog::set(const Group& group) {
-  part_->set_group(groups_[group.name] = group);
+  groups_[group.name] = group;
+  if (part_ != nullptr) part_->set_group(group);
 }
 
 void PartCatalog::update(ClockId id, const Clock& clock) {
@@ -91,7 +106,7 @@ void PartCatalog::update(ProcessId id, const Process& process) {
 }
 
 void PartCatalog::update(TrackId id, const Track& track) {
-  auto& row = tracks_[id];
+  TrackRow& row = row_of(id);
   row.value = track;
   if (row.in_part)
     part_->update_track(*row.in_part, with_ids(track, &Track::process, &Track::parent));
@@ -133,9 +148,10 @@ ProcessId PartCatalog::operator()(ProcessId id) {
 }
 
 TrackId PartCatalog::operator()(TrackId id) {
-  return tracks_.in_part(id, [&](const Track& track) {
-    return part_->add_track(with_ids(track, &Track::process, &Track::parent));
-  });
+  TrackRow& row = row_of(id);
+  if (row.in_part) return *row.in_part;
+  return row.in_part.emplace(
+      part_->add_track(with_ids(row.value, &Track::process, &Track::parent)));
 }
 
 PlotId PartCatalog::operator()(PlotId id) {

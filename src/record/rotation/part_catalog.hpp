@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "model/sink.hpp"
@@ -16,14 +17,16 @@ namespace tickline::record {
 // added to the current part when that first needs it.
 class PartCatalog {
  public:
-  explicit PartCatalog(Sink& first);
+  // Until start_part(), it takes no texts and gives no ids of a part.
+  PartCatalog();
+  explicit PartCatalog(Sink& first) : PartCatalog() { start_part(first); }
 
   Sink& part() { return *part_; }
   void start_part(Sink& part);
 
   ClockId add(const Clock& clock) { return clocks_.add(clock); }
   ProcessId add(const Process& process) { return processes_.add(process); }
-  TrackId add(const Track& track) { return tracks_.add(track); }
+  TrackId add(const Track& track);
   PlotId add(const Plot& plot) { return plots_.add(plot); }
   FrameSetId add(const FrameSet& set) { return frame_sets_.add(set); }
   LockId add(const Lock& lock) { return locks_.add(lock); }
@@ -41,9 +44,17 @@ class PartCatalog {
   void update(TrackId id, const Track& track);
   void update(FrameSetId id, Nanos budget_ns);
 
-  const Track& track(TrackId id) { return tracks_[id].value; }
+  // It is left with its process alone, in case an event should still refer to it.
+  void forget(TrackId id) { tracks_.erase(id); }
+
+  ProcessId process_of(TrackId id) const { return track_processes_[raw(id)]; }
+  const Process& process(ProcessId id) { return processes_[id].value; }
+  const Clock& clock_of(ProcessId id) { return clocks_[process(id).clock].value; }
+  const Site& site(SiteId id) { return sites_[id].value; }
+  const FrameSet& frame_set(FrameSetId id) { return frame_sets_[id].value; }
+  const Loop& loop(LoopId id) { return loops_[id].value; }
   const Plot& plot(PlotId id) { return plots_[id].value; }
-  bool is_in_part(TrackId id) { return tracks_[id].in_part.has_value(); }
+  bool is_in_part(TrackId id) { return row_of(id).in_part.has_value(); }
 
   // These give the id in the current part.
   ClockId operator()(ClockId id);
@@ -104,13 +115,17 @@ class PartCatalog {
     std::string text;
   };
 
+  using TrackRow = Table<TrackId, Track>::Row;
+
+  TrackRow& row_of(TrackId id);
   void tell_fit(ClockId id, ClockId in_part);
 
   Sink* part_ = nullptr;
   std::uint32_t part_count_ = 0;
   Table<ClockId, Clock> clocks_;
   Table<ProcessId, Process> processes_;
-  Table<TrackId, Track> tracks_;
+  std::unordered_map<TrackId, TrackRow> tracks_;
+  std::vector<ProcessId> track_processes_;
   Table<PlotId, Plot> plots_;
   Table<FrameSetId, FrameSet> frame_sets_;
   Table<LockId, Lock> locks_;

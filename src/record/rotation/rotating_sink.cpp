@@ -58,7 +58,7 @@ void RotatingSink::add_zone_events(TrackId track, std::span<const ZoneEvent> eve
       step.site = ZoneEvent::kCut;
     }
   }
-  Nanos& latest_ns = latest_ns_[raw(catalog_.track(track).process)];
+  Nanos& latest_ns = latest_ns_[raw(catalog_.process_of(track))];
   latest_ns = std::max(latest_ns, stack.last_ns);
   part_for_event().add_zone_events(in_part, steps_);
 }
@@ -154,7 +154,7 @@ void RotatingSink::rotate() {
     const TrackId track{index};
     Stack& stack = stacks_[index];
     if (stack.open.empty()) continue;
-    stack.cut_ns = latest_ns_[raw(catalog_.track(track).process)];
+    stack.cut_ns = latest_ns_[raw(catalog_.process_of(track))];
     stack.carried_depth = stack.open.size();
     if (std::exchange(stack.is_told, false)) part().close_track(catalog_(track), stack.cut_ns);
   }
