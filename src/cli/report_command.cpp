@@ -1,8 +1,14 @@
 #include <unistd.h>
 
+#include <algorithm>
+#include <filesystem>
+
+#include "analysis/flight/triggers.hpp"
 #include "cli/command.hpp"
 #include "cli/open_input.hpp"
 #include "cli/terminal.hpp"
+#include "reports/why/why_across.hpp"
+#include "store/read/open_capture.hpp"
 
 namespace tickline::cli {
 namespace {
@@ -12,6 +18,21 @@ constexpr Option kBaselineOption{Option::Kind::kPositional, "baseline", "BASELIN
 constexpr Option kJoinedFilesOption{
     Option::Kind::kPositionals, "file", "FILE",
     "Captures, traces, spools or folders of spools, read as one; - is standard input"};
+
+bool is_saved_file(const std::string& path) {
+  // Looking into a pipe would use it up.
+  std::error_code unknown;
+  if (!std::filesystem::is_regular_file(path, unknown) || !store::is_sqlite_file(path))
+    return false;
+  store::Reader reader(path);
+  return analysis::is_saved_stretch(reader);
+}
+
+bool asks_across(const reports::Report& report, const Arguments& arguments) {
+  const std::vector<std::string> paths = arguments.texts("file");
+  return report.name == "why" && paths.size() > 1 && reports::can_ask_across(arguments) &&
+         std::ranges::all_of(paths, is_saved_file);
+}
 
 int run(const reports::Report& report, const Arguments& arguments) {
   StatusLine status;
@@ -27,13 +48,18 @@ int run(const reports::Report& report, const Arguments& arguments) {
     reader->with_named_damage([&] { ask(*reader); });
   };
   const auto read_one = [&read](const std::string& path, const auto& ask) { read({path}, ask); };
-  const reports::Query query = report.prepare(arguments, {.json = arguments.has("json"),
-                                                          .width = terminal_width(STDOUT_FILENO),
-                                                          .stream = print,
-                                                          .read_baseline = read_one});
+  const reports::Style style{.json = arguments.has("json"),
+                             .width = terminal_width(STDOUT_FILENO),
+                             .stream = print,
+                             .read_baseline = read_one};
+  const reports::Query query = report.prepare(arguments, style);
   expect_one_standard_input(arguments);
   reports::Answer answer;
-  read(arguments.texts("file"), [&](store::Reader& reader) { answer = query(reader); });
+  if (asks_across(report, arguments)) {
+    answer = reports::why_across(arguments, style);
+  } else {
+    read(arguments.texts("file"), [&](store::Reader& reader) { answer = query(reader); });
+  }
   print(answer.body);
   print_warnings(answer.warnings);
   if (!answer.failure.empty()) throw Error(answer.failure);

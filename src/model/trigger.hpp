@@ -41,6 +41,7 @@ struct Trigger {
   TraceId trace;  // Of a transaction.
 
   Nanos start_ns() const { return saturating_subtract(time_ns, duration_ns); }
+  Nanos middle_ns() const { return saturating_subtract(time_ns, duration_ns / 2); }
   bool is_lateness() const {
     return kind >= TriggerKind::kFrame && kind <= TriggerKind::kTransaction;
   }

@@ -8,6 +8,7 @@ namespace tickline::analysis {
 namespace {
 
 // Each costs a block of attributes, and a program may ask in every frame of a long recording.
+// The last are read, and a saved file's own triggers are written last.
 constexpr std::int64_t kMaxTriggers = 1000;
 
 Attribute view_of(const store::OwnedAttribute& owned) {
@@ -16,18 +17,19 @@ Attribute view_of(const store::OwnedAttribute& owned) {
   return attribute;
 }
 
-}  // namespace
-
-std::vector<Trigger> read_triggers(store::Reader& reader, TimeRange range) {
+std::vector<Trigger> read_markers(store::Reader& reader, TimeRange range, bool wants_holds) {
   const store::Catalog& catalog = reader.catalog();
   std::vector<Trigger> triggers;
   if (std::ranges::count(catalog.message_paths, kTriggerPath, &store::MessagePath::path) == 0)
     return triggers;
+  const std::string hold = reason_of({TriggerKind::kHold});
+  const std::string release = reason_of({TriggerKind::kRelease});
   store::Rows rows = reader.database().query(
       "SELECT id, track_id, time_ns FROM stored_messages "
-      "WHERE path = ? AND is_marker AND site_id IS NULL",
-      kTriggerPath);
-  while (std::ssize(triggers) < kMaxTriggers && rows.next()) {
+      "WHERE path = ? AND is_marker AND site_id IS NULL AND (text IN (?, ?)) = ? "
+      "ORDER BY id DESC LIMIT ?",
+      kTriggerPath, hold, release, wants_holds, kMaxTriggers);
+  while (rows.next()) {
     const auto track = store::checked_id<TrackId>(rows.integer(1), catalog.tracks);
     const Nanos time_ns = reader.to_capture_time(catalog.clock_of(track), rows.integer(2));
     if (!range.contains(time_ns)) continue;
@@ -37,10 +39,20 @@ std::vector<Trigger> read_triggers(store::Reader& reader, TimeRange range) {
     std::ranges::transform(owned, attributes.begin(), view_of);
     const std::optional<Trigger> trigger =
         trigger_of({track, time_ns, Severity::kInfo, true, kTriggerPath}, attributes);
-    if (trigger && trigger->kind < TriggerKind::kHold) triggers.push_back(*trigger);
+    if (trigger) triggers.push_back(*trigger);
   }
   std::ranges::stable_sort(triggers, {}, &Trigger::time_ns);
   return triggers;
+}
+
+}  // namespace
+
+std::vector<Trigger> read_triggers(store::Reader& reader, TimeRange range) {
+  return read_markers(reader, range, false);
+}
+
+std::vector<Trigger> read_holds(store::Reader& reader) {
+  return read_markers(reader, {}, true);
 }
 
 const Trigger& worst_of(const std::vector<Trigger>& triggers) {

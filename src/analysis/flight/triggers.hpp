@@ -9,6 +9,8 @@ namespace tickline::analysis {
 
 // In capture time and in its order, without holds and releases.
 std::vector<Trigger> read_triggers(store::Reader& reader, TimeRange range = {});
+// Those two.
+std::vector<Trigger> read_holds(store::Reader& reader);
 // The earliest of the worst. There must be one.
 const Trigger& worst_of(const std::vector<Trigger>& triggers);
 // Whether it is one file that `record --keep` saved.

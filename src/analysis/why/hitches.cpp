@@ -75,7 +75,7 @@ HitchSurvey survey_hitches(Explainer& explainer, const std::deque<Subject>& subj
     if (is_new) survey.groups.push_back({cause});
     HitchGroup& group = survey.groups[position->second];
     if (cause) group.excess_ns = saturating_add(group.excess_ns, cause->excess_ns);
-    group.hitches.push_back(hitch);
+    group.hitches.emplace_back(hitch).cause_excess_ns = cause ? cause->excess_ns : 0;
   }
   std::stable_sort(
       survey.groups.begin(), survey.groups.end(),

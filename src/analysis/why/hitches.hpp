@@ -10,6 +10,7 @@ struct Hitch {
   const Subject* subject = nullptr;
   SeriesFrame frame;
   Nanos over_budget_ns = 0;
+  Nanos cause_excess_ns = 0;  // Of its first cause, once it is in a group.
 };
 
 // The hitches that have one first cause.

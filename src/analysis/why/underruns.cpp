@@ -92,6 +92,7 @@ UnderrunSurvey survey_underruns(store::Reader& reader, Explainer& explainer,
     UnderrunGroup& group = survey.groups[position->second];
     if (cause) group.excess_ns = saturating_add(group.excess_ns, cause->excess_ns);
     group.underruns.push_back(late);
+    group.excesses_ns.push_back(cause ? cause->excess_ns : 0);
   }
   std::ranges::stable_sort(survey.groups, std::greater(), &UnderrunGroup::excess_ns);
   return survey;

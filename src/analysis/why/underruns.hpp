@@ -18,6 +18,7 @@ struct UnderrunGroup {
   std::optional<Cause> cause;        // That of the worst.
   Nanos excess_ns = 0;               // Of that cause, in them all.
   std::vector<LateCycle> underruns;  // Worst first.
+  std::vector<Nanos> excesses_ns;    // Of that cause, in each.
 };
 
 struct UnderrunSurvey {

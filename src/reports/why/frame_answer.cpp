@@ -90,13 +90,13 @@ void write_answer(JsonWriter& json, const Catalog& catalog, const WhyFindings& f
     write_no_explanation(json);
   }
   write_narration(json, catalog, explanation, narrate(catalog, findings));
-  if (findings.survey) write_survey(json, catalog, *findings.survey);
+  if (findings.survey && findings.shows_groups) write_survey(json, catalog, *findings.survey);
 }
 
 std::string answer_text(const Catalog& catalog, const WhyFindings& findings, const Style& style) {
   std::string text =
       explanation_text(catalog, findings.explanation, narrate(catalog, findings), style);
-  if (findings.survey && findings.survey->hitches > 1) {
+  if (findings.survey && findings.shows_groups && findings.survey->hitches > 1) {
     text += "\n" + hitches_text(catalog, *findings.survey, style);
   }
   return text;

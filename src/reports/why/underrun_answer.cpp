@@ -104,13 +104,14 @@ void write_answer(JsonWriter& json, const Catalog& catalog, const UnderrunFindin
     write_no_explanation(json.field("index", nullptr).field("verdict", nullptr));
   }
   write_narration(json, catalog, findings.explanation, narrate(catalog, findings));
-  if (findings.survey) write_loops_survey(json, catalog, findings);
+  if (findings.survey && findings.shows_groups) write_loops_survey(json, catalog, findings);
 }
 
 std::string answer_text(const Catalog& catalog, const UnderrunFindings& findings,
                         const Style& style) {
   std::string text =
       explanation_text(catalog, findings.explanation, narrate(catalog, findings), style);
+  if (!findings.shows_groups) return text;
   if (findings.survey && findings.survey->underruns > 1) {
     text += "\n" + underruns_text(catalog, *findings.survey, style);
   }

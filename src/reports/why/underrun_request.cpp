@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "analysis/common/names.hpp"
+
 namespace tickline::reports {
 namespace {
 
@@ -33,10 +35,28 @@ LateCycle choose_cycle(store::Reader& reader, const std::vector<analysis::LoopSo
       choice.text()));
 }
 
+std::optional<LateCycle> cycle_of(const Trigger& trigger, store::Reader& reader,
+                                  const std::vector<analysis::LoopSource>& sources) {
+  const store::Catalog& catalog = reader.catalog();
+  const auto is_meant = [&](const LateCycle& one) {
+    if (trigger.duration_ns == 0) return one.reported_ns == trigger.time_ns;
+    return one.is_late() &&
+           TimeRange{one.cycle.start_ns, one.window().end_ns()}.contains(trigger.middle_ns());
+  };
+  for (const analysis::LoopSource& source : sources) {
+    if (!source.loop || catalog[*source.loop].process != catalog[trigger.track].process ||
+        analysis::full_name(source.path, source.name) != trigger.name)
+      continue;
+    const analysis::LateCycles found = find_late_cycles(reader, source, is_meant, 1);
+    if (found.matches > 0) return found.kept.front();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void investigate_underruns(store::Reader& reader, const LoopRequest& loops, const WhyChoice& choice,
-                           UnderrunFindings& findings) {
+                           UnderrunFindings& findings, const Trigger* trigger) {
   analysis::Explainer explainer(reader);
   findings.sources = loops.resolve(reader);
   if (choice.is_of_one()) {
@@ -44,7 +64,8 @@ void investigate_underruns(store::Reader& reader, const LoopRequest& loops, cons
   } else {
     findings.survey =
         survey_underruns(reader, explainer, findings.sources, choice.range, choice.examine);
-    findings.late = findings.survey->worst;
+    if (trigger != nullptr) findings.late = cycle_of(*trigger, reader, findings.sources);
+    if (!findings.late) findings.late = findings.survey->worst;
     for (const analysis::LoopSource& source : findings.sources) {
       findings.summaries.push_back(summarise_loop(reader, source, {choice.range}));
     }

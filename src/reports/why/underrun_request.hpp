@@ -18,9 +18,11 @@ struct UnderrunFindings {
   // If no cycle was chosen. There is a summary for each source.
   std::optional<analysis::UnderrunSurvey> survey;
   std::vector<analysis::LoopSummary> summaries;
+  bool shows_groups = true;
 };
 
+// What a trigger names is explained in place of the worst.
 void investigate_underruns(store::Reader& reader, const LoopRequest& loops, const WhyChoice& choice,
-                           UnderrunFindings& findings);
+                           UnderrunFindings& findings, const Trigger* trigger = nullptr);
 
 }  // namespace tickline::reports

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/frames/series.hpp"
+#include "model/trigger.hpp"
 #include "reports/report.hpp"
 
 namespace tickline::reports {

@@ -16,14 +16,6 @@ void write_place(JsonWriter& json, const analysis::Place& place) {
   json.field("start_ns", place.start_ns).field("duration_ns", place.duration_ns).end_object();
 }
 
-void write_path(JsonWriter& json, const Catalog& catalog, const char* key,
-                const analysis::CallPath& path) {
-  json.objects(key, path, [&](const analysis::PathStep& step) {
-    json.field("name", catalog[step.site].name).field("path", catalog[step.site].path);
-    json.field("label", step.label);
-  });
-}
-
 void write_identity(JsonWriter& json, const Catalog& catalog, const Cause& cause) {
   json.field("kind", kind_name(cause.kind));
   if (cause.lock) {
@@ -84,6 +76,14 @@ void write_group(JsonWriter& json, const Catalog& catalog, const analysis::Hitch
 }
 
 }  // namespace
+
+void write_path(JsonWriter& json, const Catalog& catalog, const char* key,
+                const analysis::CallPath& path) {
+  json.objects(key, path, [&](const analysis::PathStep& step) {
+    json.field("name", catalog[step.site].name).field("path", catalog[step.site].path);
+    json.field("label", step.label);
+  });
+}
 
 void write_source(JsonWriter& json, const analysis::FrameSource& source) {
   if (source.set) {

@@ -8,6 +8,8 @@
 
 namespace tickline::reports {
 
+void write_path(JsonWriter& json, const store::Catalog& catalog, const char* key,
+                const analysis::CallPath& path);
 // `set`, `set_path` and `set_id`, or `zone` and `zone_path`.
 void write_source(JsonWriter& json, const analysis::FrameSource& source);
 void write_explanation(JsonWriter& json, const store::Catalog& catalog,

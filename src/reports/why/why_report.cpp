@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "analysis/common/caveats.hpp"
+#include "analysis/flight/triggers.hpp"
 #include "reports/transactions/transaction_reports.hpp"
 #include "reports/why/answers.hpp"
+#include "reports/why/trigger_answer.hpp"
 #include "store/read/traces.hpp"
 
 namespace tickline::reports {
@@ -26,22 +28,30 @@ struct Question {
   WhyRequest frames;
   std::optional<LoopRequest> loops;  // Unless frames were asked for.
   bool asks_for_loops = false;
+  bool wants_groups = true;
 };
 
 // With no options the answer is about frames, with a second part about the loops. A capture that
-// has only loops gets only that part.
-Answer answer(store::Reader& reader, const Question& question, const Style& style) {
+// has only loops, or was saved for an underrun, gets only that part.
+Answer answer(store::Reader& reader, const Question& question, const Trigger* trigger,
+              const Style& style) {
   const store::Catalog& catalog = reader.catalog();
   const WhyChoice& choice = question.choice;
   const bool may_have_loops = question.loops && !catalog.loops.empty();
-  const bool has_frames =
-      !question.asks_for_loops && (!may_have_loops || !catalog.frame_sets.empty());
-  const bool has_loops = !has_frames || (may_have_loops && !choice.is_of_one());
+  const bool is_for_underrun =
+      may_have_loops && trigger != nullptr && trigger->kind == TriggerKind::kUnderrun;
+  const bool has_frames = !question.asks_for_loops && !is_for_underrun &&
+                          (!may_have_loops || !catalog.frame_sets.empty());
+  const bool has_loops =
+      !has_frames || (may_have_loops && !choice.is_of_one() && question.wants_groups);
 
   WhyFindings frames;
   UnderrunFindings loops;
-  if (has_frames) question.frames.investigate(reader, frames);
-  if (has_loops) investigate_underruns(reader, *question.loops, choice, loops);
+  if (has_frames) question.frames.investigate(reader, frames, trigger);
+  if (has_loops)
+    investigate_underruns(reader, *question.loops, choice, loops,
+                          is_for_underrun ? trigger : nullptr);
+  frames.shows_groups = loops.shows_groups = question.wants_groups;
   const analysis::SeriesFrame& late = (has_frames ? frames.explanation : loops.explanation).frame;
   const std::vector<Warning> warnings = analysis::caveats(
       reader, {choice.is_of_one() ? TimeRange{late.start_ns, late.end_ns()} : choice.range});
@@ -61,7 +71,7 @@ Answer answer(store::Reader& reader, const Question& question, const Style& styl
   return {json.warnings(warnings).end_object().take(), warnings};
 }
 
-Query prepare(const Arguments& arguments, const Style& style) {
+Query prepare_with(const Arguments& arguments, const Style& style, bool wants_groups) {
   const auto has_any = [&](std::initializer_list<const char*> names) {
     return std::ranges::any_of(names, [&](const char* name) { return arguments.has(name); });
   };
@@ -77,18 +87,43 @@ Query prepare(const Arguments& arguments, const Style& style) {
   SurveyRequest request(arguments);
   if (const auto group = arguments.text("transaction")) request = request.with_name(*group);
 
-  return [=, question = Question(arguments, style)](store::Reader& reader) {
+  const bool is_bare = !asks_for_transactions && !asks_for_others && !has_any({"from", "to"});
+  Question question(arguments, style);
+  question.wants_groups = wants_groups;
+
+  const auto explain = [=](store::Reader& reader, const Trigger* trigger) {
     const store::Catalog& catalog = reader.catalog();
+    if (trigger != nullptr && trigger->kind == TriggerKind::kTransaction)
+      return transaction_why_answer(reader, request, {{trigger->trace}}, style);
     if (asks_for_transactions ||
         (!asks_for_others && catalog.frame_sets.empty() && catalog.loops.empty() &&
          store::Traces(reader).step_count() > 0)) {
       return transaction_why_answer(reader, request, name, style);
     }
-    return answer(reader, question, style);
+    return answer(reader, question, trigger, style);
+  };
+  return [=](store::Reader& reader) {
+    const std::vector<Trigger> triggers =
+        is_bare ? analysis::read_triggers(reader) : std::vector<Trigger>();
+    if (triggers.empty()) return explain(reader, nullptr);
+    // A file that was saved for a crash or a call may have been saved for a hitch too.
+    std::vector<Trigger> late = triggers;
+    std::erase_if(late, [](const Trigger& trigger) { return !trigger.is_lateness(); });
+    return trigger_answer(
+        reader, analysis::worst_of(triggers),
+        [&] { return explain(reader, late.empty() ? nullptr : &analysis::worst_of(late)); }, style);
   };
 }
 
+Query prepare(const Arguments& arguments, const Style& style) {
+  return prepare_with(arguments, style, true);
+}
+
 }  // namespace
+
+Answer why_of_trigger_alone(store::Reader& reader, const Arguments& arguments, const Style& style) {
+  return prepare_with(arguments, style, false)(reader);
+}
 
 Report why_report() {
   using Kind = Option::Kind;
@@ -99,6 +134,7 @@ Report why_report() {
       "  tickline why game.tickline --set render --index 212\n"
       "  tickline why game.tickline --at 3.5s\n"
       "  tickline why game.tickline --loop mixer\n"
+      "  tickline why game*.tickline\n"
       "  tickline why app.tickline --transaction checkout\n"
       "  tickline why trace.json --zone 'audio callback' --period 4ms\n"
       "  tickline why server.json --zone 'handle request' --json",

@@ -2,10 +2,29 @@
 
 #include <fmt/core.h>
 
+#include "analysis/common/names.hpp"
+
 namespace tickline::reports {
 namespace {
 
 using analysis::SeriesFrame;
+
+std::optional<analysis::Hitch> frame_of(const Trigger& trigger, const store::Catalog& catalog,
+                                        const std::deque<analysis::Subject>& subjects) {
+  std::optional<analysis::Hitch> found;
+  if (trigger.kind != TriggerKind::kFrame) return found;
+  for (const analysis::Subject& subject : subjects) {
+    const analysis::FrameSource& source = subject.series.source();
+    if (!source.set || catalog[*source.set].process != catalog[trigger.track].process ||
+        analysis::full_name(source.path, source.name) != trigger.name)
+      continue;
+    subject.series.for_each([&](const SeriesFrame& frame) {
+      if (TimeRange{frame.start_ns, frame.end_ns()}.contains(trigger.middle_ns()))
+        found = {&subject, frame};
+    });
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -26,7 +45,8 @@ WhyRequest::WhyRequest(const Arguments& arguments, const WhyChoice& choice)
   }
 }
 
-void WhyRequest::investigate(store::Reader& reader, WhyFindings& findings) const {
+void WhyRequest::investigate(store::Reader& reader, WhyFindings& findings,
+                             const Trigger* trigger) const {
   analysis::Explainer explainer(reader);
   SeriesFrame frame;
   if (track_) {
@@ -39,9 +59,12 @@ void WhyRequest::investigate(store::Reader& reader, WhyFindings& findings) const
     }
     findings.survey = survey_hitches(explainer, findings.subjects,
                                      {choice_.range, frames_.budget_ns(), choice_.examine});
-    if (!findings.survey->worst) return;
-    findings.subject = findings.survey->worst->subject;
-    frame = findings.survey->worst->frame;
+    std::optional<analysis::Hitch> hitch;
+    if (trigger != nullptr) hitch = frame_of(*trigger, reader.catalog(), findings.subjects);
+    if (!hitch) hitch = findings.survey->worst;
+    if (!hitch) return;
+    findings.subject = hitch->subject;
+    frame = hitch->frame;
   }
   findings.budget = findings.subject->series.budget(frames_.budget_ns());
   findings.explanation = explainer.explain(*findings.subject, frame);

@@ -13,6 +13,7 @@ struct WhyFindings {
   analysis::Explanation explanation;
   analysis::Budget budget;
   std::optional<analysis::HitchSurvey> survey;  // If no frame was chosen.
+  bool shows_groups = true;
 
   // Not of a zone that was chosen by its place.
   std::optional<std::int64_t> index() const;
@@ -24,7 +25,9 @@ class WhyRequest {
 
   // Whether an option asks for frames or zones, and so not for loops.
   bool is_asked_for() const { return frames_.chooses_source() || frames_.budget_ns() || track_; }
-  void investigate(store::Reader& reader, WhyFindings& findings) const;
+  // What a trigger names is explained in place of the worst.
+  void investigate(store::Reader& reader, WhyFindings& findings,
+                   const Trigger* trigger = nullptr) const;
 
  private:
   analysis::SeriesFrame choose_zone(store::Reader& reader, analysis::Explainer& explainer,
