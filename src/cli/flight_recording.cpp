@@ -80,7 +80,7 @@ FlightResult record_flight(record::RecordOptions options, const record::FlightOp
     options.on_notice(
         fmt::format("no context switches were recorded: {} (--no-switches hides this)", *why));
   }
-  options.on_notice(files.summary());
+  options.on_notice(files.summary(sink.saves_given_up()));
   if (result.has_failed && !options.command.empty())
     options.on_notice(fmt::format("the program's status was {}", result.recording.status));
   return result;

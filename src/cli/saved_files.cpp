@@ -70,6 +70,13 @@ void SavedFiles::save_or_throw(record::Stretch& stretch) {
   writer->add_source(source);
   writer->add_source(source + ":whole");
   write_stretch(stretch, *writer);
+  writer->commit();
+  if (const std::int64_t count = writer->info().unfinished_zones; count != 0) {
+    writer->add_warning({"unfinished_zones",
+                         "Zones that reach beyond the saved stretch, or never ended, stay out of "
+                         "the statistics",
+                         count});
+  }
   writer->finish();
   ++saves_;
 
@@ -98,12 +105,12 @@ void SavedFiles::write_empty_capture(const std::vector<Warning>& warnings) const
   writer->finish();
 }
 
-std::string SavedFiles::summary() const {
+std::string SavedFiles::summary(std::int64_t given_up) const {
   if (files_.empty()) return "no file was kept";
   std::string line = "kept " + format_count(std::ssize(files_), "file", "files");
-  if (left_out_ != 0) {
+  if (left_out_ + given_up != 0) {
     line += fmt::format(" and left out {}, past --keep-files",
-                        format_count(left_out_, "milder one", "milder ones"));
+                        format_count(left_out_ + given_up, "milder one", "milder ones"));
   }
   const std::string& worst = std::ranges::min_element(files_, is_worse, &File::worst)->path;
   return fmt::format("{}; `tickline why {}` explains {}", line, worst,

@@ -22,7 +22,8 @@ class SavedFiles {
   bool has_failed() const { return has_failed_; }
   bool is_empty() const { return saves_ == 0; }
   void write_empty_capture(const std::vector<Warning>& warnings) const;
-  std::string summary() const;
+  // `given_up` stretches never came to save().
+  std::string summary(std::int64_t given_up) const;
 
  private:
   struct File {

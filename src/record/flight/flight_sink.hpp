@@ -27,6 +27,7 @@ class FlightSink final : public EventLog {
   void request(TriggerKind kind, std::string name);
   // After the last event: saves what waits, and the end unless that is saved already.
   void finish();
+  std::int64_t saves_given_up() const { return plan_.given_up(); }
   std::set<std::string> sets_without_budget() const { return watch_.sets_without_budget(); }
   // The names in the rules that fit no set.
   const std::set<std::string>& unused_budgets() const { return unused_budgets_; }

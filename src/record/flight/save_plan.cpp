@@ -44,7 +44,10 @@ void SavePlan::add(Trigger trigger, Nanos time_ns, Nanos now_ns, std::uint64_t l
   add_to(save->triggers, std::move(trigger));
   if (saves_.size() <= max_saves_) return;
   const auto worst_of = [](const PlannedSave& one) -> const Trigger& { return one.triggers[0]; };
-  saves_.erase(std::ranges::max_element(saves_, is_worse, worst_of));
+  const auto newest_mildest =
+      std::ranges::max_element(saves_.rbegin(), saves_.rend(), is_worse, worst_of);
+  saves_.erase(std::prev(newest_mildest.base()));
+  ++given_up_;
 }
 
 }  // namespace tickline::record

@@ -33,6 +33,8 @@ class SavePlan {
   void add(Trigger trigger, Nanos time_ns, Nanos now_ns, std::uint64_t logged_bytes);
   // Oldest first.
   std::vector<PlannedSave>& saves() { return saves_; }
+  // The mildest, when too many waited at once.
+  std::int64_t given_up() const { return given_up_; }
 
  private:
   // What was late is held from this part of the stretch before its start.
@@ -44,6 +46,7 @@ class SavePlan {
   Nanos after_ns_;
   std::size_t max_saves_;
   std::vector<PlannedSave> saves_;
+  std::int64_t given_up_ = 0;
 };
 
 inline bool is_ending(const Trigger& trigger) {
