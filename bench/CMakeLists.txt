@@ -37,6 +37,10 @@ set_source_files_properties(instrumented_function.c PROPERTIES COMPILE_OPTIONS -
 target_link_libraries(unmodified_calls PRIVATE bench_common SQLite::SQLite3 Threads::Threads)
 add_dependencies(tickline_bench unmodified_calls)
 
+add_executable(soak_game soak_game.cpp)
+target_link_libraries(soak_game PRIVATE tickline::runtime)
+add_dependencies(tickline_bench soak_game)
+
 tickline_add_workload(tickline tickline::runtime)
 tickline_add_workload(plain)
 target_include_directories(workload_plain PRIVATE "${PROJECT_SOURCE_DIR}/include")

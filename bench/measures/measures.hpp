@@ -15,6 +15,7 @@ using MeasureFunction = Rows(const Bench& bench, const Profiler& profiler);
 
 MeasureFunction measure_paced, measure_unrecorded;               // zone_cost.cpp
 MeasureFunction measure_lossless, measure_game, measure_memory;  // recorder.cpp
+MeasureFunction measure_soak;                                    // soak.cpp
 MeasureFunction measure_step_cost;                               // step_cost.cpp
 MeasureFunction measure_functions, measure_wrappers;             // automatic.cpp
 MeasureFunction measure_startup;                                 // startup.cpp
@@ -48,6 +49,7 @@ inline constexpr std::array kMeasures{
     Measure{"startup", measure_startup, true},
     Measure{"game", measure_game, true},
     Measure{"memory", measure_memory, true},
+    Measure{"soak", measure_soak, false},
     Measure{"stats", measure_stats, false},
     Measure{"import", measure_import, false},
     Measure{"span-import", measure_span_import, false},

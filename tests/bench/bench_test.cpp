@@ -23,7 +23,8 @@ TEST(Bench, RunsEveryMeasure) {
         "empty zones, miscounted", "import: zones miscounted", "sql: zones miscounted",
         "search: hits miscounted", "cycle: allocations", "glitches miscounted",
         "deadline: calls unanswered", "functions: calls miscounted",
-        "wrappers: requests miscounted", "transactions: miscounted", "groups with a wrong cause"}) {
+        "wrappers: requests miscounted", "transactions: miscounted", "groups with a wrong cause",
+        "soak: files over the cap"}) {
     EXPECT_THAT(result.out, ContainsRegex(count + " +0 +0 +met"));
   }
   EXPECT_THAT(result.out, HasSubstr("unrecorded: zone"));
