@@ -68,7 +68,7 @@ class LockRecorder {
     return known;
   }
   TL_IMPL_ALWAYS_INLINE static uint32_t define(const char* name, int is_condition) {
-    return is_on() ? tl_impl_define_lock(tl_impl_name_of(name), is_condition) : 0;
+    return tl_impl_define_lock(tl_impl_name_of(name), is_condition);
   }
   // Both are called with the lock held. Taking a recursive lock again is no further hold.
   TL_IMPL_ALWAYS_INLINE void record_hold() {

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "runtime/late/lasting.h"
 #include "runtime/platform.h"
 
 _Static_assert(TL_IMPL_FRAME_BOUNDARY == kTlFrameBoundary && TL_IMPL_FRAME_BEGIN == kTlFrameBegin &&
@@ -93,9 +94,7 @@ void tl_impl_zone_at(tl_impl_site* site, uint32_t naming, tl_impl_name name, int
 }
 
 void tl_impl_thread(tl_impl_name name) {
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL) return;
-  caller.owner->name_thread(caller.cursor, tl_rt_define_name(caller, kTlDefineThreadName, name, 0));
+  tl_rt_set_thread_name(name);
 }
 
 void tl_impl_frame(tl_impl_name name, uint32_t edge, int64_t time_ns) {
@@ -106,11 +105,7 @@ void tl_impl_frame(tl_impl_name name, uint32_t edge, int64_t time_ns) {
 }
 
 void tl_impl_frame_budget(tl_impl_name name, int64_t budget_ns) {
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL) return;
-  const TlLimitRecord record = {.definition = tl_rt_define_name(caller, kTlDefineFrameSet, name, 0),
-                                .duration_ns = budget_ns};
-  caller.owner->record_always(caller.cursor, kTlRecordFrameBudget, &record, sizeof record / 8);
+  tl_rt_set_lasting(kTlSetFrameBudget, name, budget_ns);
 }
 
 void tl_impl_plot(tl_impl_name name, tl_impl_number value, tl_unit unit, int64_t time_ns) {
@@ -187,18 +182,21 @@ int tl_is_recording(void) {
 }
 
 void tl_pause_recording(void) {
-  const TlCaller caller = tl_rt_enter_api();
+  const TlCaller caller = tl_rt_lasting_caller();
   if (caller.cursor != NULL) caller.owner->set_paused(caller.cursor, true);
 }
 
 void tl_resume_recording(void) {
-  const TlCaller caller = tl_rt_enter_api();
+  const TlCaller caller = tl_rt_lasting_caller();
   if (caller.cursor != NULL) caller.owner->set_paused(caller.cursor, false);
 }
 
 uint32_t tl_zone_depth(void) {
   const TlCaller caller = tl_rt_enter_api();
-  return caller.cursor != NULL ? caller.cursor->depth : 0;
+  if (caller.cursor == NULL) return 0;
+  // This unwinds nothing, but the thread forgets the depth that an earlier recording left it.
+  if (caller.cursor->limit_words == 0) caller.owner->unwind(caller.cursor, UINT32_MAX);
+  return caller.cursor->depth;
 }
 
 void tl_unwind_zones(uint32_t depth) {

@@ -34,8 +34,9 @@ static inline bool try_write(tl_impl_cursor* cursor, TlLoopRecord record) {
 void tl_impl_loop(tl_impl_site* site, uint32_t naming, tl_impl_name name, const void* instance,
                   tl_impl_loop_step step, int64_t value, double sample_rate_hz, int64_t time_ns) {
   const uint32_t gate = TL_IMPL_READ_GATE();
-  if (gate == TL_IMPL_GATE_OFF) return;
-  if (gate == TL_IMPL_GATE_ON && naming != TL_IMPL_NAMED_AT_RUN_TIME) {
+  const bool lasts = step == TL_IMPL_LOOP_STATE;
+  if (gate == TL_IMPL_GATE_OFF && !lasts) return;
+  if (gate == TL_IMPL_GATE_ON && !lasts && naming != TL_IMPL_NAMED_AT_RUN_TIME) {
     const uint32_t id = TL_IMPL_ACQUIRE(&site->id);
     if (id != 0 &&
         try_write(tl_impl_load_cursor(), (TlLoopRecord){id, (uint32_t)step, (uintptr_t)instance,
@@ -43,7 +44,7 @@ void tl_impl_loop(tl_impl_site* site, uint32_t naming, tl_impl_name name, const 
       return;
   }
 
-  const TlCaller caller = tl_rt_caller();
+  const TlCaller caller = lasts ? tl_rt_lasting_caller() : tl_rt_caller();
   if (caller.cursor == NULL) return;
   const TlLoopRecord record = {tl_rt_define_site(caller, site, naming, name),
                                (uint32_t)step,
@@ -52,8 +53,8 @@ void tl_impl_loop(tl_impl_site* site, uint32_t naming, tl_impl_name name, const 
                                value,
                                sample_rate_hz};
   // A state lasts beyond a pause.
-  (step == TL_IMPL_LOOP_STATE ? caller.owner->record_always : caller.owner->record)(
-      caller.cursor, kTlRecordLoop, &record, kLoopWords);
+  (lasts ? caller.owner->record_always : caller.owner->record)(caller.cursor, kTlRecordLoop,
+                                                               &record, kLoopWords);
 }
 
 static void report(const char* name, const void* instance, tl_impl_loop_step step, int64_t value,

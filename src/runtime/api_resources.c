@@ -1,9 +1,10 @@
 // The entry points of resources.h.
 
 #include "runtime/api.h"
+#include "runtime/late/lasting.h"
 
 uint32_t tl_impl_define_lock(tl_impl_name name, int is_condition) {
-  const TlCaller caller = tl_rt_enter_api();
+  const TlCaller caller = tl_rt_lasting_caller();
   return caller.cursor != NULL ? tl_rt_define_name(caller, kTlDefineLock, name, is_condition != 0)
                                : 0;
 }
@@ -71,11 +72,7 @@ void tl_condition_woken(const void* condition) {
 }
 
 void tl_lock_min_duration(const char* name, int64_t min_ns) {
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL) return;
-  const TlLimitRecord record = {.definition = tl_impl_define_lock(tl_impl_name_of(name), 0),
-                                .duration_ns = min_ns};
-  caller.owner->record_always(caller.cursor, kTlRecordLockFilter, &record, sizeof record / 8);
+  tl_rt_set_lasting(kTlSetLockFilter, tl_impl_name_of(name), min_ns);
 }
 
 // A pause leaves these in, or the pool's usage would be wrong ever after.

@@ -1,44 +1,24 @@
 // The entry points of stats.h.
 
 #include "runtime/api.h"
+#include "runtime/late/lasting.h"
 #include "wire/segment.h"
 
 const uint32_t tl_impl_unregistered = kTlGroupIsOn;
-// Without a recorder a group keeps its default, which a hook follows.
 static const uint32_t kOn = kTlGroupIsOn;
-static const uint32_t kOff = 0;
 
 tl_impl_group tl_impl_group_TL_NO_GROUP = {.state = &kOn};
 tl_impl_group tl_impl_group_TL_QUICK_GROUP = {
     .state = &tl_impl_unregistered, .identifier = "Quick", .name = "Quick"};
 
 int tl_impl_register(tl_impl_group* group) {
-  if (__atomic_load_n(&group->state, __ATOMIC_ACQUIRE) != &tl_impl_unregistered)
-    return tl_impl_is_on(group);
-  const uint32_t* state = group->mode == TL_MODE_VERBOSE ? &kOff : &kOn;
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor != NULL) {
-    const uint32_t id = caller.owner->define(&(TlDefinitionKey){
-        .kind = kTlDefineGroup,
-        .number = (uint32_t)group->sort_order,
-        .name = tl_impl_name_of(group->name),
-        .file = group->identifier,
-        .function = group->category,
-        .traits = group->mode,
-    });
-    __atomic_store_n(&group->id, id, __ATOMIC_RELAXED);
-    state = caller.owner->group_switch(id);
-  } else if (TL_IMPL_READ_GATE() != TL_IMPL_GATE_OFF) {
-    return 0;  // The call came from inside the runtime's own start.
-  }
-  __atomic_store_n(&group->state, state, __ATOMIC_RELEASE);
+  if (__atomic_load_n(&group->state, __ATOMIC_ACQUIRE) == &tl_impl_unregistered)
+    tl_rt_register_group(group);
   return tl_impl_is_on(group);
 }
 
 int tl_enable_group(const char* group, int is_on) {
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL || group == NULL) return 0;
-  return caller.owner->switch_groups(group, is_on != 0);
+  return group != NULL ? tl_rt_set_lasting(kTlSetGroup, tl_impl_name_of(group), is_on) : 0;
 }
 
 uint32_t tl_impl_begin_filtered(tl_impl_site* site, uint32_t naming, tl_impl_name name,
@@ -74,9 +54,15 @@ static uint32_t counting_stat(TlCaller caller, tl_impl_stat* stat, uint32_t nami
   return tl_impl_counts(stat->site.group, stat->kind) ? id : 0;
 }
 
+// A kept value would be wrong in a later recording if it missed a change.
+static TlCaller enter_for(uint32_t kind) {
+  const bool is_kept = kind == TL_KIND_ACCUMULATOR || kind == TL_KIND_MEMORY;
+  return is_kept ? tl_rt_lasting_caller() : tl_rt_enter_api();
+}
+
 void tl_impl_change(tl_impl_stat* stat, uint32_t naming, tl_impl_name name, tl_stat_change change,
                     tl_impl_number value) {
-  const TlCaller caller = tl_rt_enter_api();
+  const TlCaller caller = enter_for(stat->kind);
   const uint32_t id = counting_stat(caller, stat, naming, name);
   if (id != 0) caller.owner->change_stat(id, change, value);
 }
@@ -98,22 +84,18 @@ size_t tl_read_stats(const char* group, tl_stat_row* rows, size_t capacity) {
 }
 
 void tl_stats_follow(const char* frame_set) {
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL) return;
-  caller.owner->follow_frames(
-      tl_rt_define_name(caller, kTlDefineFrameSet, tl_impl_name_of(frame_set), 0));
+  tl_rt_set_lasting(kTlSetFollowedFrames, tl_impl_name_of(frame_set), 0);
 }
 
-static tl_impl_group group_named(const char* name) {
-  if (name == NULL) return tl_impl_group_TL_NO_GROUP;
-  const TlCaller caller = tl_rt_enter_api();
-  const uint32_t id = caller.cursor != NULL ? caller.owner->find_group(name) : 0;
+static tl_impl_group group_named(TlCaller caller, const char* name) {
+  if (name == NULL || caller.cursor == NULL) return tl_impl_group_TL_NO_GROUP;
+  const uint32_t id = caller.owner->find_group(name);
   if (id != 0) return (tl_impl_group){.state = caller.owner->group_switch(id), .id = id};
   return (tl_impl_group){.state = &tl_impl_unregistered, .identifier = name, .name = name};
 }
 
 tl_zone tl_enter_as(const char* group, const char* name, uint32_t traits, int64_t min_ns) {
-  tl_impl_group named = group_named(group);
+  tl_impl_group named = group_named(tl_rt_enter_api(), group);
   tl_impl_site site = {.group = &named, .traits = traits};
   return (tl_zone){
       tl_impl_begin_as(&site, TL_IMPL_NAMED_BY_LITERAL, tl_impl_name_of(name), min_ns)};
@@ -129,7 +111,7 @@ void tl_leave_zone(tl_zone zone) {
 
 static void change_by_name(const char* group, const char* name, tl_stat_kind kind,
                            tl_stat_change change, tl_impl_number value) {
-  tl_impl_group named = group_named(group);
+  tl_impl_group named = group_named(enter_for(kind), group);
   tl_impl_stat stat = {.site = {.group = &named}, .kind = kind};
   tl_impl_change(&stat, TL_IMPL_NAMED_AT_RUN_TIME, tl_impl_name_of(name), change, value);
 }

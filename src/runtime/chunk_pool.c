@@ -27,6 +27,10 @@ static TlRegionIndex region_of(const TlChunkHeader* chunk) {
   return offset < layout_of(kTlHugeChunks)->offset ? kTlLargeChunks : kTlHugeChunks;
 }
 
+static bool is_lossless(void) {
+  return __atomic_load_n(&tl_rt_process.settings.lossless, __ATOMIC_RELAXED);
+}
+
 static bool fits(TlRegionIndex region, uint32_t words) {
   return words + kTlChunkHeaderWords <= layout_of(region)->chunk_bytes / 8;
 }
@@ -74,8 +78,8 @@ static TlChunkHeader* take_any(uint32_t words, TlRegionIndex earned, bool record
     TlChunkHeader* chunk = take_from(kTlSmallChunks, small_count);
     return chunk != NULL ? chunk : take_from(kTlLargeChunks, large_count);
   }
-  const bool can_wait_for_large = tl_rt_process.settings.lossless && recorder_is_behind &&
-                                  has_closed_chunks(kTlLargeChunks, words);
+  const bool can_wait_for_large =
+      is_lossless() && recorder_is_behind && has_closed_chunks(kTlLargeChunks, words);
   TlChunkHeader* chunk =
       earned == kTlHugeChunks ? take_huge_or_large() : take_from(kTlLargeChunks, large_count);
   if (chunk != NULL || can_wait_for_large) return chunk;
@@ -84,7 +88,7 @@ static TlChunkHeader* take_any(uint32_t words, TlRegionIndex earned, bool record
 }
 
 static void switch_off_if_recorder_is_gone(void) {
-  if (tl_rt_process.settings.is_remote) return;
+  if (tl_rt_process.settings.is_remote || tl_rt_process.settings.is_attachable) return;
   const int saved_errno = errno;
   if (tl_rt_recorder_is_gone(&tl_rt_process.settings)) tl_rt_switch_off();
   errno = saved_errno;
@@ -100,14 +104,17 @@ TlChunkHeader* tl_rt_take_chunk(uint32_t words, TlRegionIndex earned) {
   static uint32_t failures;
   const TlSegmentHeader* header = tl_rt_process.segment.header;
   for (uint32_t naps = 1;; ++naps) {
-    if (__atomic_load_n(&header->recorder_left, __ATOMIC_RELAXED) != 0) tl_rt_switch_off();
+    // One that attached says so by hanging up.
+    if (!tl_rt_process.settings.is_attachable &&
+        __atomic_load_n(&header->recorder_left, __ATOMIC_RELAXED) != 0)
+      tl_rt_switch_off();
     if (tl_rt_gate() == TL_IMPL_GATE_OFF) return NULL;
     // Read before trying: the recorder frees a chunk before it stops counting it.
     const bool recorder_is_behind =
         has_closed_chunks(kTlLargeChunks, words) || has_closed_chunks(kTlSmallChunks, words);
     TlChunkHeader* chunk = take_any(words, earned, recorder_is_behind);
     if (chunk != NULL) return chunk;
-    if (!tl_rt_process.settings.lossless || !recorder_is_behind) break;
+    if (!is_lossless() || !recorder_is_behind) break;
     nap();
     if (naps % kNapsPerProbe == 0) switch_off_if_recorder_is_gone();
   }

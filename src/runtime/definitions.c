@@ -190,6 +190,12 @@ uint32_t tl_rt_define_rationed(const TlDefinitionKey* key) {
   return define(key, true);
 }
 
+uint32_t tl_rt_site_of_name(uint32_t site) {
+  if (site < kTlFirstDefinition) return site;
+  const tl_impl_name name = {text_of(entry_at(site)), entry_at(site)->name_bytes};
+  return define(&(TlDefinitionKey){.kind = kTlDefineSite, .name = name}, false);
+}
+
 TlDefinition* tl_rt_definition(uint32_t id) {
   return id >= kTlFirstDefinition ? entry_at(id) : NULL;
 }

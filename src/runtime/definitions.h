@@ -7,6 +7,8 @@
 
 uint32_t tl_rt_define(const TlDefinitionKey* key);
 uint32_t tl_rt_define_rationed(const TlDefinitionKey* key);
+// The site that has the name of this one, but no place.
+uint32_t tl_rt_site_of_name(uint32_t site);
 // Null for kTlNoRoomDefinition.
 TlDefinition* tl_rt_definition(uint32_t id);
 // Its name, file and function, one after the other.

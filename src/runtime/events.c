@@ -4,6 +4,7 @@
 
 #include "runtime/arguments.h"
 #include "runtime/definitions.h"
+#include "runtime/late/restated.h"
 #include "runtime/parts.h"
 #include "runtime/process.h"
 #include "runtime/stats.h"
@@ -14,6 +15,11 @@ static const uint32_t kUnplacedLevel = INT32_MAX;
 
 static TlThread* thread_of(tl_impl_cursor* cursor) {
   return (TlThread*)cursor;
+}
+
+static void count_unmatched_end(void) {
+  if (!tl_rt_starts_late())
+    __atomic_fetch_add(&tl_rt_totals()->unmatched_ends, 1, __ATOMIC_RELAXED);
 }
 
 // As the inlined path of a zone, for a record: it declines whatever is rare, by returning null.
@@ -126,7 +132,7 @@ void tl_rt_end(tl_impl_cursor* cursor, uint32_t level) {
   if (!tl_rt_acquire(thread, 0)) return;
   if (level == 0) level = cursor->depth;
   if (level == 0 || level > cursor->depth) {
-    __atomic_fetch_add(&tl_rt_totals()->unmatched_ends, 1, __ATOMIC_RELAXED);
+    count_unmatched_end();
   } else {
     const uint32_t header = level << kTlClassBits | kTlClassEnd;
     finish_zone_event(thread, tl_rt_reserve(thread, header, 0, 0), 0, level - 1);
@@ -161,7 +167,7 @@ void tl_rt_frame(tl_impl_cursor* cursor, uint32_t set, uint32_t edge, int64_t ti
   } else if (definition != NULL) {
     const uint64_t begun = __atomic_load_n(&definition->frames_begun, __ATOMIC_RELAXED);
     if (begun == 0) {
-      __atomic_fetch_add(&tl_rt_totals()->unmatched_ends, 1, __ATOMIC_RELAXED);
+      count_unmatched_end();
       return;
     }
     record.ordinal = begun - 1;
@@ -184,6 +190,7 @@ bool tl_rt_try_record(tl_impl_cursor* cursor, uint32_t type, const void* payload
 
 void tl_rt_record_always(tl_impl_cursor* cursor, uint32_t type, const void* payload,
                          uint32_t words) {
+  if (tl_rt_starts_late()) tl_rt_keep_for_restating(type, payload);
   write_record(thread_of(cursor), type, payload, words, kTlEvenIfPaused);
 }
 
@@ -226,7 +233,8 @@ void tl_rt_name_thread(tl_impl_cursor* cursor, uint32_t name) {
 }
 
 void tl_rt_set_paused(tl_impl_cursor* cursor, bool paused) {
-  uint32_t gate = tl_rt_gate();
+  __atomic_store_n(&tl_rt_process.wants_pause, paused, __ATOMIC_SEQ_CST);
+  uint32_t gate = __atomic_load_n(tl_rt_process.gate, __ATOMIC_SEQ_CST);
   do {
     if (gate == TL_IMPL_GATE_OFF || ((gate & kTlGatePaused) != 0) == paused) return;
   } while (!__atomic_compare_exchange_n(tl_rt_process.gate, &gate, gate ^ kTlGatePaused, true,

@@ -12,6 +12,10 @@ static const uint32_t kAlwaysOff = 0;
 
 static uint32_t switches_at_fork[kTlMaxGroups];
 
+// What the program itself last asked of each switch.
+enum { kNoChoice, kChosenOff, kChosenOn };
+static uint8_t choices[kTlMaxGroups];
+
 // From a recorder on another machine. Any thread may be reading earlier ones, so they all stay.
 typedef struct Rules {
   const struct Rules* earlier;
@@ -126,10 +130,25 @@ int tl_rt_switch_groups(const char* name, bool is_on) {
         tl_rt_definition(__atomic_load_n(&switches[index], __ATOMIC_ACQUIRE) >> kTlGroupBits);
     if (group == NULL) break;
     if (!matches(wanted, group)) continue;
+    __atomic_store_n(&choices[index], is_on ? kChosenOn : kChosenOff, __ATOMIC_RELAXED);
     tl_wire_switch_group(&switches[index], is_on);
     ++count;
   }
   return count;
+}
+
+void tl_rt_reset_groups(void) {
+  tl_rt_replace_group_rules("", 0, 0);
+  uint32_t* const switches = tl_rt_process.segment.steady_header->groups;
+  for (uint32_t index = 0; index < kTlMaxGroups; ++index) {
+    const uint32_t id = __atomic_load_n(&switches[index], __ATOMIC_ACQUIRE) >> kTlGroupBits;
+    const TlDefinition* group = tl_rt_definition(id);
+    if (group == NULL) break;
+    const uint8_t choice = __atomic_load_n(&choices[index], __ATOMIC_RELAXED);
+    const bool is_on = choice == kNoChoice ? group->traits != TL_MODE_VERBOSE : choice == kChosenOn;
+    __atomic_store_n(&switches[index], id << kTlGroupBits | (is_on ? kTlGroupIsOn : kTlGroupWasOff),
+                     __ATOMIC_RELEASE);
+  }
 }
 
 uint32_t tl_rt_find_group(const char* name) {

@@ -13,6 +13,9 @@ uint32_t tl_rt_find_group(const char* name);
 // before.
 void tl_rt_replace_group_rules(const char* text, size_t bytes, size_t old_bytes);
 
+// Undoes what a recorder has switched, and forgets its rules.
+void tl_rt_reset_groups(void);
+
 // A forked child gets its segment at its first event, when the parent's switches may have changed.
 void tl_rt_save_groups_for_fork(void);
 void tl_rt_inherit_groups(const uint32_t* parent_switches, uint32_t* switches);

@@ -88,10 +88,33 @@ static void pin_this_module(void) {
 }
 
 // Modules start in their constructors, which the dynamic linker runs one at a time, so no second
-// owner can appear between finding none and this.
+// owner can appear between finding none and this. A later start has won kTlSlotStarter.
 void tl_rt_publish_owner(const TlOwner* owner) {
   pin_this_module();
-  __atomic_store_n(&tl_rt_published.owner, owner, __ATOMIC_RELEASE);
+  __atomic_store_n(&tl_rt_published.owner, owner, __ATOMIC_SEQ_CST);
+}
+
+void tl_rt_publish_sleeper(const TlSleeper* sleeper) {
+  __atomic_store_n(&tl_rt_published.objects[kTlSlotSleeper], (void*)sleeper, __ATOMIC_SEQ_CST);
+}
+
+typedef struct Visit {
+  void (*function)(const TlSleeper* sleeper, void* user);
+  void* user;
+} Visit;
+
+static int visit_sleeper(struct dl_phdr_info* module, size_t size, void* visit_pointer) {
+  (void)size;
+  const Visit* visit = visit_pointer;
+  const TlPublished* copy = published_by(module);
+  const TlSleeper* sleeper =
+      copy != NULL ? __atomic_load_n(&copy->objects[kTlSlotSleeper], __ATOMIC_SEQ_CST) : NULL;
+  if (sleeper != NULL) visit->function(sleeper, visit->user);
+  return 0;
+}
+
+void tl_rt_visit_sleepers(void (*visit)(const TlSleeper* sleeper, void* user), void* user) {
+  dl_iterate_phdr(visit_sleeper, &(Visit){visit, user});
 }
 
 typedef struct Claim {

@@ -3,6 +3,7 @@
 #include "runtime/definitions.h"
 #include "runtime/events.h"
 #include "runtime/groups.h"
+#include "runtime/late/thread_namers.h"
 #include "runtime/process.h"
 #include "runtime/remote/sender.h"
 #include "runtime/stats.h"
@@ -38,6 +39,9 @@ const TlOwner* tl_rt_owner_table(void) {
       .on_spool_file = tl_rt_on_spool_file,
       .trigger = tl_rt_trigger,
       .hold_triggers = tl_rt_hold_triggers,
+      .prepare_lasting = tl_rt_prepare_lasting,
+      .allow_attach = tl_rt_allow_attach_again,
+      .set_thread_namer = tl_rt_set_thread_namer,
   };
   owner.gate = tl_rt_process.gate;
   return &owner;

@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #include "runtime/parts.h"
+#include "tickline/start.h"
 #include "tickline/transactions.h"
 #include "wire/definition.h"
 #include "wire/records.h"
@@ -34,6 +35,9 @@ typedef struct TlDefinitionKey {
   uint32_t group;
   uint32_t pool;
 } TlDefinitionKey;
+
+// Returns the calling thread's name, which may be empty.
+typedef char* (*TlThreadNamer)(void);
 
 typedef struct TlOwner {
   uint32_t size_bytes;
@@ -81,6 +85,12 @@ typedef struct TlOwner {
   // See flight.h.
   void (*trigger)(tl_impl_cursor* cursor, const char* reason);
   void (*hold_triggers)(tl_impl_cursor* cursor, bool holds);
+  // As `prepare`, but also while a recorder may yet attach. Then no record is written, but the
+  // functions that define, name, set or switch something take effect.
+  tl_impl_cursor* (*prepare_lasting)(void);
+  tl_start_result (*allow_attach)(void);
+  // Adds or removes one, which is asked at the first event of each thread that has no name.
+  void (*set_thread_namer)(TlThreadNamer namer, bool is_there);
 } TlOwner;
 
 // This copy's functions, once it has become the owner.

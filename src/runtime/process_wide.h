@@ -9,6 +9,8 @@ typedef enum TlProcessWideSlot {
   kTlSlotDeadlines = 2,
   kTlSlotRemote = 3,
   kTlSlotLink = 4,
+  kTlSlotStarter = 8,
+  kTlSlotSleeper = 9,        // Each copy has its own: see module.h.
   kTlProcessWideSlots = 16,  // Frozen. The rest are spare.
 } TlProcessWideSlot;
 

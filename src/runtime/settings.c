@@ -5,6 +5,7 @@
 
 #include "context/auto_settings.h"
 #include "runtime/platform.h"
+#include "wire/attach.h"
 
 enum {
   kDefaultSpoolBytes = 16 << 20,
@@ -95,7 +96,7 @@ static uint64_t read_size(SizeSetting setting) {
   return setting.default_bytes;
 }
 
-static bool parse_address(const char* text, TlRemoteSettings* remote) {
+bool tl_rt_parse_address(const char* text, TlRemoteSettings* remote) {
   const char* colon = strrchr(text, ':');
   if (colon == NULL || colon[1] < '0' || colon[1] > '9') return false;
   char* end;
@@ -125,18 +126,22 @@ static void read_spool_settings(const char* folder, TlRemoteSettings* remote) {
                               "not a size from 1KiB to a quarter of the limit; using a sixteenth"});
 }
 
+static uint64_t read_buffer_size(void) {
+  return read_size((SizeSetting){"TICKLINE_BUFFER", kTlMinBufferBytes, kMaxRemoteBufferBytes,
+                                 kTlDefaultBufferBytes,
+                                 "not a size from 256KiB to 1GiB; using 64MiB"});
+}
+
 bool tl_rt_read_remote_settings(TlSettings* settings) {
   const char* address = tl_rt_variable("TICKLINE_CONNECT");
   const char* folder = tl_rt_variable("TICKLINE_SPOOL");
   if (*address == '\0' && *folder == '\0') return false;
   TlRemoteSettings* remote = &settings->remote;
-  if (*address != '\0' && !parse_address(address, remote))
+  if (*address != '\0' && !tl_rt_parse_address(address, remote))
     tl_rt_complain("TICKLINE_CONNECT", "not HOST:PORT, such as 10.0.0.5:7420 or [::1]:7420");
   if (*folder != '\0') read_spool_settings(folder, remote);
   copy_variable("TICKLINE_TOKEN", remote->token, sizeof remote->token);
-  settings->buffer_bytes = read_size((SizeSetting){"TICKLINE_BUFFER", kTlMinBufferBytes,
-                                                   kMaxRemoteBufferBytes, kTlDefaultBufferBytes,
-                                                   "not a size from 256KiB to 1GiB; using 64MiB"});
+  settings->buffer_bytes = read_buffer_size();
   // A recorder on this machine that did not answer may have left these.
   settings->group_rules[0] = '\0';
   settings->lossless = false;
@@ -160,4 +165,22 @@ bool tl_rt_read_local_settings(TlSettings* settings) {
   }
   read_common_settings(settings);
   return settings->socket_name[0] != '\0';
+}
+
+bool tl_rt_environment_allows_attach(void) {
+  const char* text = tl_rt_variable(TL_ATTACH_VARIABLE);
+  if (strcmp(text, "1") == 0) return true;
+  if (*text != '\0' && strcmp(text, "0") != 0) tl_rt_complain(TL_ATTACH_VARIABLE, "not 0 or 1");
+  return false;
+}
+
+void tl_rt_reset_settings(TlSettings* settings) {
+  memset(settings, 0, sizeof *settings);
+  read_common_settings(settings);
+}
+
+void tl_rt_read_attach_settings(TlSettings* settings) {
+  tl_rt_reset_settings(settings);
+  settings->buffer_bytes = read_buffer_size();
+  settings->is_attachable = true;
 }

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
+#include "runtime/attach/thread_list.h"
 #include "runtime/chunk_pool.h"
+#include "runtime/late/restated.h"
+#include "runtime/late/thread_namers.h"
 #include "runtime/process.h"
 
 enum {
@@ -51,6 +54,9 @@ static bool open_chunk(TlThread* thread, uint32_t words) {
     thread->serial = __atomic_add_fetch(&tl_rt_process.threads_seen, 1, __ATOMIC_RELAXED);
     thread->tid = tl_rt_thread_id();
     thread->next_sequence = 0;
+    if (thread->name == 0) thread->name = tl_rt_ask_thread_namers();
+    if (tl_rt_process.settings.is_attachable && thread->listed_at == 0 && !thread->is_exiting)
+      tl_rt_list_thread(thread);
     tl_rt_watch_this_thread(thread);
   }
   tl_impl_cursor* cursor = &thread->cursor;
@@ -96,10 +102,39 @@ static void append(tl_impl_cursor* cursor, uint64_t ticks, TlRecordType type, co
   cursor->used_words += 1 + payload_bytes / 8;
 }
 
+static bool is_outdated(const TlThread* thread) {
+  return thread->recording != __atomic_load_n(&tl_rt_process.recording, __ATOMIC_SEQ_CST);
+}
+
+static void allow_inlining(TlThread* thread) {
+  uint32_t* const limit_words = &thread->cursor.limit_words;
+  if (!tl_rt_process.settings.is_attachable) {
+    *limit_words = thread->capacity_words;
+  } else if (thread->listed_at != 0 && *limit_words != thread->capacity_words) {
+    // Either this sees a new recording, or that lowers the limit afterwards.
+    __atomic_store_n(limit_words, thread->capacity_words, __ATOMIC_SEQ_CST);
+    if (is_outdated(thread)) *limit_words = 0;
+  }
+}
+
+// Its zones ended and began unseen since the last recording. Those that are still open are left
+// out: their ends will find no depth.
+static void start_afresh(TlThread* thread) {
+  thread->recording = __atomic_load_n(&tl_rt_process.recording, __ATOMIC_SEQ_CST);
+  close_chunk(thread, kTlChunkFull);
+  thread->serial = 0;
+  thread->earned_size = kTlSmallChunks;
+  thread->cursor.depth = 0;
+  thread->cursor.state &= ~TL_IMPL_THREAD_WAITS;
+  thread->stack = thread->own_stack = (tl_impl_stack){0};
+  thread->depth_is_untold = thread->stack_is_untold = false;
+  memset(thread->drops, 0, sizeof thread->drops);
+}
+
 // Writes what the recorder must know before it can place an event at these ticks.
 static void write_preamble(TlThread* thread, uint64_t ticks) {
   tl_impl_cursor* cursor = &thread->cursor;
-  cursor->limit_words = thread->capacity_words;
+  allow_inlining(thread);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (ticks - cursor->base_ticks > UINT32_MAX) {
     cursor->base_ticks = ticks;
@@ -141,6 +176,9 @@ bool tl_rt_acquire(TlThread* thread, uint32_t options) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   // The holder was left halfway by siglongjmp. A new chunk states the base and the depth afresh.
   if (holder != 0) close_chunk(thread, kTlChunkFull);
+  if (is_outdated(thread)) start_afresh(thread);
+  if (__atomic_load_n(&tl_rt_process.must_restate, __ATOMIC_RELAXED) && !thread->is_exiting)
+    tl_rt_restate(thread);
   return true;
 }
 
@@ -157,8 +195,9 @@ void tl_rt_release(TlThread* thread) {
 uint64_t* tl_rt_reserve(TlThread* thread, uint32_t header, uint32_t payload_words,
                         uint32_t options) {
   const bool is_event = (options & kTlNotAnEvent) == 0;
-  if (is_event && (options & kTlEvenIfPaused) == 0 && (tl_rt_gate() & kTlGatePaused) != 0)
-    return NULL;
+  const uint32_t gate = tl_rt_gate();
+  if (gate == TL_IMPL_GATE_OFF) return NULL;
+  if (is_event && (options & kTlEvenIfPaused) == 0 && (gate & kTlGatePaused) != 0) return NULL;
   uint64_t ticks = (options & kTlStampAfterWaiting) != 0 ? 0 : tl_rt_ticks();
   if (!make_room(thread, 1 + payload_words)) {
     if (is_event) count_drop(thread, kTlDropOverflow);
@@ -196,8 +235,14 @@ void tl_rt_change_stack(TlThread* thread, tl_impl_stack* from, const tl_impl_sta
   tl_impl_stack left = thread->stack;
   left.depth = cursor->depth;
   left.told_depth = thread->depth_is_untold ? thread->lowest_depth : cursor->depth;
-  if (left.fiber == 0) thread->own_stack = left;
-  *from = left;
+  if (left.fiber == 0 && from->fiber != 0) {
+    // It has run since before the recording, and its zones were taken for the thread's own.
+    thread->own_stack = (tl_impl_stack){0};
+    from->depth = from->told_depth = 0;
+  } else {
+    if (left.fiber == 0) thread->own_stack = left;
+    *from = left;
+  }
 
   thread->stack = to->fiber != 0 ? *to : thread->own_stack;
   thread->stack_is_untold = true;
@@ -216,7 +261,7 @@ void tl_rt_flush(TlThread* thread) {
 void tl_rt_forget_chunk(TlThread* thread) {
   thread->cursor.limit_words = 0;
   thread->chunk = NULL;
-  thread->serial = 0;
+  thread->serial = thread->listed_at = 0;
   thread->depth_is_untold = false;
   memset(thread->drops, 0, sizeof thread->drops);
 }
@@ -226,12 +271,15 @@ void tl_rt_on_thread_exit(void* thread_pointer) {
   // Waiting a round lets the destructors of other keys record on the same track.
   if (!thread->is_exiting) {
     thread->is_exiting = true;
+    tl_rt_unlist_thread(thread);
     tl_rt_watch_this_thread(thread);
     return;
   }
-  if (tl_rt_gate() == TL_IMPL_GATE_OFF || thread->serial == 0) return;
+  // Between two recordings it still has a chunk to give back.
+  const bool has_door = __atomic_load_n(&tl_rt_process.has_door, __ATOMIC_RELAXED);
+  if ((tl_rt_gate() == TL_IMPL_GATE_OFF && !has_door) || thread->serial == 0) return;
   if (!tl_rt_acquire(thread, kTlNotAnEvent)) return;
-  tl_rt_flush(thread);
+  if (thread->serial != 0) tl_rt_flush(thread);
   close_chunk(thread, kTlChunkThreadEnded);
   thread->serial = 0;
   tl_rt_release(thread);

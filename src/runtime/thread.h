@@ -38,6 +38,9 @@ typedef struct TlThread {
   tl_impl_stack stack;      // The one that runs. Its depths are above.
   tl_impl_stack own_stack;  // While a fiber runs.
   bool stack_is_untold;
+  // See attach/thread_list.h.
+  uint32_t recording;
+  uint32_t listed_at;
 } TlThread;
 
 // Options of tl_rt_reserve.

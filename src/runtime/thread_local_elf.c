@@ -12,6 +12,7 @@
 __thread tl_impl_cursor* tl_impl_thread_cursor;
 static __thread TlThread this_thread;
 static __thread TlTrackedThread tracked_thread;
+static __thread char noted_name[kTlMaxNotedNameBytes + 1];
 
 TL_REAL_CALL tl_impl_cursor* tl_impl_load_cursor(void) {
   return tl_impl_thread_cursor;
@@ -27,4 +28,8 @@ TL_REAL_CALL TlThread* tl_rt_this_thread(void) {
 
 TL_REAL_CALL TlTrackedThread* tl_rt_own_tracked_thread(void) {
   return &tracked_thread;
+}
+
+TL_REAL_CALL char* tl_rt_noted_thread_name(void) {
+  return noted_name;
 }

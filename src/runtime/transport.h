@@ -24,3 +24,9 @@ void tl_rt_release_segment(const TlSegment* segment);
 
 // Costs a few system calls, but never waits.
 bool tl_rt_recorder_is_gone(const TlSettings* settings);
+
+// For a process that recorders attach to, on Linux. Returns the segment's descriptor, or -1.
+int tl_rt_create_kept_segment(const TlSettings* settings, uint64_t least_arena_bytes,
+                              void (*fill)(const TlSegment* segment), TlSegment* segment);
+bool tl_rt_send_segment(int socket_fd, const TlSettings* settings, TlClockKind clock,
+                        const TlSegment* segment, int segment_fd);

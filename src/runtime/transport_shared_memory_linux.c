@@ -111,6 +111,13 @@ static void warm_region(const TlSegment* segment, TlRegionIndex index, uint64_t 
        smaller(bytes, (uint64_t)region->chunk_count * region->chunk_bytes));
 }
 
+static void warm_first_pages(const TlSegment* segment) {
+  const TlSegmentLayout* layout = &segment->layout;
+  warm(segment, 0, layout->arena_offset + smaller(kWarmArenaBytes, layout->arena_bytes));
+  warm_region(segment, kTlSmallChunks, kWarmSmallBytes);
+  warm_region(segment, kTlLargeChunks, kWarmLargeBytes);
+}
+
 // Returns the memfd, or -1 with errno set.
 static int create_segment(uint64_t pool_bytes, uint64_t least_arena_bytes, TlSegment* segment) {
   const int fd = (int)syscall(SYS_memfd_create, "tickline", MFD_CLOEXEC | MFD_ALLOW_SEALING);
@@ -123,10 +130,6 @@ static int create_segment(uint64_t pool_bytes, uint64_t least_arena_bytes, TlSeg
   }
   // The recorder would get SIGBUS from a file that shrank.
   fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
-  const TlSegmentLayout* layout = &segment->layout;
-  warm(segment, 0, layout->arena_offset + smaller(kWarmArenaBytes, layout->arena_bytes));
-  warm_region(segment, kTlSmallChunks, kWarmSmallBytes);
-  warm_region(segment, kTlLargeChunks, kWarmLargeBytes);
   segment->header->front_guard = kTlSegmentGuard;
   segment->header->back_guard = kTlSegmentGuard;
   return fd;
@@ -195,6 +198,19 @@ static bool send_hello(const TlSettings* settings, int socket_fd, TlHello* hello
   return sendmsg(socket_fd, &message, MSG_NOSIGNAL) >= 0;
 }
 
+static TlHello describe_process(const TlSettings* settings, TlClockKind clock) {
+  TlHello hello = {
+      .version = kTlWireVersion,
+      .hello_bytes = sizeof hello,
+      .clock = clock,
+      .main_tid = (uint64_t)getpid(),
+      .image = tl_rt_image_id(),
+  };
+  memcpy(hello.token, settings->token, sizeof hello.token);
+  memcpy(hello.service, settings->service, sizeof hello.service);
+  return hello;
+}
+
 bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_arena_bytes,
                   void (*fill)(const TlSegment* segment), TlSegment* segment) {
   const TlCallerState caller = tl_rt_shield_caller();
@@ -202,20 +218,13 @@ bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_
   segment->is_frugal = false;
   const int socket_fd = connect_to_recorder(settings, 0);
   if (socket_fd >= 0) {
-    TlHello hello = {
-        .version = kTlWireVersion,
-        .hello_bytes = sizeof hello,
-        .clock = clock,
-        .main_tid = (uint64_t)getpid(),
-        .image = tl_rt_image_id(),
-    };
-    memcpy(hello.token, settings->token, sizeof hello.token);
-    memcpy(hello.service, settings->service, sizeof hello.service);
+    TlHello hello = describe_process(settings, clock);
     const int segment_fd = create_segment(settings->buffer_bytes, least_arena_bytes, segment);
     if (segment_fd < 0) {
       hello.error = errno;
       send_hello(settings, socket_fd, &hello, -1);
     } else {
+      warm_first_pages(segment);
       hello.address = (uintptr_t)segment->header;
       hello.layout = segment->layout;
       fill(segment);
@@ -232,6 +241,25 @@ bool tl_rt_attach(const TlSettings* settings, TlClockKind clock, uint64_t least_
   }
   tl_rt_restore_caller(caller);
   return attached;
+}
+
+int tl_rt_create_kept_segment(const TlSettings* settings, uint64_t least_arena_bytes,
+                              void (*fill)(const TlSegment* segment), TlSegment* segment) {
+  segment->is_frugal = false;
+  const int fd = create_segment(settings->buffer_bytes, least_arena_bytes, segment);
+  if (fd < 0) return -1;
+  fill(segment);
+  if (map_steady_header(fd, segment)) return fd;
+  close(fd);
+  return -1;
+}
+
+bool tl_rt_send_segment(int socket_fd, const TlSettings* settings, TlClockKind clock,
+                        const TlSegment* segment, int segment_fd) {
+  TlHello hello = describe_process(settings, clock);
+  hello.address = (uintptr_t)segment->header;
+  hello.layout = segment->layout;
+  return send_hello(settings, socket_fd, &hello, segment_fd);
 }
 
 void tl_rt_release_segment(const TlSegment* segment) {

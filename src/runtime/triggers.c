@@ -1,6 +1,7 @@
 #include "runtime/triggers.h"
 
 #include "runtime/events.h"
+#include "runtime/ring/ring.h"
 
 static uint32_t hold_count;
 
@@ -20,8 +21,8 @@ bool tl_rt_write_trigger(tl_impl_cursor* cursor, TlTriggerRecord record, const c
 
 void tl_rt_trigger(tl_impl_cursor* cursor, const char* reason) {
   if (tl_rt_triggers_are_held()) return;
-  tl_rt_write_trigger(cursor, (TlTriggerRecord){.kind = kTlTriggerCall, .time_ns = kTlTimeOfWord},
-                      reason);
+  const TlTriggerRecord record = {.kind = kTlTriggerCall, .time_ns = kTlTimeOfWord};
+  if (!tl_rt_write_trigger(cursor, record, reason)) tl_rt_note_lost_trigger(kTlTriggerCall);
 }
 
 void tl_rt_hold_triggers(tl_impl_cursor* cursor, bool holds) {

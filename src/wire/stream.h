@@ -44,6 +44,7 @@ typedef enum TlPacketType {
   kTlPacketEndOfFile = 8,
   kTlPacketProbe = 9,
   kTlPacketProbeResult = 10,
+  kTlPacketExcerpt = 11,  // The file is a save of a ring: it is meant to lack the rest of the run.
   // From the recorder, which sends no magic.
   kTlPacketWelcome = 64,
   kTlPacketRefusal = 65,

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "runtime/process.h"
 #include "runtime/remote/outbox.h"
+#include "runtime/ring/watch.h"
 
 static struct Batches {
   size_t full_bytes;
@@ -152,6 +154,8 @@ bool tl_rt_batch_words(const TlBatchFrame* frame, TlChunkHeader* chunk, TlChunkP
       if (!is_in_piece && !frame->must_finish) break;
     }
     if (is_in_piece) put_event(frame, words + at, ticks);
+    if (type_of(words[at]) != 0 && tl_rt_keeps_ring())
+      tl_rt_watch_record(frame, type_of(words[at]), words + at + 1, ticks);
     pass_event(&origin, &progress->fiber, words + at);
   }
   chunk->origin = origin;

@@ -133,7 +133,9 @@ static bool follow_clock(Moment* now) {
 }
 
 bool tl_rt_start_drain(const TlSegment* segment, size_t batch_bytes) {
-  if (!tl_rt_outbox_start() || !tl_rt_start_scans(segment)) return false;
+  if (!tl_rt_outbox_start(tl_rt_process.settings.remote.ring.keep_bytes) ||
+      !tl_rt_start_scans(segment))
+    return false;
   tl_rt_start_batches(batch_bytes);
   drain = (struct Drain){.next_stat = kTlFirstDefinition};
   start_clock(read_moment());

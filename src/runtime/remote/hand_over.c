@@ -27,6 +27,7 @@ static struct HandOver {
   uint64_t calling_thread;  // 0 between calls.
   uint64_t called_number;   // The `taken_count` before the file of that call.
   bool has_thread;
+  bool is_muted;  // Under the sender's lock.
 } state;
 
 static TlSpoolName take_first(void) {
@@ -100,7 +101,12 @@ void tl_rt_stop_hand_over(void) {
   tl_rt_unlock(&state.mutex);
 }
 
+void tl_rt_mute_hand_over(bool is_muted) {
+  state.is_muted = is_muted;
+}
+
 void tl_rt_hand_over(const char* name) {
+  if (state.is_muted) return;
   tl_rt_lock(&state.mutex);
   Waiting* file = state.callback != NULL && !is_waiting(name) ? calloc(1, sizeof *file) : NULL;
   if (file != NULL) {

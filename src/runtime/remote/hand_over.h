@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <stdbool.h>
+
 #include "tickline/remote.h"
 
 // Forgets the callback and the files, as in a forked child.
@@ -13,5 +15,7 @@ void tl_rt_set_spool_callback(tl_spool_callback callback, void* user);
 void tl_rt_stop_hand_over(void);
 // Does nothing while there is no callback, or if the file waits already.
 void tl_rt_hand_over(const char* name);
+// While it is muted, files wait for the next start.
+void tl_rt_mute_hand_over(bool is_muted);
 // Until every file so far has been handed over. In the callback it does not wait.
 void tl_rt_wait_for_hand_over(void);

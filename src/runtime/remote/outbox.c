@@ -4,11 +4,13 @@
 
 #include "runtime/platform.h"
 
-enum { kCapacityBytes = 2 << 20, kMaxClockBytes = 128, kKeptBytes = 64 << 10 };
+enum { kUsualBytes = 2 << 20, kMaxClockBytes = 128, kKeptBytes = 64 << 10 };
 
 static uint8_t* memory;
 
 static struct Outbox {
+  size_t capacity_bytes;
+  bool is_ring;
   uint64_t base;  // The position of the memory's first byte.
   uint64_t head;
   uint64_t tail;
@@ -18,20 +20,22 @@ static struct Outbox {
   uint8_t clock[kMaxClockBytes];
 } box;
 
-bool tl_rt_outbox_start(void) {
-  box = (struct Outbox){0};
-  if (memory == NULL) memory = tl_rt_map_zeros(kCapacityBytes);
+bool tl_rt_outbox_start(uint64_t ring_bytes) {
+  box = (struct Outbox){.capacity_bytes = ring_bytes != 0 ? (size_t)ring_bytes : kUsualBytes,
+                        .is_ring = ring_bytes != 0};
+  if (memory == NULL) memory = tl_rt_map_zeros(box.capacity_bytes);
   return memory != NULL;
 }
 
 bool tl_rt_outbox_has_room(void) {
   // Moving down as soon as that is cheap keeps to the pages that are touched already.
   const uint64_t held_bytes = box.tail - box.head;
-  if (box.head - box.base >= held_bytes) {
+  const bool is_at_end = box.tail - box.base + kTlMaxPacketBytes > box.capacity_bytes;
+  if (box.head - box.base >= held_bytes || (box.is_ring && is_at_end && box.head != box.base)) {
     memmove(memory, tl_rt_outbox_at(box.head), (size_t)held_bytes);
     box.base = box.head;
   }
-  return box.tail - box.base + kTlMaxPacketBytes <= kCapacityBytes;
+  return box.tail - box.base + kTlMaxPacketBytes <= box.capacity_bytes;
 }
 
 TlPacketWriter tl_rt_outbox_begin(TlPacketType type) {
@@ -71,11 +75,11 @@ void tl_rt_outbox_release(uint64_t number, uint64_t position) {
 }
 
 bool tl_rt_outbox_is_half_full(void) {
-  return box.tail - box.base >= kCapacityBytes / 2;
+  return box.tail - box.base >= box.capacity_bytes / 2;
 }
 
 void tl_rt_outbox_trim(void) {
   if (box.head != box.tail || box.touched_bytes <= kKeptBytes) return;
-  tl_rt_give_back(memory, kCapacityBytes);
+  tl_rt_give_back(memory, box.capacity_bytes);
   box.touched_bytes = 0;
 }

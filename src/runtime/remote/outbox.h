@@ -5,8 +5,8 @@
 
 #include "runtime/remote/packet.h"
 
-// Starts a run. Returns false if there is no memory.
-bool tl_rt_outbox_start(void);
+// Starts a run, with the size of its ring or 0. Returns false if there is no memory.
+bool tl_rt_outbox_start(uint64_t ring_bytes);
 
 // Whether a packet of any size fits.
 bool tl_rt_outbox_has_room(void);

@@ -13,6 +13,7 @@
 #include "runtime/remote/outbox.h"
 #include "runtime/remote/probes.h"
 #include "runtime/remote/spool.h"
+#include "runtime/ring/ring.h"
 #include "runtime/thread_local.h"
 
 enum {
@@ -64,7 +65,7 @@ static bool goes_to_spool(void) {
 }
 
 static void drain(int64_t now_ns) {
-  const TlDrained drained = tl_rt_drain();
+  const TlDrained drained = tl_rt_keeps_ring() ? tl_rt_drain_into_ring() : tl_rt_drain();
   sender.has_backlog = !drained.has_all;
   const uint64_t small_pool_bytes = tl_rt_process.settings.buffer_bytes / 16;
   const bool is_busy = drained.has_all && (drained.found_bytes >= kBusyBytesPerDrain ||
@@ -83,7 +84,8 @@ static void deliver(int64_t now_ns, bool is_urgent) {
   if (has_recorder()) tl_rt_connection_send(now_ns, is_urgent);
   if (!has_spool()) return;
   if (sender.wants_old_files) sender.wants_old_files = tl_rt_hand_over_spool() == kTlIoBusy;
-  if (goes_to_spool()) sender.spool_result = tl_rt_write_spool();
+  if (goes_to_spool())
+    sender.spool_result = tl_rt_keeps_ring() ? tl_rt_deliver_ring() : tl_rt_write_spool();
 }
 
 static void receive(int64_t now_ns) {
@@ -158,8 +160,10 @@ static FlushResult flush_round(Flush* flush, int64_t now_ns) {
   if (goes_to_spool()) {
     if (sender.spool_result == kTlIoFailed) return kFlushFailed;
     if (!flush->is_drained || sender.spool_result == kTlIoBusy) return kFlushGoesOn;
-    return flush->finishes_file && tl_rt_finish_spool_file() == kTlIoBusy ? kFlushGoesOn
-                                                                          : kFlushDone;
+    if (!flush->finishes_file) return kFlushDone;
+    const TlIoResult finished =
+        tl_rt_keeps_ring() ? tl_rt_finish_save() : tl_rt_finish_spool_file();
+    return finished == kTlIoBusy ? kFlushGoesOn : kFlushDone;
   }
   if (!flush->is_drained || flush->head < flush->tail)
     return tl_rt_connection_is_down() ? kFlushFailed : kFlushGoesOn;
@@ -209,11 +213,18 @@ static bool flush_uncancelled(Flush flush) {
 
 static void end_run(void) {
   if (__atomic_load_n(&running_pid, __ATOMIC_ACQUIRE) == 0) return;
+  if (tl_rt_keeps_ring()) {
+    // The reason for a save can be recorded only while the process still records.
+    tl_rt_stop_hand_over();
+    flush_uncancelled((Flush){0});
+    if ((settings()->ring.save_on & TL_SAVE_ON_EXIT) != 0) tl_rt_trigger_ring(kTlTriggerExit, "");
+  }
   flush_uncancelled((Flush){.ends_run = true, .finishes_file = true});
 }
 
 bool tl_rt_start_sender(void) {
-  const bool has_small_files = has_spool() && settings()->spool_file_bytes / 4 < kBatchBytes;
+  const bool has_small_files =
+      has_spool() && !tl_rt_keeps_ring() && settings()->spool_file_bytes / 4 < kBatchBytes;
   if (!tl_rt_start_drain(&tl_rt_process.segment, has_small_files
                                                      ? (size_t)settings()->spool_file_bytes / 4
                                                      : kBatchBytes)) {
@@ -221,6 +232,7 @@ bool tl_rt_start_sender(void) {
   }
   tl_rt_start_spool(tl_rt_start_run());
   tl_rt_start_connection();
+  if (tl_rt_keeps_ring()) tl_rt_start_ring();
   sender = (struct Sender){.pause_ns = kFirstPauseNs};
   tl_rt_watch_for_last_thread();
   // Its first call takes the loader's lock, which the thread must not hold during a fork.

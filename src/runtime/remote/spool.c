@@ -28,7 +28,10 @@ static struct Spool {
 static TlStreamPart part;
 
 static TlIoResult failure(const char* cause) {
-  if (!spool.has_complained) tl_rt_complain("cannot write to the folder of TICKLINE_SPOOL", cause);
+  const char* what = tl_rt_process.settings.is_from_call
+                         ? "cannot write to the folder of tl_start_recording"
+                         : "cannot write to the folder of TICKLINE_SPOOL";
+  if (!spool.has_complained) tl_rt_complain(what, cause);
   spool.has_complained = true;
   return kTlIoFailed;
 }
@@ -52,7 +55,9 @@ static TlIoResult claim_room(size_t bytes) {
   const uint64_t wanted_bytes = bytes + usual_allowance_bytes();
   if (!tl_rt_make_spool_room(&spool.folder, spool.name.text, wanted_bytes,
                              usual_allowance_bytes())) {
-    return failure("the files that are being written fill TICKLINE_SPOOL_LIMIT");
+    return failure(tl_rt_process.settings.is_from_call
+                       ? "the files that are being written fill folder_bytes"
+                       : "the files that are being written fill TICKLINE_SPOOL_LIMIT");
   }
   spool.allowance_bytes = wanted_bytes;
   return kTlIoDone;
@@ -69,6 +74,10 @@ static TlIoResult open_file(void) {
   spool.name = name;
   spool.file_bytes = spool.numbered_bytes = 0;
   tl_rt_begin_part(&part, spool.file_count++, "");
+  if (tl_rt_keeps_ring()) {
+    TlPacketWriter packet = tl_rt_part_begin_packet(&part, kTlPacketExcerpt);
+    tl_rt_part_end_packet(&part, &packet);
+  }
   return kTlIoDone;
 }
 
@@ -99,7 +108,8 @@ static TlIoResult finish_file(void) {
 
 // However many definitions each file repeats, at least half of it is events.
 static bool is_file_full(void) {
-  return spool.file_bytes >= tl_rt_process.settings.remote.spool_file_bytes &&
+  return !tl_rt_keeps_ring() &&
+         spool.file_bytes >= tl_rt_process.settings.remote.spool_file_bytes &&
          2 * spool.numbered_bytes >= spool.file_bytes;
 }
 
@@ -138,7 +148,7 @@ static TlIoResult write_next(bool* is_done) {
   }
   if (!tl_rt_part_is_in_own(&part)) spool.numbered_bytes += count;
   tl_rt_part_sent(&part, count);
-  tl_rt_outbox_release(UINT64_MAX, part.position);
+  if (!tl_rt_keeps_ring()) tl_rt_outbox_release(UINT64_MAX, part.position);
   return kTlIoDone;
 }
 

@@ -94,11 +94,17 @@ bool tl_rt_make_spool_room(const TlDescriptor* folder, const char* own_name, uin
     if (entry->is_open) fixed_bytes += entry->size_bytes + (is_own ? 0 : allowance_bytes);
     if (!entry->is_open) finished_bytes += entry->size_bytes;
   }
+  const uint64_t max_files =
+      tl_rt_keeps_ring() ? tl_rt_process.settings.remote.ring.max_files : UINT64_MAX;
+  const bool adds_file = wanted_bytes != 0 && *own_name == '\0';
+  uint64_t file_count = listing.count + adds_file;
   for (Entry* entry = listing.entries;
-       entry != end && fixed_bytes <= limit_bytes && fixed_bytes + finished_bytes > limit_bytes;
+       entry != end && fixed_bytes <= limit_bytes &&
+       (fixed_bytes + finished_bytes > limit_bytes || file_count > max_files);
        ++entry) {
-    if (!entry->is_open && tl_rt_remove_file(folder, entry->name.text))
-      finished_bytes -= entry->size_bytes;
+    if (entry->is_open || !tl_rt_remove_file(folder, entry->name.text)) continue;
+    finished_bytes -= entry->size_bytes;
+    --file_count;
   }
   free(listing.entries);
   return is_listed && fixed_bytes + finished_bytes <= limit_bytes;

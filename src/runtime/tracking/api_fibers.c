@@ -18,7 +18,11 @@ void tl_fiber_switch(tl_fiber* from, const tl_fiber* to) {
   thread->context = to != NULL ? to->context : thread->own_context;
 
   const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL) return;
+  if (caller.cursor == NULL) {
+    // Its zones of an earlier recording may have ended unseen.
+    if (from != NULL) from->stack.depth = from->stack.told_depth = 0;
+    return;
+  }
   // The owner keeps the thread's own stack, and takes any stack without a fiber for it.
   tl_impl_stack own = {0};
   caller.owner->switch_stack(caller.cursor, from != NULL ? &from->stack : &own,
