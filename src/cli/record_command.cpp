@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "analysis/common/caveats.hpp"
+#include "cli/attach_options.hpp"
 #include "cli/auto_options.hpp"
 #include "cli/command.hpp"
 #include "cli/flight_options.hpp"
@@ -130,9 +131,11 @@ void check_combinations(const Arguments& arguments) {
       throw reports::UsageError(fmt::format("--{} needs {}", option, words));
   };
   const bool listens = listen_addresses(arguments).for_programs.has_value();
-  if (!arguments.has("command") && !listens) throw reports::UsageError("COMMAND is missing");
-  for (const char* option : {"auto", "lossless", "buffer", "sample", "sample-rate"})
-    needs(option, "command", "a COMMAND: it does not reach programs that connect");
+  if (!to_attach_options(arguments)) {
+    if (!arguments.has("command") && !listens) throw reports::UsageError("COMMAND is missing");
+    for (const char* option : {"auto", "lossless", "buffer", "sample", "sample-rate"})
+      needs(option, "command", "a COMMAND: it does not reach programs that connect");
+  }
   if (arguments.has("token-file") && !listens)
     throw reports::UsageError("--token-file needs --listen HOST:PORT");
   if (listens) needs("token", "view", "--view; programs get theirs checked by --token-file");
@@ -238,6 +241,7 @@ int record_program(const Arguments& arguments, const std::string& output,
       .group_rules = group_rules(arguments),
       .kernel = kernel,
       .automatic = to_auto_options(arguments),
+      .attach = to_attach_options(arguments),
       .listen = listen_options(arguments),
       .rotates = rotate.is_on(),
       .capture_path = output,
@@ -267,6 +271,8 @@ int record_program(const Arguments& arguments, const std::string& output,
     print_result(address + "\n");
     if (command.empty()) print_note(fmt::format("recording into {} (Ctrl-C stops)", output));
   }
+  if (const std::optional<std::int64_t> pid = arguments.count("attach"))
+    print_note(fmt::format("recording process {} into {} (Ctrl-C stops)", *pid, output));
   if (viewer != nullptr) {
     viewer->start_serving();
     print_note("the viewer is at " + viewer->url());
@@ -309,7 +315,10 @@ int record_and_view(const Arguments& arguments, const std::string& output) {
 
 int run(const Arguments& arguments) {
   check_combinations(arguments);
-  const std::string program = arguments.has("command") ? arguments.texts("command")[0] : "remote";
+  const std::optional<record::AttachOptions> attach = to_attach_options(arguments);
+  const std::string program = arguments.has("command") ? arguments.texts("command")[0]
+                              : attach                 ? attached_program(*attach)
+                                                       : "remote";
   const std::string output =
       arguments.text("output").value_or(default_output(program, arguments.has("force")));
   if (arguments.has("view")) return record_and_view(arguments, output);
@@ -321,7 +330,7 @@ int run(const Arguments& arguments) {
 Command record_command() {
   std::vector<Option> options{
       {Option::Kind::kPositionals, "command", "COMMAND",
-       "The program and its arguments; optional with --listen"},
+       "The program and its arguments; optional with --listen or --attach"},
       {Option::Kind::kValue, "output", "FILE",
        "The capture to write (default: PROGRAM.tickline, numbered if that exists)", 'o'},
       kForceOption,
@@ -349,6 +358,7 @@ Command record_command() {
     if (option.name != "listen") options.push_back(option);
   }
   for (const Option& option : flight_options()) options.push_back(option);
+  for (const Option& option : attach_options()) options.push_back(option);
   for (const Option& option : auto_options()) options.push_back(option);
   return {
       "record",
@@ -357,6 +367,7 @@ Command record_command() {
       "  tickline record --auto -- curl http://localhost:8080/\n"
       "  tickline record --keep 10s -- ./game\n"
       "  tickline record --sample -- ./game\n"
+      "  tickline record --attach 4242 --duration 10s\n"
       "  tickline record --view -- ./game\n"
       "  tickline record --listen :7420 --token-file secret --rotate-every 1h -o fleet.tickline\n"
       "  tickline record -o tests.tickline --lossless -- ctest -j4\n"

@@ -43,7 +43,7 @@ class Subject {
 
   bool is_over(std::size_t live_processes, bool has_failed) {
     const Ending::Clock::time_point now = Ending::Clock::now();
-    if (!tree_) return has_failed || ending_.is_forced();
+    if (!tree_) return has_failed || ending_.is_forced() || is_detached(live_processes, now);
     if (ending_.is_over({runs(), !tree_->is_empty(), live_processes}, now)) return true;
     if (runs()) last_ran_ = now;
     if (now - last_ran_ > 2 * Ending::kGrace && !std::exchange(has_told_of_waiting_, true))
@@ -58,11 +58,19 @@ class Subject {
   }
 
  private:
+  bool is_detached(std::size_t live_processes, Ending::Clock::time_point now) const {
+    if (!options_.attach) return false;
+    if (live_processes == 0) options_.on_notice("the program has ended");
+    const std::chrono::nanoseconds duration(options_.attach->duration_ns.value_or(INT64_MAX));
+    return live_processes == 0 || now - started_ >= duration;
+  }
+
   const RecordOptions& options_;
   SignalRelay& signals_;
   std::optional<ProcessTree> tree_;
   Ending ending_;
-  Ending::Clock::time_point last_ran_ = Ending::Clock::now();
+  const Ending::Clock::time_point started_ = Ending::Clock::now();
+  Ending::Clock::time_point last_ran_ = started_;
   bool has_told_of_waiting_ = false;
 };
 
@@ -76,7 +84,11 @@ RecordProgress progress(Nanos elapsed_ns, const Collector& local, const RemoteCo
 }  // namespace
 
 Recorder::Recorder(RecordOptions options) : options_(std::move(options)) {
-  if (options_.command.empty()) {
+  if (options_.attach) {
+    attachment_.emplace(options_.attach->pid);
+    options_.kernel.running_pid = options_.attach->pid;
+    allow_many_descriptors();
+  } else if (options_.command.empty()) {
     options_.kernel = {.context_switches = false};
   } else {
     find_program(options_.command[0]);
@@ -107,6 +119,8 @@ RecordResult Recorder::run(Sink& sink) {
   Collector collector(queue, options_.buffer_bytes, options_.group_rules);
   Control control(options_);
   KernelSource& kernel = kernel_.value();
+  if (attachment_)
+    collector.attach(attachment_->begin(options_.lossless, collector.group_rules().setting()));
   Subject subject(options_, prepare_command(collector.environment_setting(options_.lossless), sink),
                   signals_);
   const std::unique_ptr<RemoteCollector> remote =

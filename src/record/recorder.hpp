@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/sink.hpp"
+#include "record/attach/attachment.hpp"
 #include "record/control/control_socket.hpp"
 #include "record/kernel/kernel_source.hpp"
 #include "record/launch/preloading.hpp"
@@ -24,12 +25,13 @@ struct RecordProgress {
 };
 
 struct RecordOptions {
-  std::vector<std::string> command;  // May be empty, if it listens.
+  std::vector<std::string> command;  // May be empty, if it listens or attaches.
   bool lossless = false;
   std::uint64_t buffer_bytes = kTlDefaultBufferBytes;  // For each process.
   std::vector<GroupRule> group_rules;
   KernelOptions kernel;
   std::optional<AutoOptions> automatic;
+  std::optional<AttachOptions> attach;
   std::optional<ListenOptions> listen;
   bool rotates = false;      // The sink changes files at commits, and gets them without news too.
   std::string capture_path;  // If given, switch_group() reaches this recording by it.
@@ -57,8 +59,8 @@ struct RecordResult {
 // the signals that would end this process, so keep it until the sink's file is finished.
 class Recorder {
  public:
-  // Throws LaunchError if there is no such program, and an Error if samples are refused or it
-  // cannot listen. The same thread must go on to call run().
+  // Throws LaunchError if there is no such program or it cannot be attached to, and an Error if
+  // samples are refused or it cannot listen. The same thread must go on to call run().
   explicit Recorder(RecordOptions options);
 
   // With its real port. Empty if it does not listen.
@@ -75,6 +77,7 @@ class Recorder {
   std::optional<KernelSource> kernel_;
   std::optional<TcpListener> listener_;
   std::optional<Preloading> preloading_;
+  std::optional<Attachment> attachment_;
 };
 
 }  // namespace tickline::record

@@ -10,6 +10,7 @@
 #include <fstream>
 
 #include "model/error.hpp"
+#include "record/attach/process_facts.hpp"
 #include "record/kernel/refusal.hpp"
 #include "record/packets.hpp"
 
@@ -37,10 +38,11 @@ std::vector<std::uint32_t> online_cores() {
 }
 
 // Gives up what only privilege or a recent kernel allows.
-FileDescriptor open_event(perf_event_attr attributes, std::uint32_t core) {
+FileDescriptor open_event(perf_event_attr attributes, std::uint32_t core, pid_t running_tid = 0) {
   while (true) {
-    if (FileDescriptor event = open_inherited_event(attributes, core)) return event;
+    if (FileDescriptor event = open_inherited_event(attributes, core, running_tid)) return event;
     const int error = errno;
+    if (error == ESRCH && running_tid != 0) return {};
     if (attributes.exclude_kernel == 0) {
       attributes.exclude_kernel = 1;
     } else if (error == EINVAL && attributes.build_id != 0) {
@@ -69,6 +71,7 @@ KernelSource::KernelSource(const KernelOptions& options, int wake_fd)
   for (std::size_t shrink = 1; !is_on() && !refusal_; shrink *= 2) {
     try {
       open_rings(shrink);
+      if (options.running_pid != 0) follow_running_process();
       watch_rings();
     } catch (const PerfRefusal& refusal) {
       rings_.clear();
@@ -107,6 +110,7 @@ void KernelSource::add_ring(perf_event_attr attributes, std::uint32_t core,
                     core,
                     longest_record_bytes(attributes),
                     {.period_ns = static_cast<Nanos>(attributes.sample_period)}});
+  rings_.back().attributes = attributes;
 }
 
 void KernelSource::add_fault_event(Ring& ring) {
@@ -115,6 +119,33 @@ void KernelSource::add_fault_event(Ring& ring) {
   if (ioctl(ring.fault_event.get(), PERF_EVENT_IOC_SET_OUTPUT, ring.buffer.descriptor()) != 0 ||
       ioctl(ring.fault_event.get(), PERF_EVENT_IOC_ID, &ring.weights.fault_event_id) != 0) {
     throw PerfRefusal{PerfRefusal::Step::kOpen, errno};
+  }
+}
+
+// Each thread needs events of its own, which write to the rings. What the kernel would have told
+// of the process until now comes from /proc. Its page faults are not sampled.
+void KernelSource::follow_running_process() {
+  const auto pid = static_cast<std::uint32_t>(options_.running_pid);
+  const Nanos start_ns = monotonic_ns();
+  waiting_.events.clear();
+  for (const ThreadFacts& thread : threads_of(options_.running_pid)) {
+    waiting_.events.push_back({.time_ns = start_ns,
+                               .pid = pid,
+                               .tid = static_cast<std::uint32_t>(thread.tid),
+                               .what = NameEvent{thread.name, false}});
+    for (Ring& ring : rings_) {
+      FileDescriptor event = open_event(ring.attributes, ring.core, thread.tid);
+      if (!event) break;  // It has just ended.
+      if (ioctl(event.get(), PERF_EVENT_IOC_SET_OUTPUT, ring.buffer.descriptor()) != 0)
+        throw PerfRefusal{PerfRefusal::Step::kOpen, errno};
+      ring.running_events.push_back(std::move(event));
+    }
+  }
+  if (!takes_samples()) return;
+  for (Mapping& mapping : mappings_of(options_.running_pid)) {
+    if (!mapping.is_code) continue;
+    waiting_.events.push_back(
+        {.time_ns = start_ns, .pid = pid, .tid = pid, .what = std::move(mapping.place)});
   }
 }
 
@@ -150,7 +181,8 @@ void KernelSource::stop() {
   const std::lock_guard lock(mutex_);
   drain();
   is_stopped_ = true;
-  for (const Ring& ring : rings_) {
+  for (Ring& ring : rings_) {
+    ring.running_events.clear();
     ioctl(ring.buffer.descriptor(), PERF_EVENT_IOC_DISABLE, 0);
     if (ring.fault_event) ioctl(ring.fault_event.get(), PERF_EVENT_IOC_DISABLE, 0);
   }

@@ -15,6 +15,7 @@ inline constexpr std::int64_t kMaxSampleRateHz = 10'000;
 struct KernelOptions {
   bool context_switches = true;
   std::int64_t sample_rate_hz = 0;  // 0: no samples.
+  pid_t running_pid = 0;            // A process to follow that runs already.
 };
 
 // The kernel's events of every program that the constructing thread goes on to start, and of their
@@ -50,11 +51,14 @@ class KernelSource {
     std::size_t longest_record_bytes = 0;
     SampleWeights weights;
     FileDescriptor fault_event;
+    perf_event_attr attributes{};
+    std::vector<FileDescriptor> running_events;  // Of each thread of a running process.
   };
 
   void open_rings(std::size_t shrink);
   void add_ring(perf_event_attr attributes, std::uint32_t core, std::size_t size_bytes);
   static void add_fault_event(Ring& ring);
+  void follow_running_process();
   void watch_rings();
   void drain();
   void drain(Ring& ring, Nanos until_ns);

@@ -11,17 +11,17 @@
 
 namespace tickline::record {
 
-FileDescriptor open_inherited_event(perf_event_attr attributes, std::uint32_t core) {
+FileDescriptor open_inherited_event(perf_event_attr attributes, std::uint32_t core,
+                                    pid_t running_tid) {
   attributes.size = sizeof attributes;
   attributes.type = PERF_TYPE_SOFTWARE;
-  attributes.disabled = 1;
+  attributes.disabled = attributes.enable_on_exec = running_tid == 0 ? 1 : 0;
   attributes.inherit = 1;
-  attributes.enable_on_exec = 1;
   attributes.exclude_hv = 1;
   attributes.use_clockid = 1;
   attributes.clockid = CLOCK_MONOTONIC;
   return FileDescriptor(static_cast<int>(
-      syscall(SYS_perf_event_open, &attributes, 0, core, -1, PERF_FLAG_FD_CLOEXEC)));
+      syscall(SYS_perf_event_open, &attributes, running_tid, core, -1, PERF_FLAG_FD_CLOEXEC)));
 }
 
 PerfRing::PerfRing(FileDescriptor event, std::size_t size_bytes) : event_(std::move(event)) {

@@ -20,8 +20,10 @@ struct PerfRefusal {
 };
 
 // An event that is off for the calling thread, and comes on in its future descendants when they
-// call exec. On failure it is empty, and errno says why.
-FileDescriptor open_inherited_event(perf_event_attr attributes, std::uint32_t core);
+// call exec; or one that is on for a running thread and its future descendants. On failure it is
+// empty, and errno says why.
+FileDescriptor open_inherited_event(perf_event_attr attributes, std::uint32_t core,
+                                    pid_t running_tid = 0);
 
 // The buffer into which the kernel writes one core's records.
 class PerfRing {

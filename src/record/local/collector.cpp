@@ -64,7 +64,7 @@ std::string Collector::environment_setting(bool lossless) const {
 
 void Collector::poll(int wake_fd) {
   if (wait(wake_fd, processes_.empty() ? kPauseWithoutProcesses : pause_) && listener_) {
-    for (const Greeting& greeting : listener_->take_greetings()) attach(greeting);
+    for (Greeting& greeting : listener_->take_greetings()) attach(std::move(greeting));
   }
   const std::uint64_t bytes_before = counts_.event_bytes;
   drain();
@@ -84,7 +84,7 @@ void Collector::poll(int wake_fd) {
 bool Collector::wait(int wake_fd, std::chrono::microseconds timeout) {
   descriptors_.clear();
   for (const Attached& process : processes_)
-    descriptors_.push_back({process.pidfd.get(), POLLIN, 0});
+    descriptors_.push_back({process.lifeline.get(), POLLIN, 0});
   descriptors_.push_back({wake_fd, POLLIN, 0});
   const std::ptrdiff_t listener_at = std::ssize(descriptors_);
   if (listener_) listener_->list_descriptors(descriptors_);
@@ -93,13 +93,13 @@ bool Collector::wait(int wake_fd, std::chrono::microseconds timeout) {
 
   for (std::size_t index = 0; index < processes_.size(); ++index) {
     Attached& process = processes_[index];
-    process.has_ended = process.pidfd ? descriptors_[index].revents != 0 : is_gone(process.pid);
+    process.has_ended = process.lifeline ? descriptors_[index].revents != 0 : is_gone(process.pid);
   }
   return std::any_of(descriptors_.begin() + listener_at, descriptors_.end(),
                      [](const pollfd& descriptor) { return descriptor.revents != 0; });
 }
 
-void Collector::attach(const Greeting& greeting) {
+void Collector::attach(Greeting greeting) {
   pause_ = 0ms;  // It has little warm memory yet, so look again soon.
   const auto stream = static_cast<std::uint32_t>(++counts_.processes);
   for (Attached& earlier : processes_) {
@@ -108,10 +108,13 @@ void Collector::attach(const Greeting& greeting) {
   }
   try {
     auto reader = std::make_unique<SegmentReader>(stream, greeting, group_rules_);
-    FileDescriptor pidfd(static_cast<int>(syscall(SYS_pidfd_open, greeting.pid, 0)));
-    const bool has_ended = !pidfd && is_gone(greeting.pid);
-    processes_.push_back({stream, greeting.pid, greeting.hello.image, std::move(pidfd),
-                          std::move(reader), has_ended});
+    const bool was_running = static_cast<bool>(greeting.connection);
+    FileDescriptor lifeline =
+        was_running ? std::move(greeting.connection)
+                    : FileDescriptor(static_cast<int>(syscall(SYS_pidfd_open, greeting.pid, 0)));
+    const bool has_ended = !lifeline && is_gone(greeting.pid);
+    processes_.push_back({stream, greeting.pid, greeting.hello.image, std::move(lifeline),
+                          std::move(reader), has_ended, was_running});
   } catch (const Error& error) {
     batch_.add_warning("process_not_recorded",
                        fmt::format("a process was not recorded: {}", error.what()));
@@ -154,12 +157,12 @@ void Collector::drain() {
 void Collector::stop() {
   // A bound, in case processes go on starting.
   for (int round = 0; round < 64 && wait(-1, 0ms) && listener_; ++round) {
-    for (const Greeting& greeting : listener_->take_greetings()) attach(greeting);
+    for (Greeting& greeting : listener_->take_greetings()) attach(std::move(greeting));
     drain();
   }
   listener_.reset();
   for (Attached& process : processes_) {
-    if (!process.has_ended)
+    if (!process.has_ended && !process.outlives_recording)
       batch_.add_warning("left_running", "recording stopped while a process was running");
     process.reader->leave();
     process.has_ended = true;

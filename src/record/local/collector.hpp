@@ -24,6 +24,8 @@ class Collector {
 
   std::string environment_setting(bool lossless) const;
 
+  // Takes a process that did not come through the listener.
+  void attach(Greeting greeting);
   // Waits a few milliseconds at most, or until `wake_fd` is readable, and drains once.
   void poll(int wake_fd);
   // Drains for the last time. Processes that still run are switched off, and new ones turned away.
@@ -43,14 +45,15 @@ class Collector {
     std::uint32_t stream;
     pid_t pid;
     std::uint64_t image;
-    FileDescriptor pidfd;
+    FileDescriptor
+        lifeline;  // Readable at its end. Closing it lets go of one that was attached to.
     std::unique_ptr<SegmentReader> reader;
     bool has_ended = false;
+    bool outlives_recording = false;
   };
 
   // Returns whether the listener has news.
   bool wait(int wake_fd, std::chrono::microseconds timeout);
-  void attach(const Greeting& greeting);
   void drain();
 
   PacketQueue& queue_;

@@ -110,7 +110,7 @@ std::vector<Greeting> Listener::take_greetings() {
   return greetings;
 }
 
-bool Listener::receive(const FileDescriptor& connection, std::vector<Greeting>& greetings) const {
+std::optional<Greeting> receive_greeting(const FileDescriptor& connection) {
   std::array<char, 2 * kTlMaxCommandBytes> bytes;
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
   iovec part{bytes.data(), bytes.size()};
@@ -119,26 +119,31 @@ bool Listener::receive(const FileDescriptor& connection, std::vector<Greeting>& 
                  .msg_control = control.data(),
                  .msg_controllen = control.size()};
   const ssize_t size = recvmsg(connection.get(), &message, MSG_CMSG_CLOEXEC);
-  if (size < 0) return errno != EAGAIN && errno != EINTR;
+  if (size < 0) return std::nullopt;
 
   Greeting greeting{.segment = take_descriptor(message)};
   ucred peer{};
   socklen_t peer_bytes = sizeof peer;
   if (size < static_cast<ssize_t>(sizeof(TlHello)) ||
       getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &peer_bytes) != 0) {
-    return true;
+    errno = 0;
+    return std::nullopt;
   }
   std::memcpy(&greeting.hello, bytes.data(), sizeof(TlHello));
-  int difference = 0;  // Without an early exit, whose timing would tell how much was right.
-  for (std::size_t at = 0; at < token_.size(); ++at)
-    difference |= token_[at] ^ greeting.hello.token[at];
-  if (difference != 0) return true;
-
   greeting.pid = peer.pid;
   if (greeting.hello.hello_bytes <= size) {
     greeting.command_line.assign(bytes.data() + greeting.hello.hello_bytes, bytes.data() + size);
   }
-  greetings.push_back(std::move(greeting));
+  return greeting;
+}
+
+bool Listener::receive(const FileDescriptor& connection, std::vector<Greeting>& greetings) const {
+  std::optional<Greeting> greeting = receive_greeting(connection);
+  if (!greeting) return errno != EAGAIN && errno != EINTR;
+  int difference = 0;  // Without an early exit, whose timing would tell how much was right.
+  for (std::size_t at = 0; at < token_.size(); ++at)
+    difference |= token_[at] ^ greeting->hello.token[at];
+  if (difference == 0) greetings.push_back(std::move(*greeting));
   return true;
 }
 

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,13 +14,19 @@
 
 namespace tickline::record {
 
-// A hello with the right token. The rest of it is unchecked.
+// A hello, unchecked.
 struct Greeting {
   pid_t pid = 0;
   TlHello hello{};
   std::string command_line;
   FileDescriptor segment;
+  // Only from a process that was attached to: see wire/attach.h.
+  FileDescriptor connection;
+  std::uint64_t first_thread = 0;
 };
+
+// Nothing if the next message is no hello. Then errno is 0, unless none could be read.
+std::optional<Greeting> receive_greeting(const FileDescriptor& connection);
 
 class Listener {
  public:
@@ -30,7 +37,8 @@ class Listener {
 
   // Appends what to wait on.
   void list_descriptors(std::vector<pollfd>& descriptors) const;
-  // Never waits. The greetings of one process come in the order in which it sent them.
+  // Those with the right token. Never waits. The greetings of one process come in the order in
+  // which it sent them.
   std::vector<Greeting> take_greetings();
 
  private:

@@ -20,6 +20,7 @@ Value load(Value& shared) {
 
 SegmentReader::SegmentReader(std::uint32_t stream, const Greeting& greeting, GroupRules& rules)
     : stream_(stream),
+      first_thread_(greeting.first_thread),
       segment_(greeting),
       groups_(segment_, rules),
       next_definition_(kTlFirstDefinition) {
@@ -119,6 +120,11 @@ void SegmentReader::copy_definitions(Batch& batch, PacketQueue& queue) {
 std::uint64_t SegmentReader::copy_chunk(const News& news, Batch& batch) {
   const TlChunkHeader& chunk = segment_.chunk(news.region, news.index);
   Progress& progress = progress_[news.region][news.index];
+  if (chunk.origin.thread < first_thread_) {
+    progress.read_words = news.committed_words;
+    if (news.state != kTlChunkOpen) free_chunk(news);
+    return 0;
+  }
   std::span<const std::uint64_t> words;
   if (!news.is_damaged) {
     words = std::span(reinterpret_cast<const std::uint64_t*>(&chunk), news.committed_words)

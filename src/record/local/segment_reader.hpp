@@ -53,6 +53,7 @@ class SegmentReader {
   void free_chunk(const News& news);
 
   std::uint32_t stream_;
+  std::uint64_t first_thread_;  // Chunks of earlier ones are left from another recording.
   MappedSegment segment_;
   GroupSwitches groups_;
   std::array<std::vector<Progress>, kTlRegions> progress_;

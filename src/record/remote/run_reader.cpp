@@ -53,6 +53,9 @@ void RunReader::read(const StreamPacket& packet) {
     case kTlPacketLastStat:
       if (take_number(fields)) read_last_stat(fields);
       return;
+    case kTlPacketExcerpt:
+      is_saved_from_ring_ = true;
+      return;
     case kTlPacketEnd:
       if (take_number(fields)) read_end(fields);
       return;
@@ -155,7 +158,14 @@ void RunReader::catch_up(std::uint64_t events, Nanos time_ns) {
   if (events <= expected.value_or(0)) return;
   const auto count = static_cast<std::int64_t>(events - expected.value_or(0));
   current.pieces.note_gap();
-  if (is_excused) return;
+  if (is_excused || (is_saved_from_ring_ && !expected)) return;
+  if (is_saved_from_ring_) {
+    return output_.batch.add_warning(
+        "events_between_saves",
+        fmt::format("the events of {} between two saves of its ring were not kept",
+                    hello_ ? hello_->name() : ""),
+        count);
+  }
   if (!expected) {
     // No gap, since the rest may well be in a capture that this one is joined with.
     return output_.batch.add_warning(

@@ -36,6 +36,7 @@ class RunReader {
   // Every numbered packet before this one has come, or never will.
   std::uint64_t next_number() const { return next_number_; }
   bool has_ended() const { return has_ended_; }
+  bool is_saved_from_ring() const { return is_saved_from_ring_; }
   bool has_stream() const { return stream_.has_value(); }
   std::uint64_t clock_identity() const { return clock_.identity; }
 
@@ -78,6 +79,7 @@ class RunReader {
   std::optional<std::uint64_t> next_event_;
   bool excuses_gap_ = false;
   bool has_ended_ = false;
+  bool is_saved_from_ring_ = false;
 };
 
 }  // namespace tickline::record

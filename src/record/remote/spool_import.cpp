@@ -108,7 +108,7 @@ class Importer {
   }
 
   void end_run() {
-    if (run_ && !run_->has_ended() && !last_whole_file_.empty()) {
+    if (run_ && !run_->has_ended() && !run_->is_saved_from_ring() && !last_whole_file_.empty()) {
       warn(
           "later_events_elsewhere",
           fmt::format("the program that wrote {} ran on, and its later events did not come with it",
