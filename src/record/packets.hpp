@@ -74,6 +74,7 @@ struct StartPacket {
   Nanos time_ns = monotonic_ns();  // When it reported.
   std::size_t service_bytes = 0;
   std::optional<RemoteStart> remote;
+  bool starts_late = false;  // The process ran unrecorded before.
 };
 
 // The tail is the TlDefinition and its text.

@@ -26,7 +26,7 @@ static void wake(TlWaking* waking) {
 
 static void start_module(void) {
   // First, so that an owner that appears meanwhile is either found or wakes this module.
-  static const TlSleeper kSleeper = {wake};
+  static const TlSleeper kSleeper = {tl_rt_offer_thread_names, wake};
   tl_rt_publish_sleeper(&kSleeper);
   const TlOwner* found = tl_rt_find_owner();
   if (found == NULL) {

@@ -24,7 +24,9 @@ typedef struct TlWaking {
 } TlWaking;
 
 typedef struct TlSleeper {
-  // It runs under the loader's lock, and so must not touch thread-local storage.
+  // They run under the loader's lock, and so must not touch thread-local storage. Every module
+  // offers its threads' names before any wakes, since a thread asks only at its first event.
+  void (*offer_names)(const TlOwner* owner);
   void (*wake)(TlWaking* waking);
 } TlSleeper;
 

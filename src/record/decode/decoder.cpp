@@ -155,6 +155,7 @@ void Decoder::start(std::uint32_t stream_id, const StartPacket& packet, std::str
                                     process, packet)
                        .first->second;
   stream.kernel = kernel;
+  stream.context.starts_late = packet.starts_late;
   if (!packet.remote) stream.context.definitions.filter_functions(function_filter_);
   stream.context.on_clock_probe = [this](const ClockProbe& probe) { network_.add_probe(probe); };
 }

@@ -23,7 +23,7 @@ bool LockRecords::add(const TlLockRecord& record, Nanos time_ns) {
   if (record.step >= TL_IMPL_CONDITION_WOKEN) {
     if (record.step == TL_IMPL_LOCK_RELEASED) {
       if (!release(record.address, time_ns) && !was_cut_)
-        context_.problems.add(Problem::kUnmatchedLock);
+        context_.problems.add(context_.unless_late(Problem::kUnmatchedLock));
     } else if (record.step == TL_IMPL_LOCK_DESTROYED) {
       while (release(record.address, time_ns)) {
       }

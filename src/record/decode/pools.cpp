@@ -29,7 +29,7 @@ void Pools::add(const TlMemoryRecord& record, TrackId track, Nanos time_ns) {
     if (!is_free) context_.problems.add(Problem::kMissedFree);
     note(ended.mapped().site, -ended.mapped().size_bytes, true);
   } else if (is_free) {
-    return context_.skip(Problem::kUnmatchedFree);
+    return context_.skip(context_.unless_late(Problem::kUnmatchedFree));
   }
   if (!is_free) {
     const Block block{

@@ -43,6 +43,8 @@ constexpr std::array<Wording, raw(Problem::kCount)> kWordings{{
      "the program's steps have too many different names; put what varies in an attribute"},
     {"too_many_attributes", "attributes were skipped because one step was given too many"},
     {"too_many_fibers", "zones were skipped because too many fibers were alive at once"},
+    {"began_earlier",
+     "locks, spans, steps or blocks of memory from before the recording began were left out"},
 }};
 
 }  // namespace

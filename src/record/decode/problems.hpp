@@ -29,6 +29,7 @@ enum class Problem : std::uint8_t {
   kTooManyStepNames,
   kTooManyAttributes,
   kTooManyFibers,
+  kBeganEarlier,
   kCount,
 };
 

@@ -55,10 +55,16 @@ struct ProcessContext {
   std::array<std::uint64_t, kTlDropReasons> told_drops{};
   // Without it, the program's probes go straight to the sink.
   std::function<void(const ClockProbe&)> on_clock_probe;
+  bool starts_late = false;
   // Space for formatting.
   std::string path;
   std::string text;
 
+  // For an end without a begin, which is no mistake if the begin may have come before the
+  // recording.
+  Problem unless_late(Problem problem) const {
+    return starts_late ? Problem::kBeganEarlier : problem;
+  }
   void skip(Problem problem) {
     problems.add(problem);
     sink.add_skipped_events(1);

@@ -7,7 +7,9 @@ void Spans::add(const TlSpanRecord& record, Nanos time_ns) {
   if (!chosen_ns) return;
   const bool is_end = record.site == 0;
   const auto earlier = open_.extract(record.id);
-  if (earlier.empty() == is_end) context_.problems.add(Problem::kUnmatchedSpan);
+  if (earlier.empty() == is_end)
+    context_.problems.add(is_end ? context_.unless_late(Problem::kUnmatchedSpan)
+                                 : Problem::kUnmatchedSpan);
   if (earlier && is_end && *chosen_ns < earlier.mapped().time_ns &&
       record.time_ns != kTlTimeOfWord) {
     return context_.skip(Problem::kBadTime);

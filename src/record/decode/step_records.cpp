@@ -177,7 +177,7 @@ void StepRecords::release(PendingSteps::iterator entry, Nanos time_ns) {
   auto& [step, home, end, last_record_ns, attributes, objects] = entry->second;
   extra_words_ -= attributes.size() + objects.size();
   if (home == nullptr) {
-    context_.skip(Problem::kUnmatchedStep);
+    context_.skip(context_.unless_late(Problem::kUnmatchedStep));
     pending_.erase(entry);
     return;
   }

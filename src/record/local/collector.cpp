@@ -123,10 +123,10 @@ void Collector::attach(Greeting greeting) {
   const auto clock = static_cast<TlClockKind>(greeting.hello.clock);
   const std::string service(greeting.hello.service,
                             strnlen(greeting.hello.service, kTlMaxServiceBytes));
-  batch_.add_text(
-      stream,
-      StartPacket{greeting.pid, greeting.hello.main_tid, clock, monotonic_ns(), service.size()},
-      service + greeting.command_line);
+  batch_.add_text(stream,
+                  StartPacket{greeting.pid, greeting.hello.main_tid, clock, monotonic_ns(),
+                              service.size(), std::nullopt, processes_.back().outlives_recording},
+                  service + greeting.command_line);
 }
 
 void Collector::drain() {

@@ -106,7 +106,8 @@ RunReader::Stream& RunReader::stream() {
       .clock = hello.clock,
       .time_ns = clock_.first.time_ns,
       .service_bytes = hello.service.size(),
-      .remote = RemoteStart{hello.host.size(), clock_.identity, clock_.wall_offset_ns}};
+      .remote = RemoteStart{hello.host.size(), clock_.identity, clock_.wall_offset_ns},
+      .starts_late = is_saved_from_ring_};
   output_.batch.add_text(added.id, start, hello.service + hello.host + hello.command_line);
   output_.batch.add(added.id, clock_.first);
   return added;

@@ -14,6 +14,10 @@ typedef struct Starter {
   tl_start_result (*start)(const tl_start_options* options);
 } Starter;
 
+static void ask_for_names(const TlSleeper* sleeper, void* owner) {
+  sleeper->offer_names(owner);
+}
+
 static void wake(const TlSleeper* sleeper, void* waking) {
   sleeper->wake(waking);
 }
@@ -27,6 +31,7 @@ static tl_start_result start_alone(const tl_start_options* options) {
   const tl_start_result result = tl_rt_start_process_late(options);
   if (result != TL_START_OK) return result;
   owner = tl_rt_owner_table();
+  tl_rt_visit_sleepers(ask_for_names, (void*)owner);
   // A module that is loaded from here on finds the owner by itself.
   tl_rt_publish_owner(owner);
   tl_rt_visit_sleepers(wake, &(TlWaking){.caller = {owner, tl_rt_prepare_lasting()}});

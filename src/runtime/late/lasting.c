@@ -162,20 +162,29 @@ static void tell_holds(TlWaking* waking) {
   }
 }
 
+static void offer_thread_names(const TlOwner* owner) {
+  if (notes.is_closed || !notes.names_threads || notes.asks_for_names != NULL) return;
+  notes.asks_for_names = owner;
+  owner->set_thread_namer(tl_rt_noted_thread_name, true);
+}
+
+void tl_rt_offer_thread_names(const TlOwner* owner) {
+  if (!tl_rt_lock_within(&notes.mutex, kPatienceNs)) return;
+  offer_thread_names(owner);
+  tl_rt_unlock(&notes.mutex);
+}
+
 void tl_rt_tell_notes(TlWaking* waking, void (*join)(const TlOwner* owner)) {
   const TlCaller caller = waking->caller;
   if (!tl_rt_lock_within(&notes.mutex, 10LL * kPatienceNs)) return join(caller.owner);
   if (!notes.is_closed) {
+    offer_thread_names(caller.owner);  // The first may have come just now.
     notes.is_closed = true;
     for (size_t index = 0; index < notes.group_count; ++index)
       define_group(caller.owner, notes.groups[index]);
     for (size_t index = 0; index < notes.setting_count; ++index) {
       const Setting* setting = &notes.settings[index];
       apply(caller, setting->kind, tl_impl_name_of(setting->name), setting->value);
-    }
-    if (notes.names_threads) {
-      notes.asks_for_names = caller.owner;
-      caller.owner->set_thread_namer(tl_rt_noted_thread_name, true);
     }
     // Last, since a site keeps the group that it had at its first event.
     join(caller.owner);

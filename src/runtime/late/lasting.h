@@ -19,5 +19,6 @@ void tl_rt_register_group(tl_impl_group* group);
 // Returns false if the owner is to be called instead. It takes no lock.
 bool tl_rt_note_trigger_hold(bool holds);
 
+void tl_rt_offer_thread_names(const TlOwner* owner);
 // Hands the notes to the owner, which `join` then makes this module's.
 void tl_rt_tell_notes(TlWaking* waking, void (*join)(const TlOwner* owner));

@@ -91,6 +91,9 @@ void tl_rt_start_ring(void) {
   __atomic_store_n(&lost_kinds, 0, __ATOMIC_RELAXED);
   tl_rt_start_candidates();
   tl_rt_start_watching();
+  // A forked child has its parent's budgets and holds.
+  tl_rt_ask_to_restate();
+  tl_rt_note_hold(kNever, tl_rt_triggers_are_held());
 }
 
 // Returns whether it has recorded a reason, which another drain must fetch.

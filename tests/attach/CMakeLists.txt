@@ -1,0 +1,1 @@
+tickline_add_tests(attach LINK tickline_record DEPENDS tickline late_programs)

@@ -1,0 +1,2 @@
+add_subdirectory(programs)
+tickline_add_tests(ring LINK tickline_record DEPENDS tickline late_programs)
