@@ -14,6 +14,7 @@ typedef struct LastingThread {
 
 static __thread tl_impl_cursor* thread_cursor;
 static __thread TlTrackedThread tracked_thread;
+static __thread char noted_name[kTlMaxNotedNameBytes + 1];
 static pthread_key_t key;
 static bool has_key;
 
@@ -53,4 +54,8 @@ __attribute__((noinline)) TlThread* tl_rt_this_thread(void) {
 
 __attribute__((noinline)) TlTrackedThread* tl_rt_own_tracked_thread(void) {
   return &tracked_thread;
+}
+
+__attribute__((noinline)) char* tl_rt_noted_thread_name(void) {
+  return noted_name;
 }
