@@ -6,16 +6,6 @@ if(NOT TICKLINE_HAS_GLIBC OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch6
 endif()
 find_package(CURL REQUIRED)
 
-# It is loaded into programs that have no sanitizer, so it can have none either.
-set(plain_runtime tickline_runtime)
-if(TICKLINE_SANITIZE)
-  set(plain_runtime tickline_plain_runtime)
-  tickline_add_runtime(${plain_runtime})
-  target_compile_options(${plain_runtime} PUBLIC -fno-sanitize=all)
-  target_link_options(${plain_runtime} PUBLIC -fno-sanitize=all)
-endif()
-add_library(tickline::plain_runtime ALIAS ${plain_runtime})
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(tickline_auto MODULE ${sources})
 set_target_properties(
@@ -29,6 +19,7 @@ target_compile_definitions(tickline_auto PRIVATE _GNU_SOURCE)
 # With -fexceptions a cancelled thread ends the zones of the wrappers that it is in.
 target_compile_options(tickline_auto PRIVATE -fexceptions -fno-plt -ftls-model=initial-exec
                                              -U_FORTIFY_SOURCE)
+# It is loaded into programs that have no sanitizer, so it can have none either.
 target_link_libraries(tickline_auto PRIVATE tickline::plain_runtime ${CMAKE_DL_LIBS})
 target_link_options(tickline_auto PRIVATE LINKER:-z,now LINKER:-z,defs LINKER:-z,nodelete)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

@@ -68,3 +68,13 @@ endfunction()
 tickline_add_runtime(tickline_runtime)
 add_library(tickline::runtime ALIAS tickline_runtime)
 set_target_properties(tickline_runtime PROPERTIES OUTPUT_NAME tickline EXPORT_NAME runtime)
+
+# For the project's own programs that can have no sanitizer.
+if(TICKLINE_SANITIZE)
+  tickline_add_runtime(tickline_plain_runtime)
+  target_compile_options(tickline_plain_runtime PUBLIC -fno-sanitize=all)
+  target_link_options(tickline_plain_runtime PUBLIC -fno-sanitize=all)
+  add_library(tickline::plain_runtime ALIAS tickline_plain_runtime)
+elseif(TICKLINE_BUILD_TOOLS)
+  add_library(tickline::plain_runtime ALIAS tickline_runtime)
+endif()

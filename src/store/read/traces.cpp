@@ -94,8 +94,9 @@ struct Traces::State {
       }
     }
     if (!readers.empty()) first_reader = readers.front();
-    partition_bits = std::min<int>(
-        std::bit_width(static_cast<std::uint64_t>(step_count / kStepsPerPartition)), kMaxRunBits);
+    partition_bits = std::min(static_cast<int>(std::bit_width(
+                                  static_cast<std::uint64_t>(step_count / kStepsPerPartition))),
+                              kMaxRunBits);
   }
 
   // Merges the runs, each of which is sorted by key.

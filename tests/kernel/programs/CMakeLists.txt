@@ -3,10 +3,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test_programs")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test_programs")
 
 # A sanitizer would add threads, frames and page faults of its own.
-set(plain_runtime tickline_runtime)
-if(TICKLINE_SANITIZE)
-  set(plain_runtime tickline_runtime_unsanitized)
-endif()
+set(plain_runtime tickline::plain_runtime)
 
 # Optimised, and without frame pointers. The rest are further options.
 function(build_as_users_do target)

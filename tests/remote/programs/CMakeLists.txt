@@ -8,4 +8,4 @@ target_link_libraries(device PRIVATE tickline_runtime)
 add_executable(plain_device device.cpp)
 target_link_libraries(
   plain_device
-  PRIVATE "$<IF:$<BOOL:${TICKLINE_SANITIZE}>,tickline_runtime_unsanitized,tickline_runtime>")
+  PRIVATE tickline::plain_runtime)

@@ -5,8 +5,7 @@ add_executable(late late.c)
 target_link_libraries(late PRIVATE tickline_runtime ${CMAKE_DL_LIBS})
 
 # A sanitizer would get in the way of one that crashes, forks with threads or has plug-ins.
-set(plain_runtime
-    "$<IF:$<BOOL:${TICKLINE_SANITIZE}>,tickline_runtime_unsanitized,tickline_runtime>")
+set(plain_runtime tickline::plain_runtime)
 add_executable(plain_late late.c)
 target_link_libraries(plain_late PRIVATE ${plain_runtime} ${CMAKE_DL_LIBS})
 add_library(late_plugin MODULE late_plugin.c)

@@ -6,18 +6,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 
 # A sanitizer would get in the way of programs that crash, forbid system calls or replace malloc.
-set(plain_runtime tickline_runtime)
-if(TICKLINE_SANITIZE)
-  set(plain_runtime tickline_runtime_unsanitized)
-  get_target_property(sources tickline_runtime SOURCES)
-  add_library(${plain_runtime} STATIC ${sources})
-  set_target_properties(${plain_runtime} PROPERTIES C_STANDARD 11 C_EXTENSIONS ON
-                        C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-  target_compile_definitions(${plain_runtime} PRIVATE _GNU_SOURCE)
-  target_compile_options(${plain_runtime} PUBLIC -fno-sanitize=all)
-  target_link_options(${plain_runtime} PUBLIC -fno-sanitize=all)
-  target_link_libraries(${plain_runtime} PUBLIC tickline_wire Threads::Threads)
-endif()
+set(plain_runtime tickline::plain_runtime)
 
 function(add_test_program name source)
   add_executable(${name} ${source})

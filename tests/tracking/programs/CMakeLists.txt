@@ -6,10 +6,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 
 # A sanitizer would get in the way of programs that crash or switch stacks.
-set(plain_runtime tickline_runtime)
-if(TICKLINE_SANITIZE)
-  set(plain_runtime tickline_runtime_unsanitized)
-endif()
+set(plain_runtime tickline::plain_runtime)
 
 function(add_tracking_program name source)
   add_executable(${name} ${source})
