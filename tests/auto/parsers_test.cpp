@@ -101,6 +101,12 @@ TEST(HttpTarget, KeepsSecretsAndIdsOutOfNames) {
   };
   EXPECT_EQ(describe("https://me:p@ss@shop:8080/v2/users/42/a.mp3?q=1#top"),
             "shop:8080|GET /v2/users/{id}/a.mp3|q=1");
+  for (const char* url : {"http:/me:secret@shop/a", "http:///me:secret@shop/a", "me:secret@shop/a"})
+    EXPECT_EQ(describe(url), "shop|GET /a|") << url;
+  for (const char* url : {"http://me:se/cret@shop/a", "http://me:se?cret@shop", "me:se#cret@shop",
+                          "http://me:se cret@shop", "http://me:/secret@shop"})
+    EXPECT_EQ(describe(url), "|GET /|") << url;
+  EXPECT_EQ(describe("http://[::1]/@me"), "[::1]|GET /@me|");
   EXPECT_EQ(describe("shop?to=http://x/y"), "shop|GET /|to=http://x/y");
   EXPECT_EQ(describe("/cart;session=abc?x HTTP/1.1"), "|GET /cart|x");
   EXPECT_EQ(describe("/123e4567-e89b-12d3-a456-426614174000/7.png"), "|GET /{id}/{id}.png|");

@@ -67,6 +67,7 @@ static void replace_text(char** field, const char* text) {
 }
 
 static void note_method(CurlOptions* own, CURLoption option, void* value) {
+  const CURLoption kOptionHttpPost = CURLOPTTYPE_OBJECTPOINT + 24;  // Its name is deprecated.
   const bool is_on = value != NULL;
   if (option == CURLOPT_POST) own->method = is_on ? "POST" : "GET";
   if (option == CURLOPT_UPLOAD) own->method = is_on ? "PUT" : "GET";
@@ -74,7 +75,7 @@ static void note_method(CurlOptions* own, CURLoption option, void* value) {
   if (option == CURLOPT_NOBODY && (is_on || strcmp(own->method, "HEAD") == 0))
     own->method = is_on ? "HEAD" : "GET";
   if (option == CURLOPT_POSTFIELDS || option == CURLOPT_COPYPOSTFIELDS ||
-      option == CURLOPT_MIMEPOST) {
+      option == CURLOPT_MIMEPOST || option == kOptionHttpPost) {
     own->method = "POST";
     own->body = option == CURLOPT_POSTFIELDS ? value : NULL;
   }

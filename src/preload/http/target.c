@@ -8,11 +8,21 @@ static Piece take_until(const char** text, const char* stops) {
   return piece;
 }
 
+// What follows the colon is not a port if a password has a `/`, `?`, `#` or space in it.
+static bool ends_in_password(Piece host) {
+  size_t at = host.bytes;
+  while (at != 0 && host.text[at - 1] != ':' && host.text[at - 1] != ']') --at;
+  if (at == 0 || host.text[at - 1] != ':') return false;
+  if (at == host.bytes) return strchr(host.text, '@') != NULL;
+  return at + strspn(host.text + at, "0123456789") < host.bytes;
+}
+
 Target split_target(const char* url) {
   Target target = {{"", 0}, {"", 0}, {"/", 1}, {"", 0}};
-  if (strncmp(url + strcspn(url, ":/?# "), "://", 3) == 0) {
+  // libcurl takes one to three slashes.
+  if (strncmp(url + strcspn(url, ":/?# "), ":/", 2) == 0) {
     target.scheme = take_until(&url, ":");
-    url += 3;
+    url += 1 + strspn(url + 1, "/");
   }
   target.host = take_until(&url, "/?# ");
   for (size_t at = target.host.bytes; at-- > 0;) {
@@ -20,6 +30,7 @@ Target split_target(const char* url) {
     target.host = (Piece){target.host.text + at + 1, target.host.bytes - at - 1};
     break;
   }
+  if (ends_in_password(target.host)) return (Target){target.scheme, {"", 0}, {"/", 1}, {"", 0}};
   // After a semicolon come parameters, such as a session's id.
   if (*url == '/') target.path = take_until(&url, ";?# ");
   take_until(&url, "?# ");
