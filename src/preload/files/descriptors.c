@@ -82,6 +82,7 @@ static Descriptor* check(int fd, Descriptor* entry, int64_t now_ns) {
 }
 
 Descriptor* describe(int fd) {
+  if (fd < 0) return NULL;
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
   const int64_t now_ns = now.tv_sec * INT64_C(1000000000) + now.tv_nsec;

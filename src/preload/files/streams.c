@@ -1,6 +1,7 @@
 // libc's streams make their system calls past the wrappers. So the calls on a stream are recorded
 // instead, where its buffer shows that they will reach the file.
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdio_ext.h>
 
@@ -9,8 +10,16 @@
 #undef fread_unlocked
 #undef fwrite_unlocked
 
-static void begin_stream_access(Call* call, const FILE* stream, FileAccess access) {
-  if (is_active()) begin_file_access(call, describe(stream->_fileno), access);
+// Negative for a stream in memory, whose own field for it holds whatever malloc left there.
+static int descriptor_under(FILE* stream) {
+  const int saved_errno = errno;
+  const int fd = fileno_unlocked(stream);
+  errno = saved_errno;
+  return fd;
+}
+
+static void begin_stream_access(Call* call, FILE* stream, FileAccess access) {
+  if (is_active()) begin_file_access(call, describe(descriptor_under(stream)), access);
 }
 
 static bool fits(size_t size, size_t count, const char* next, const char* end) {
@@ -58,6 +67,6 @@ WRAPPER(int, fflush, FILE* stream) {
 WRAPPER(int, fclose, FILE* stream) {
   CALL(call, 0);
   if (__fpending(stream) != 0) begin_stream_access(&call, stream, kFileWrite);
-  forget_descriptor(stream->_fileno);
+  forget_descriptor(descriptor_under(stream));
   return ORIGINAL(fclose)(stream);
 }
