@@ -10,12 +10,17 @@
 #include "preload/core/start.h"
 #include "preload/core/wrap.h"
 
-static bool passes_library_on(char* const* environment) {
-  static const char kPrefix[] = TL_AUTO_VARIABLE "=";
+static const char* value_in(char* const* environment, const char* prefix) {
+  const size_t prefix_bytes = strlen(prefix);
   for (; environment != NULL && *environment != NULL; ++environment) {
-    if (strncmp(*environment, kPrefix, sizeof kPrefix - 1) == 0) return true;
+    if (strncmp(*environment, prefix, prefix_bytes) == 0) return *environment + prefix_bytes;
   }
-  return false;
+  return "";
+}
+
+static bool passes_library_on(char* const* environment) {
+  return *value_in(environment, TL_AUTO_VARIABLE "=") != '\0' &&
+         strstr(value_in(environment, "LD_PRELOAD="), TL_AUTO_LIBRARY) != NULL;
 }
 
 // Returns false if there is no such program.
@@ -25,7 +30,7 @@ static bool check_path(const char* path, char* const* environment) {
   const bool exists = access(path, X_OK) == 0;
   const char* why = exists ? tl_why_not_preloaded(path) : NULL;
   if (exists && why == NULL && !passes_library_on(environment))
-    why = "it was started with an environment that lacks LD_PRELOAD and " TL_AUTO_VARIABLE;
+    why = "it was started with an environment that lacks its LD_PRELOAD or " TL_AUTO_VARIABLE;
   if (why != NULL) tl_impl_warn("(not_instrumented)--auto cannot attach to %s: %s", path, why);
   errno = saved_errno;
   return exists;
