@@ -9,6 +9,9 @@
 #define TL_AUTO_LIBRARY "libtickline_auto.so"
 // The path of the locks that it reports. Their holds are only those that made a thread wait.
 #define TL_AUTO_LOCK_PATH "auto"
+// The noun of a lock that is named for its caller goes on with the calls that led there, innermost
+// first: each is this mark and an offset in the same module, in hexadecimal.
+#define TL_AUTO_OUTER_CALL_MARK '@'
 
 // What follows the word and its `=`, or null if the list lacks it.
 static inline const char* tl_auto_setting(const char* list, const char* word) {

@@ -110,6 +110,38 @@ TEST_F(Automatic, SqliteInsidePython) {
   EXPECT_THAT(texts_with("secret"), IsEmpty());
 }
 
+// The threads take turns at the interpreter's lock, which is made of conditions.
+TEST_F(Automatic, AThreadOfPythonKeepsToItsOwnWork) {
+  if (run({"/usr/bin/env", "python3", "-c", "import sqlite3"}).status != 0) GTEST_SKIP();
+  const RunResult result = record({"python3", "-c", R"(
+import socket, sqlite3, threading
+turns, is_done = 0, False
+def query(text): sqlite3.connect(':memory:').execute(text).fetchall()
+def tidy():
+    global turns
+    while not is_done:
+        query('select 1 as unrelated')
+        turns += 1
+def work():
+    last = turns + 10
+    while turns < last: pass
+    query('select 1 as asked_for')
+background = threading.Thread(target=tidy)
+background.start()
+client, server = socket.socketpair()
+client.send(b'GET / HTTP/1.1\r\n\r\n')
+server.recv(99)
+worker = threading.Thread(target=work)
+worker.start()
+worker.join()
+server.send(b'HTTP/1.1 204 None\r\n\r\n')
+is_done = True
+background.join())"});
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(column("SELECT DISTINCT value FROM step_attributes WHERE key = 'db.query.text'"),
+              ElementsAre("select 1 as asked_for"));
+}
+
 TEST_F(Automatic, PsqlAndPgbench) {
   SKIP_WITHOUT("pg_ctlcluster");
   chmod(folder.path().c_str(), 0777);

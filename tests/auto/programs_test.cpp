@@ -66,6 +66,25 @@ TEST_F(Automatic, TheProgramBehavesAsBefore) {
               UnorderedElementsAre("auto_behaviour", "auto_behaviour", "sh"));
 }
 
+TEST_F(Automatic, KnowsWhatEachDescriptorIsNow) {
+  ASSERT_EQ(record({built("auto_descriptors")}).status, 0);
+  EXPECT_THAT(column("SELECT substr(label, -2) FROM zones ORDER BY start_ns"),
+              ElementsAre("/a", "/b", "/c", "/d", "/e"));
+  EXPECT_EQ(std::filesystem::status(folder.file("a")).permissions(), std::filesystem::perms{0600});
+  EXPECT_THAT(column("SELECT name FROM steps WHERE kind = 'serve' AND finished AND NOT has_error"),
+              ElementsAre("GET /half-closed"));
+}
+
+TEST_F(Automatic, AWorkerWhoseJobAnotherTookGetsNoTransaction) {
+  ASSERT_EQ(record({built("auto_pool")}).status, 0);
+  EXPECT_THAT(column("SELECT name FROM steps"), Contains("sleep"));
+  for (const char* theft : {"before", "after"}) {
+    ASSERT_EQ(record({built("auto_pool"), theft}).status, 0);
+    EXPECT_THAT(column("SELECT name FROM steps"),
+                testing::AllOf(Contains("job"), Not(Contains("sleep"))));
+  }
+}
+
 TEST_F(Automatic, SaysWhyItCannotAttach) {
   const std::string why = "cannot attach to " + built("auto_static") + ": it is statically linked";
   RunResult result = record({built("auto_static")});
@@ -76,6 +95,8 @@ TEST_F(Automatic, SaysWhyItCannotAttach) {
   result = record({"sh", "-c", built("auto_static") + "; env -i /bin/true"});
   EXPECT_THAT(result.err, HasSubstr(why));
   EXPECT_THAT(result.err, HasSubstr("/bin/true: it was started with an environment that lacks"));
+
+  EXPECT_THAT(record({"env", "LD_PRELOAD=", "/bin/true"}).err, HasSubstr("lacks its LD_PRELOAD"));
 
   const std::string script = folder.write("script", "#! " + built("auto_static") + " x\n");
   chmod(script.c_str(), 0700);
@@ -307,6 +328,18 @@ TEST_F(Automatic, AnInputEventOfSdlLastsUntilThePresent) {
   EXPECT_GE(click["app"], 300 * kMs);
   EXPECT_GT(click["render"], 0);
   EXPECT_EQ(report({"why", "--set", "SDL", "--index", "0"})["causes"][0]["name"], "sleep");
+}
+
+TEST_F(Automatic, WhyNamesTheHolderOfAMutexOfStd) {
+  if (!std::filesystem::exists(built("auto_late_frame"))) GTEST_SKIP() << "no SDL2";
+  ASSERT_EQ(record({built("auto_late_frame")}, {},
+                   {"SDL_VIDEODRIVER=dummy", "SDL_RENDER_DRIVER=software"})
+                .status,
+            0);
+  EXPECT_THAT(column("SELECT DISTINCT name FROM lock_events"),
+              IsSupersetOf({"mutex in World::draw()", "condition in World::idle()"}));
+  EXPECT_THAT(report({"why", "--set", "SDL", "--index", "4"})["causes"][0].dump(),
+              testing::AllOf(HasSubstr("mutex in World::draw()"), HasSubstr("saver")));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "context/auto_settings.h"
 #include "preload/core/modules.h"
 #include "preload/core/wrap.h"
+#include "preload/threads/hand_offs.h"
 #include "preload/threads/names.h"
 
 Options options;
@@ -21,6 +22,7 @@ __attribute__((constructor)) static void start(void) {
     options.stores_headers = tl_auto_setting(settings, "headers") != NULL;
     options.stores_body = tl_auto_setting(settings, "body") != NULL;
     start_modules();
+    start_hand_offs();
     start_thread_names();
     __atomic_store_n(&options.is_on, true, __ATOMIC_RELEASE);
   }

@@ -8,6 +8,13 @@
 #define CLEANUP(function) __attribute__((cleanup(function)))
 // Only in the wrapper itself.
 #define CALLER __builtin_return_address(0)
+#define OWN_FRAME ((const StackFrame*)__builtin_frame_address(0))
+
+// What a frame pointer points to.
+typedef struct StackFrame {
+  const struct StackFrame* outer;  // Anything, if the caller keeps no frame pointer.
+  const char* return_address;
+} StackFrame;
 
 typedef struct Original {
   void* address;

@@ -17,14 +17,14 @@ typedef struct Sleep {
 } Sleep;
 
 static void begin_sleep(Sleep* sleep, const void* object, const pthread_mutex_t* mutex,
-                        const void* caller) {
+                        const StackFrame* frame) {
   *sleep = (Sleep){.object = object, .mutex = mutex, .error = ECANCELED};
   begin_call(&sleep->call, 0);
   if (mutex != NULL) note_mutex_released(mutex);
   if (!RECORDS(AutoWaits)) return;
   const ObjectKind kind = {mutex != NULL ? "condition" : "semaphore", true};
-  sleep->waiter = add_waiter(object, kind, caller);
-  sleep->is_idle = become_idle() && sleep->waiter.slot != NULL;
+  sleep->waiter = add_waiter(object, kind, frame);
+  sleep->is_idle = may_hand_off(object) && become_idle() && sleep->waiter.slot != NULL;
   if (sleep->is_idle) add_idle_waiter(sleep->waiter.slot);
   add_step(&sleep->call, "wait", TL_CATEGORY_QUEUE, TL_IMPL_STEP_IS_WAIT);
   if (wait_is_marked()) return;
@@ -46,12 +46,12 @@ static void before_signal(const void* object) {
   Watched* slot = &watched[slot_of(object)];
   if (waiters > 0) tl_impl_lock(object, LOAD(slot->name), TL_IMPL_CONDITION_NOTIFY);
   if ((uint32_t)waiters > LOAD(slot->idle_waiters)) tl_signal(object);
-  offer_context(slot, waiters);
+  if (may_hand_off(object)) offer_context(slot, waiters);
 }
 
-#define WAIT_FOR_CONDITION(original_call)        \
-  Sleep sleep CLEANUP(end_sleep);                \
-  begin_sleep(&sleep, condition, mutex, CALLER); \
+#define WAIT_FOR_CONDITION(original_call)           \
+  Sleep sleep CLEANUP(end_sleep);                   \
+  begin_sleep(&sleep, condition, mutex, OWN_FRAME); \
   return sleep.error = (original_call)
 
 // Before glibc 2.36, dlsym gives the version for the older layout.
@@ -99,7 +99,7 @@ static bool would_block(sem_t* semaphore) {
 #define WAIT_FOR_SEMAPHORE(original_call)              \
   if (!would_block(semaphore)) return (original_call); \
   Sleep sleep CLEANUP(end_sleep);                      \
-  begin_sleep(&sleep, semaphore, NULL, CALLER);        \
+  begin_sleep(&sleep, semaphore, NULL, OWN_FRAME);     \
   const int result = (original_call);                  \
   sleep.error = result == 0 ? 0 : errno;               \
   return result

@@ -7,8 +7,12 @@
 
 #include "preload/threads/watched.h"
 
-// The mutex of the queue that the thread's job came from, or null.
+// The mutex of the queue at which the thread was last idle, or null.
 extern __attribute__((visibility("hidden"))) __thread const void* job_queue_mutex;
+
+void start_hand_offs(void);
+// False for the conditions of an interpreter's lock, which pass on a turn and no job.
+bool may_hand_off(const void* object);
 
 // Whether the thread is about to wait for work, and so has left its last job's transaction.
 bool become_idle(void);

@@ -34,11 +34,11 @@ typedef struct LockWait {
 } LockWait;
 
 __attribute__((noinline)) static void begin_wait(LockWait* wait, const void* lock, const char* noun,
-                                                 tl_impl_lock_step step, const void* caller) {
+                                                 tl_impl_lock_step step, const StackFrame* frame) {
   begin_call(&wait->call, 0);
   wait->waiter.slot = NULL;
   if (!RECORDS(AutoWaits) || wait_is_marked()) return;
-  wait->waiter = add_waiter(lock, (ObjectKind){noun, false}, caller);
+  wait->waiter = add_waiter(lock, (ObjectKind){noun, false}, frame);
   wait->call.awaited = lock;
   add_step(&wait->call, "lock", TL_CATEGORY_QUEUE, 0);
   tl_impl_lock(lock, wait->waiter.name, step);
@@ -86,7 +86,7 @@ static int after_reading(const pthread_rwlock_t* lock, int result) {
   if (tried == 0) return after(lock, 0);                      \
   if (tried != EBUSY) return after(lock, original_call);      \
   LockWait wait;                                              \
-  begin_wait(&wait, lock, noun, step, CALLER);                \
+  begin_wait(&wait, lock, noun, step, OWN_FRAME);             \
   return after(lock, end_wait(&wait, original_call))
 
 #define TAKE_MUTEX(original_call) \

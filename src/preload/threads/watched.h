@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "preload/core/start.h"
+#include "preload/core/wrap.h"
 
 GROUP(AutoWaits, "Auto waits");
 
@@ -47,8 +48,9 @@ typedef struct Waiter {
   uint32_t name;
 } Waiter;
 
-// An object is named for its variable, or else for the function that first waited for it.
-Waiter add_waiter(const void* object, ObjectKind kind, const void* caller);
+// An object is named for its variable, or else for the function that first waited for it. The
+// frame is the wrapper's.
+Waiter add_waiter(const void* object, ObjectKind kind, const StackFrame* frame);
 void remove_waiter(Waiter* waiter);
 
 // Whether the thread is in a wait that the program has marked itself, as tickline::Mutex does.

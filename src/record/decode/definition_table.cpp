@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "context/auto_settings.h"
+#include "record/decode/lock_caller.hpp"
 #include "record/symbols/module.hpp"
 
 namespace tickline::record {
@@ -157,10 +158,11 @@ Lock DefinitionTable::lock(std::uint32_t id) {
   if ((definition.traits & TL_IMPL_TRAIT_AT_ADDRESS) == 0) return lock;
   lock.path = TL_AUTO_LOCK_PATH;
   lock.is_condition = (definition.traits & TL_IMPL_TRAIT_CONDITION) != 0;
-  if (Module* home = module(find(id)->place)) {
-    lock.name = (definition.traits & TL_IMPL_TRAIT_BY_CALLER) != 0
-                    ? lock.name + " in " + home->function_at(definition.number).function
-                    : home->variable_at(definition.number);
+  Module* home = module(find(id)->place);
+  if ((definition.traits & TL_IMPL_TRAIT_BY_CALLER) != 0) {
+    lock.name = name_lock_by_caller(leaf, definition.number, home);
+  } else if (home != nullptr) {
+    lock.name = home->variable_at(definition.number);
   }
   return lock;
 }
