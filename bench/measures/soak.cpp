@@ -61,13 +61,14 @@ Rows soak_game(const Bench& bench) {
           {"soak: recorder CPU", 100 * usage.own_cpu_ns / usage.wall_ns, "%"}};
 }
 
-// Zones as fast as a thread can make them, against a cap of 32 MiB.
+// Zones as fast as a thread can make them, against a cap of 32 MiB. The program's buffer is small,
+// since as much of it as happens to fill counts as the recorder's too.
 Usage flood(const Bench& bench, std::int64_t zones) {
   const fs::path folder = bench.file("flood");
-  Usage usage =
-      Process(recorder(folder, {"--keep", "10s", "--keep-size", "32MiB", "--lossless", "--",
-                                program("workload_tickline"), "empty", std::to_string(zones)}))
-          .wait(PeakOf::kProcess);
+  Usage usage = Process(recorder(folder, {"--keep", "10s", "--keep-size", "32MiB", "--lossless",
+                                          "--buffer", "4MiB", "--", program("workload_tickline"),
+                                          "empty", std::to_string(zones)}))
+                    .wait(PeakOf::kProcess);
   fs::remove_all(folder);
   return usage;
 }

@@ -261,6 +261,33 @@ TEST(FlightSink, EachSavedStretchIsThatRangeOfAFullRecording) {
   EXPECT_GT(whole_after_drops, 0);
 }
 
+TEST(FlightSink, AStallLongerThanTheStretchKeepsTheFramesBeforeIt) {
+  Nanos now_ns = 0;
+  MemorySink saved;
+  record::FlightSink flight(
+      {kKeepNs, 0, 1U << 20, 10}, [&](record::Stretch& stretch) { write_stretch(stretch, saved); },
+      [&] { return now_ns; });
+  const ProcessId process = flight.add_process({});
+  const TrackId track = flight.add_track({process});
+  const FrameSetId set = flight.add_frame_set({process, "game", "", 2 * kStepNs});
+  const auto pass = [&](Nanos time_ns) {
+    now_ns += time_ns;
+    flight.poll([] {});
+  };
+  for (int index = 0; index < 500; ++index) {
+    pass(kStepNs);
+    flight.add_frame({set, index, now_ns - kStepNs, kStepNs, track});
+  }
+  const Nanos start_ns = now_ns;
+  for (int count = 0; count < 100; ++count) pass(10 * kStepNs);
+  flight.add_message({.track = track, .time_ns = now_ns, .text = "awake"}, {});
+  pass(30 * kStepNs);
+  flight.add_frame({set, 500, start_ns, now_ns - start_ns, track});
+  flight.finish();
+  EXPECT_EQ(saved.frames.size(), 11);
+  EXPECT_THAT(saved.warnings, testing::IsEmpty());
+}
+
 TEST(FlightSink, HoldsLittleMoreThanTheStretchHoweverLongItRuns) {
   Nanos now_ns = 0;
   std::vector<std::size_t> held_bytes;

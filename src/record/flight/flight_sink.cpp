@@ -244,7 +244,11 @@ void FlightSink::drop_old_pages() {
   };
   while (!pages().empty()) {
     const Page& oldest = pages().front();
-    const Page& newest = pages().back();
+    // The first events after a stall may come ahead of the trigger that needs those before it.
+    const auto settled = std::find_if(pages().rbegin(), pages().rend(), [&](const Page& page) {
+      return page.arrival_ns <= now_ns() - kUsualLagNs;
+    });
+    const Page& newest = settled != pages().rend() ? *settled : oldest;
     const Nanos age_ns =
         std::min(last_of(newest) - last_of(oldest), newest.arrival_ns - oldest.arrival_ns);
     const bool is_old = age_ns > plan_.reach_ns() + kLongLagNs &&
