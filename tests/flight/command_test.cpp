@@ -113,6 +113,9 @@ TEST_F(Flight, WhyGroupsTheCausesOfSeveralFilesAndCountsEachHitchOnce) {
   EXPECT_EQ(counts, (std::map<std::string, int>{{"collect", 1}, {"load", 2}}));
   EXPECT_THAT(run_tickline(Words{"why"} + files).out, HasSubstr("All 3 hitches by cause:"));
   EXPECT_THAT(run_tickline(Words{"why", "--index", "3"} + files).err, HasSubstr("give only one"));
+  EXPECT_THAT(warnings(), testing::Not(HasSubstr("overlapping_stretches")));
+  ASSERT_EQ(run_tickline({"import", later(1), later(2), "-o", capture_, "--force"}).status, 0);
+  EXPECT_THAT(warnings(), HasSubstr("overlapping_stretches"));
 }
 
 TEST_F(Flight, PastTheCapTheWorstStayAndOtherFilesAreLeftAlone) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/flight/triggers.hpp"
 #include "store/read/events.hpp"
 
 namespace tickline::analysis {
@@ -44,6 +45,8 @@ std::vector<Warning> caveats(store::Reader& reader, const store::Selection& sele
   add("damaged_events", damaged, "Some of the program's events could not be decoded");
   add("unfinished_zones", info.unfinished_zones,
       "The capture has zones that never ended; they stay out of the statistics");
+  add("overlapping_stretches", joined_stretches(reader),
+      "Files of one flight recorder were joined, so events count twice wherever they overlap");
   return found;
 }
 

@@ -59,6 +59,14 @@ const Trigger& worst_of(const std::vector<Trigger>& triggers) {
   return *std::ranges::min_element(triggers, is_worse);
 }
 
+std::int64_t joined_stretches(store::Reader& reader) {
+  store::Rows rows = reader.database().query(
+      "SELECT count(*) - count(DISTINCT rtrim(identity, '0123456789')) FROM sources "
+      "WHERE identity GLOB ? || '*[0-9]'",
+      kFlightSource);
+  return rows.next() ? rows.integer(0) : 0;
+}
+
 bool is_saved_stretch(store::Reader& reader) {
   store::Rows rows = reader.database().query(
       "SELECT count(*), sum(instr(identity, ?) = 1) FROM sources WHERE identity NOT LIKE '%:whole'",

@@ -15,5 +15,7 @@ std::vector<Trigger> read_holds(store::Reader& reader);
 const Trigger& worst_of(const std::vector<Trigger>& triggers);
 // Whether it is one file that `record --keep` saved.
 bool is_saved_stretch(store::Reader& reader);
+// How many such files it holds beyond the first of each recording.
+std::int64_t joined_stretches(store::Reader& reader);
 
 }  // namespace tickline::analysis
