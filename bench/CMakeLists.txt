@@ -41,6 +41,10 @@ add_executable(soak_game soak_game.cpp)
 target_link_libraries(soak_game PRIVATE tickline::runtime)
 add_dependencies(tickline_bench soak_game)
 
+add_executable(ring_soak ring_soak.cpp)
+target_link_libraries(ring_soak PRIVATE tickline::runtime)
+add_dependencies(tickline_bench ring_soak)
+
 tickline_add_workload(tickline tickline::runtime)
 tickline_add_workload(plain)
 target_include_directories(workload_plain PRIVATE "${PROJECT_SOURCE_DIR}/include")

@@ -31,6 +31,7 @@ MeasureFunction measure_why;                                     // why.cpp
 MeasureFunction measure_cycle_cost, measure_cycles;              // cycles.cpp
 MeasureFunction measure_deadline_cost, measure_deadlines;        // deadlines.cpp
 MeasureFunction measure_tracking_overhead;                       // tracking_overhead.cpp
+MeasureFunction measure_ring, measure_attachable;                // ring.cpp
 
 struct Measure {
   std::string_view name;
@@ -50,6 +51,8 @@ inline constexpr std::array kMeasures{
     Measure{"game", measure_game, true},
     Measure{"memory", measure_memory, true},
     Measure{"soak", measure_soak, false},
+    Measure{"ring", measure_ring, false},
+    Measure{"attachable", measure_attachable, false},
     Measure{"stats", measure_stats, false},
     Measure{"import", measure_import, false},
     Measure{"span-import", measure_span_import, false},

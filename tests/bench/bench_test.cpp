@@ -21,8 +21,8 @@ TEST(Bench, RunsEveryMeasure) {
        {"paced: allocations", "paced: locks", "lossless: zones miscounted",
         "startup: processes lost", "game: zones miscounted", "game zones, miscounted",
         "empty zones, miscounted", "import: zones miscounted", "sql: zones miscounted",
-        "search: hits miscounted", "cycle: allocations", "glitches miscounted",
-        "deadline: calls unanswered", "functions: calls miscounted",
+        "search: hits miscounted", "ring: files without zones", "cycle: allocations",
+        "glitches miscounted", "deadline: calls unanswered", "functions: calls miscounted",
         "wrappers: requests miscounted", "transactions: miscounted", "groups with a wrong cause",
         "soak: files over the cap"}) {
     EXPECT_THAT(result.out, ContainsRegex(count + " +0 +0 +met"));
