@@ -120,6 +120,7 @@ struct EndPacket {
   bool is_damaged;
   bool has_only_untold_drops = false;  // The totals leave out those that records have told.
   bool is_cut = false;                 // The process may have gone on.
+  bool is_detached = false;            // It does go on, but no event up to this time is missing.
 };
 
 // Events of the stream that never arrived.

@@ -9,6 +9,11 @@ uint32_t tl_impl_define_lock(tl_impl_name name, int is_condition) {
                                : 0;
 }
 
+static uint32_t define_for_event(const char* name, int is_condition) {
+  if (TL_IMPL_READ_GATE() == TL_IMPL_GATE_OFF) return 0;
+  return tl_impl_define_lock(tl_impl_name_of(name), is_condition);
+}
+
 void tl_impl_lock(const void* lock, uint32_t id, tl_impl_lock_step step) {
   const TlCaller caller = tl_rt_enter_api();
   const bool only_ends = step >= TL_IMPL_CONDITION_WOKEN;
@@ -28,19 +33,19 @@ void tl_impl_lock(const void* lock, uint32_t id, tl_impl_lock_step step) {
 }
 
 void tl_lock_wait(const void* lock, const char* name) {
-  tl_impl_lock(lock, tl_impl_define_lock(tl_impl_name_of(name), 0), TL_IMPL_LOCK_WAIT);
+  tl_impl_lock(lock, define_for_event(name, 0), TL_IMPL_LOCK_WAIT);
 }
 
 void tl_lock_acquired(const void* lock, const char* name) {
-  tl_impl_lock(lock, tl_impl_define_lock(tl_impl_name_of(name), 0), TL_IMPL_LOCK_ACQUIRED);
+  tl_impl_lock(lock, define_for_event(name, 0), TL_IMPL_LOCK_ACQUIRED);
 }
 
 void tl_lock_wait_shared(const void* lock, const char* name) {
-  tl_impl_lock(lock, tl_impl_define_lock(tl_impl_name_of(name), 0), TL_IMPL_LOCK_WAIT_SHARED);
+  tl_impl_lock(lock, define_for_event(name, 0), TL_IMPL_LOCK_WAIT_SHARED);
 }
 
 void tl_lock_acquired_shared(const void* lock, const char* name) {
-  tl_impl_lock(lock, tl_impl_define_lock(tl_impl_name_of(name), 0), TL_IMPL_LOCK_ACQUIRED_SHARED);
+  tl_impl_lock(lock, define_for_event(name, 0), TL_IMPL_LOCK_ACQUIRED_SHARED);
 }
 
 void tl_lock_failed(const void* lock) {
@@ -60,11 +65,11 @@ void tl_lock_destroyed(const void* lock) {
 }
 
 void tl_condition_wait(const void* condition, const char* name) {
-  tl_impl_lock(condition, tl_impl_define_lock(tl_impl_name_of(name), 1), TL_IMPL_CONDITION_WAIT);
+  tl_impl_lock(condition, define_for_event(name, 1), TL_IMPL_CONDITION_WAIT);
 }
 
 void tl_condition_notify(const void* condition, const char* name) {
-  tl_impl_lock(condition, tl_impl_define_lock(tl_impl_name_of(name), 1), TL_IMPL_CONDITION_NOTIFY);
+  tl_impl_lock(condition, define_for_event(name, 1), TL_IMPL_CONDITION_NOTIFY);
 }
 
 void tl_condition_woken(const void* condition) {

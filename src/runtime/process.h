@@ -15,7 +15,8 @@ typedef struct TlProcess {
   uint64_t untold_drop_runs;  // Runs of drops that still await their record.
   // For a process that recorders attach to.
   uint32_t recording;  // Counts them.
-  bool has_door;       // A forked child has none until it allows attaching itself.
+  int64_t recording_start_ns;
+  bool has_door;  // A forked child has none until it allows attaching itself.
   bool wants_pause;
   bool must_restate;  // See late/restated.h.
 } TlProcess;

@@ -1,6 +1,8 @@
 #include "runtime/triggers.h"
 
 #include "runtime/events.h"
+#include "runtime/late/restated.h"
+#include "runtime/process.h"
 #include "runtime/ring/ring.h"
 
 static uint32_t hold_count;
@@ -15,6 +17,8 @@ bool tl_rt_write_trigger(tl_impl_cursor* cursor, TlTriggerRecord record, const c
          text[record.text_bytes] != '\0') {
     ++record.text_bytes;
   }
+  // A save needs the budgets, which the ring may have forgotten.
+  if (tl_rt_keeps_ring()) tl_rt_restate_before_next_event(cursor);
   const TlPart parts[] = {{&record, sizeof record}, {text, record.text_bytes}};
   return tl_rt_record_parts(cursor, kTlRecordTrigger, parts, 2, true);
 }

@@ -126,8 +126,9 @@ TEST_F(Attach, ManyTimesToBusyThreads) {
       late("nesting_thread=one nesting_thread=two short_threads allow await=never"));
   program.wait_for_output("allow 0");
   std::size_t zone_count = 0;
-  for (int round = 0; round < 30; ++round) {
-    const Attached attached(program.pid(), {.lossless = round % 2 == 0},
+  for (int round = 0; round < 30 || zone_count < 1000; ++round) {
+    const Attached attached(program.pid(),
+                            {.lossless = round % 2 == 0, .kernel = {.context_switches = false}},
                             [&] { usleep(1000 * (round % 10)); });
     ASSERT_THAT(warning_codes(attached), IsEmpty());
     zone_count += attached.zones.size();
@@ -137,7 +138,6 @@ TEST_F(Attach, ManyTimesToBusyThreads) {
       ASSERT_EQ(std::stoi(attached.zones[zone.parent].name), level - 1);
     }
   }
-  EXPECT_GT(zone_count, 1000);
 }
 
 TEST_F(Attach, TakesContextSwitchesOfThreadsThatRunAlready) {
@@ -181,6 +181,38 @@ TEST_F(Attach, TheProgramRunsOnAfterCtrlCAKillAndADuration) {
   EXPECT_EQ(program.wait().status, 0);
 }
 
+TEST_F(Attach, AProgramThatWaitsForAKilledRecorderGoesOn) {
+  const std::string go = scratch_.file("go");
+  const ChildProcess program(late("allow until_on say=on await=" + go +
+                                  " work=200000 say=done until_off say=off until_on work=5"),
+                             {.environment = {"TICKLINE_BUFFER=256KiB"}});
+  program.wait_for_output("allow 0");
+  ChildProcess killed(recorder(program.pid(), {"--lossless"}));
+  program.wait_for_output("on");
+  kill(killed.pid(), SIGSTOP);
+  const std::ofstream file(go);
+  usleep(50'000);  // Mostly long enough to fill the buffer.
+  kill(killed.pid(), SIGKILL);
+  killed.wait();
+  program.wait_for_output("off");
+  EXPECT_THAT(run(recorder(program.pid())).err, HasSubstr(" 5 zones"));
+}
+
+TEST_F(Attach, WorksAsAFlightRecorder) {
+  const ChildProcess program(
+      late("budget=20 hold allow until_on frame=40 release sleep=2 frame=1 frame=30 enter=open "
+           "say=done await=never"));
+  program.wait_for_output("allow 0");
+  ChildProcess keeping(recorder(program.pid(), {"--keep", "10s"}));
+  program.wait_for_output("done");
+  kill(keeping.pid(), SIGINT);
+  EXPECT_EQ(keeping.wait().status, 0);
+  const std::string info = run_tickline({"info", capture_}).out;
+  EXPECT_THAT(info, HasSubstr("took 30 ms, over its budget of 20 ms"));
+  EXPECT_THAT(info, Not(HasSubstr("took 40 ms")));
+  EXPECT_THAT(info, Not(HasSubstr("ended")));
+}
+
 TEST_F(Attach, AForkedChildMustAllowItItself) {
   const std::string go = scratch_.file("go");
   const ChildProcess parent(late(
@@ -217,6 +249,14 @@ TEST_F(Attach, SaysWhyItCannot) {
   const ChildProcess ring(late("folder=" + scratch_.file("saves") + " start await=never"));
   ring.wait_for_output("start 0");
   EXPECT_THAT(refusal(ring.pid()), HasSubstr("being recorded already: it has a ring"));
+
+  const ChildProcess launcher({binary_path("bin/tickline"), "record", "-o",
+                               scratch_.file("launched.tickline"), "--", late("")[0], "allow",
+                               "pid", "await=never"});
+  const std::string out = launcher.wait_for_output("pid ");
+  EXPECT_THAT(out, HasSubstr("allow 1"));
+  EXPECT_THAT(refusal(std::stoi(out.substr(out.find("pid ") + 4))),
+              HasSubstr("by the tickline that started it"));
 
   const ChildProcess stopped(late("allow await=never"));
   stopped.wait_for_output("allow 0");

@@ -122,6 +122,16 @@ TEST_F(Ring, ForgetsWhatIsOldButNotTheBudgetOrTheDepth) {
   EXPECT_THAT(warning_codes(saved), IsEmpty());
 }
 
+// Frames alone never leave the inlined path, where budgets are told again.
+TEST_F(Ring, AQuietProgramKeepsItsBudgetToo) {
+  play(
+      "keep_ms=20 start budget=20 frame=1 flush sleep=40 frame=1 flush sleep=40 frame=1 flush "
+      "trigger");
+  const Saved saved(files());
+  EXPECT_GT(saved.frames.at(0).index, 0);
+  EXPECT_EQ(saved.frame_sets.at(0).budget_ns, 20'000'000);
+}
+
 TEST_F(Ring, KeepsTheLatestThatFitsItsMemory) {
   play("keep_bytes=262144 start work=50000 flush work=50000 flush trigger");
   ASSERT_THAT(files(), SizeIs(1));
@@ -152,7 +162,7 @@ TEST_F(Ring, DoesNotSaveForWhatIsExcused) {
     play(steps);
     EXPECT_THAT(files(), IsEmpty()) << steps;
   }
-  EXPECT_THAT(reasons_after("budget=1 hold start frame=9 release frame=5"),
+  EXPECT_THAT(reasons_after("budget=1 hold start frame=9 release sleep=2 frame=5"),
               Contains(HasSubstr("took 5 ms")));
 }
 

@@ -42,8 +42,17 @@ TL_IMPL_API tl_impl_cursor* tl_impl_load_cursor(void);
 #define TL_IMPL_BARRIER() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 #define TL_IMPL_ACQUIRE(source) __atomic_load_n(source, __ATOMIC_ACQUIRE)
 #define TL_IMPL_RELEASE(target, value) __atomic_store_n(target, value, __ATOMIC_RELEASE)
+// A late start changes the pointer. ThreadSanitizer does not know that a load through it waits.
+#ifdef __SANITIZE_THREAD__
+#define TL_IMPL_POINTER_ORDER __ATOMIC_ACQUIRE
+#elif defined(__has_feature)
+#define TL_IMPL_POINTER_ORDER \
+  (__has_feature(thread_sanitizer) ? __ATOMIC_ACQUIRE : __ATOMIC_RELAXED)
+#else
+#define TL_IMPL_POINTER_ORDER __ATOMIC_RELAXED
+#endif
 #define TL_IMPL_READ_THROUGH(pointer) \
-  __atomic_load_n(__atomic_load_n(&(pointer), __ATOMIC_RELAXED), __ATOMIC_RELAXED)
+  __atomic_load_n(__atomic_load_n(&(pointer), TL_IMPL_POINTER_ORDER), __ATOMIC_RELAXED)
 
 #if defined(__x86_64__)
 #define TL_IMPL_HAS_COUNTER 1

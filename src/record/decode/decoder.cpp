@@ -262,9 +262,9 @@ void Decoder::end(Stream& stream, const EndPacket& packet) {
   stream.records.series.finish(last_ns);
   if (holding_ == nullptr) return;
   holding_->end_process(stream.context.process, packet.time_ns,
-                        packet.is_cut         ? HoldingSink::End::kCut
-                        : was_busy_at_the_end ? HoldingSink::End::kInZone
-                                              : HoldingSink::End::kBetweenZones);
+                        packet.is_cut || packet.is_detached ? HoldingSink::End::kCut
+                        : was_busy_at_the_end               ? HoldingSink::End::kInZone
+                                                            : HoldingSink::End::kBetweenZones);
 }
 
 void Decoder::tell_open() {

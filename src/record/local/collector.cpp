@@ -147,7 +147,7 @@ void Collector::drain() {
     if (!has_room && !process.has_ended) continue;
     counts_.event_bytes += process.reader->copy(batch_, queue_, process.has_ended);
     if (!process.has_ended) continue;
-    process.reader->finish(batch_, now.monotonic_ns);
+    process.reader->finish(batch_, now.monotonic_ns, process.is_detached);
     counts_.dropped_events += process.reader->dropped_events();
   }
   std::erase_if(processes_, [](const Attached& process) { return process.has_ended; });
@@ -165,6 +165,7 @@ void Collector::stop() {
     if (!process.has_ended && !process.outlives_recording)
       batch_.add_warning("left_running", "recording stopped while a process was running");
     process.reader->leave();
+    process.is_detached = process.outlives_recording && !process.has_ended;
     process.has_ended = true;
   }
   drain();

@@ -50,6 +50,7 @@ class Collector {
     std::unique_ptr<SegmentReader> reader;
     bool has_ended = false;
     bool outlives_recording = false;
+    bool is_detached = false;
   };
 
   // Returns whether the listener has news.

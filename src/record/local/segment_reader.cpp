@@ -152,7 +152,7 @@ void SegmentReader::free_chunk(const News& news) {
   }
 }
 
-void SegmentReader::finish(Batch& batch, Nanos time_ns) const {
+void SegmentReader::finish(Batch& batch, Nanos time_ns, bool is_detached) const {
   for (const std::uint32_t stat : stats_) {
     const std::span<const char> entry = segment_.definition(stat);
     if (entry.size() < sizeof(TlDefinition) + sizeof(TlStatState)) continue;
@@ -161,9 +161,10 @@ void SegmentReader::finish(Batch& batch, Nanos time_ns) const {
     if (state.is_listed != 0) batch.add(stream_, LastStatPacket{stat, state.value});
   }
   const TlSegmentHeader& header = segment_.header();
-  batch.add(stream_, EndPacket{header.totals, time_ns,
-                               header.front_guard != kTlSegmentGuard ||
-                                   header.back_guard != kTlSegmentGuard});
+  batch.add(stream_,
+            EndPacket{header.totals, time_ns,
+                      header.front_guard != kTlSegmentGuard || header.back_guard != kTlSegmentGuard,
+                      false, false, is_detached});
 }
 
 bool SegmentReader::wants_stat_table() const {

@@ -19,7 +19,7 @@ class SegmentReader {
   // Returns the bytes of events sent.
   std::uint64_t copy(Batch& batch, PacketQueue& queue, bool process_has_ended);
   // Sends what only the end of the process tells.
-  void finish(Batch& batch, Nanos time_ns) const;
+  void finish(Batch& batch, Nanos time_ns, bool is_detached) const;
 
   void switch_groups(const GroupRule& rule) { groups_.apply(rule); }
   bool wants_stat_table() const;

@@ -23,6 +23,7 @@ uint64_t tl_rt_begin_attached_recording(bool lossless, const char* group_rules) 
   __atomic_store_n(&process->settings.lossless, lossless, __ATOMIC_RELAXED);
   tl_rt_reset_groups();
   tl_rt_replace_group_rules(group_rules, strlen(group_rules), 0);
+  __atomic_store_n(&process->recording_start_ns, tl_rt_monotonic_ns(), __ATOMIC_RELAXED);
   tl_rt_ask_to_restate();
 
   clear(&totals->paused_ticks);

@@ -96,9 +96,12 @@ int tl_rt_set_lasting(TlSettingKind kind, tl_impl_name name, int64_t value) {
 }
 
 void tl_rt_set_thread_name(tl_impl_name name) {
-  TlCaller caller;
-  if (open_notes(&caller)) {
-    notes.names_threads = true;
+  TlCaller caller = tl_rt_lasting_caller();
+  if (caller.owner == NULL && __atomic_load_n(&notes.names_threads, __ATOMIC_RELAXED)) {
+    // Without the lock, since an audio callback may name its thread every time.
+    copy_name(name, tl_rt_noted_thread_name());
+  } else if (caller.owner == NULL && open_notes(&caller)) {
+    __atomic_store_n(&notes.names_threads, true, __ATOMIC_RELAXED);
     copy_name(name, tl_rt_noted_thread_name());
     tl_rt_unlock(&notes.mutex);
   } else if (caller.cursor != NULL) {

@@ -56,6 +56,11 @@ void tl_rt_ask_to_restate(void) {
   __atomic_store_n(&tl_rt_process.must_restate, true, __ATOMIC_RELAXED);
 }
 
+void tl_rt_restate_before_next_event(tl_impl_cursor* cursor) {
+  tl_rt_ask_to_restate();
+  cursor->limit_words = 0;
+}
+
 static void write_again(TlThread* thread, uint32_t type, const void* payload, uint32_t words) {
   uint64_t* target =
       tl_rt_reserve(thread, tl_wire_record_header(type, words), words, kTlNotAnEvent);
@@ -65,10 +70,12 @@ static void write_again(TlThread* thread, uint32_t type, const void* payload, ui
 }
 
 static void restate_hold(TlThread* thread) {
-  TlTriggerRecord record = {.kind = kTlTriggerHold, .time_ns = kTlTimeOfWord};
+  TlTriggerRecord record = {
+      .kind = kTlTriggerHold,
+      .time_ns = __atomic_load_n(&tl_rt_process.recording_start_ns, __ATOMIC_RELAXED)};
   write_again(thread, kTlRecordTrigger, &record, sizeof record / 8);
   // Another thread's release may have come just before that.
-  record.kind = kTlTriggerRelease;
+  record = (TlTriggerRecord){.kind = kTlTriggerRelease, .time_ns = kTlTimeOfWord};
   if (!tl_rt_triggers_are_held()) write_again(thread, kTlRecordTrigger, &record, sizeof record / 8);
 }
 

@@ -9,5 +9,7 @@
 void tl_rt_keep_for_restating(uint32_t type, const void* payload);
 // The next thread that leaves the inlined path writes them all.
 void tl_rt_ask_to_restate(void);
+// The same, and it sends this thread's next event there.
+void tl_rt_restate_before_next_event(tl_impl_cursor* cursor);
 // The thread has been acquired.
 void tl_rt_restate(TlThread* thread);

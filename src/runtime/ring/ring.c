@@ -55,7 +55,6 @@ static void write_reason(const TlCandidate* candidate) {
     memcpy(text, tl_rt_definition_text(name),
            name->name_bytes < sizeof text ? name->name_bytes : sizeof text - 1);
   }
-  tl_rt_ask_to_restate();
   tl_rt_write_trigger(&thread->cursor, candidate->record, text);
 }
 
@@ -186,7 +185,6 @@ static bool has_ring(void) {
 
 void tl_rt_trigger_ring(TlTriggerKind kind, const char* text) {
   if (!has_ring()) return;
-  tl_rt_ask_to_restate();
   const TlTriggerRecord record = {.kind = kind, .time_ns = kTlTimeOfWord};
   if (!tl_rt_write_trigger(&tl_rt_this_thread()->cursor, record, text))
     tl_rt_note_lost_trigger(kind);
