@@ -7,13 +7,40 @@ __attribute__((constructor(101))) static void find_board_at_load(void) {
   tl_rt_board();
 }
 
+TlModuleNote* tl_rt_note_in_section(void* section, size_t bytes) {
+  for (size_t at = 0; at + sizeof(TlModuleNote) <= bytes; at += sizeof(uint64_t)) {
+    TlModuleNote* note = (TlModuleNote*)((char*)section + at);
+    if (note->mark == TL_MODULE_NOTE_MARK) return note;
+  }
+  return NULL;
+}
+
+TlBoard* tl_rt_new_board(void) {
+  static TlBoard last_resort;
+  TlBoard* board = tl_rt_map_zeros(sizeof *board);
+  if (board != NULL) return board;
+  tl_rt_pin_module();
+  return &last_resort;
+}
+
+static void take_board(TlModuleNote* note, void* result) {
+  TlBoard* const board = __atomic_load_n(&note->board, __ATOMIC_ACQUIRE);
+  if (board != NULL) *(TlBoard**)result = board;
+}
+
+TlBoard* tl_rt_find_any_board(void) {
+  TlBoard* board = NULL;
+  tl_rt_visit_notes(take_board, &board);
+  return board != NULL ? board : tl_rt_new_board();
+}
+
 const TlOwner* tl_rt_find_owner(void) {
-  return __atomic_load_n(&tl_rt_board()->owner, __ATOMIC_ACQUIRE);
+  return __atomic_load_n(&tl_rt_board()->owner, __ATOMIC_SEQ_CST);
 }
 
 void tl_rt_publish_owner(const TlOwner* owner) {
   tl_rt_pin_module();
-  __atomic_store_n(&tl_rt_board()->owner, owner, __ATOMIC_RELEASE);
+  __atomic_store_n(&tl_rt_board()->owner, owner, __ATOMIC_SEQ_CST);
 }
 
 void* tl_rt_process_wide(TlProcessWideSlot slot, void* mine) {

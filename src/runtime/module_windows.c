@@ -1,4 +1,4 @@
-// If the executable has a copy, its pointer decides which board holds, by a compare-and-swap. Else
+// If the executable has a copy, its note decides which board holds, by a compare-and-swap. Else
 // only DLLs look for one, as they load, and the loader runs them one at a time.
 
 #include <string.h>
@@ -10,67 +10,76 @@
 // After windows.h.
 #include <psapi.h>
 
-#define TL_BOARD_SECTION ".tlboard"
-_Static_assert(sizeof TL_BOARD_SECTION == IMAGE_SIZEOF_SHORT_NAME + 1, "it is compared whole");
+#define TL_NOTE_SECTION ".tlboard"
+_Static_assert(sizeof TL_NOTE_SECTION == IMAGE_SIZEOF_SHORT_NAME + 1, "it is compared whole");
 
-__attribute__((used, section(TL_BOARD_SECTION))) static TlBoard* own_pointer = NULL;
+__attribute__((used, section(TL_NOTE_SECTION)))
+TlModuleNote tl_rt_module_note = {TL_MODULE_NOTE_MARK};
 
 // Null if the module has no copy of the library.
-static TlBoard** pointer_in(HMODULE module) {
+static TlModuleNote* note_in(HMODULE module) {
   char* const base = (char*)module;
   const IMAGE_NT_HEADERS* headers = (void*)(base + ((const IMAGE_DOS_HEADER*)base)->e_lfanew);
-  const IMAGE_SECTION_HEADER* sections = IMAGE_FIRST_SECTION(headers);
-  for (WORD index = 0; index < headers->FileHeader.NumberOfSections; ++index) {
-    if (memcmp(sections[index].Name, TL_BOARD_SECTION, IMAGE_SIZEOF_SHORT_NAME) == 0)
-      return (TlBoard**)(base + sections[index].VirtualAddress);
+  const IMAGE_SECTION_HEADER* section = IMAGE_FIRST_SECTION(headers);
+  for (WORD index = 0; index < headers->FileHeader.NumberOfSections; ++index, ++section) {
+    if (memcmp(section->Name, TL_NOTE_SECTION, IMAGE_SIZEOF_SHORT_NAME) == 0)
+      return tl_rt_note_in_section(base + section->VirtualAddress, section->Misc.VirtualSize);
   }
   return NULL;
 }
 
-static TlBoard* board_of_another_dll(void) {
-  DWORD bytes = 0;
-  if (!K32EnumProcessModules(GetCurrentProcess(), NULL, 0, &bytes)) return NULL;
-  const DWORD capacity_bytes = 2 * bytes;
-  HMODULE* modules = tl_rt_allocate(capacity_bytes);
-  TlBoard* board = NULL;
-  if (modules != NULL &&
-      K32EnumProcessModules(GetCurrentProcess(), modules, capacity_bytes, &bytes)) {
-    const size_t count = (bytes < capacity_bytes ? bytes : capacity_bytes) / sizeof(HMODULE);
-    for (size_t index = 0; index < count && board == NULL; ++index) {
-      TlBoard** pointer = pointer_in(modules[index]);
-      if (pointer != NULL) board = __atomic_load_n(pointer, __ATOMIC_ACQUIRE);
+// The list takes no lock, so it may fail while another thread changes it. Null if it always did.
+static HMODULE* list_modules(size_t* count) {
+  enum { kAttempts = 16 };
+  DWORD capacity_bytes = 256 * sizeof(HMODULE);
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    HMODULE* modules = tl_rt_allocate(capacity_bytes);
+    DWORD bytes = 0;
+    if (modules != NULL &&
+        K32EnumProcessModules(GetCurrentProcess(), modules, capacity_bytes, &bytes) &&
+        bytes <= capacity_bytes) {
+      *count = bytes / sizeof(HMODULE);
+      return modules;
     }
+    tl_rt_free(modules);
+    if (bytes > capacity_bytes) capacity_bytes = 2 * bytes;
   }
-  tl_rt_free(modules);
-  return board;
+  return NULL;
 }
 
-static TlBoard* new_board(void) {
-  static TlBoard last_resort;
-  TlBoard* board = tl_rt_allocate(sizeof *board);
-  if (board != NULL) return board;
-  tl_rt_pin_module();
-  return &last_resort;
+void tl_rt_visit_notes(void (*visit)(TlModuleNote* note, void* user), void* user) {
+  size_t count = 0;
+  HMODULE* modules = list_modules(&count);
+  for (size_t index = 0; index < count; ++index) {
+    HMODULE held;
+    if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (void*)modules[index], &held))
+      continue;
+    TlModuleNote* note = note_in(held);
+    if (note != NULL) visit(note, user);
+    FreeLibrary(held);
+  }
+  tl_rt_free(modules);
 }
 
 static TlBoard* find_board(void) {
-  TlBoard** deciding = pointer_in(GetModuleHandleW(NULL));
-  TlBoard* known =
-      deciding != NULL ? __atomic_load_n(deciding, __ATOMIC_ACQUIRE) : board_of_another_dll();
+  TlModuleNote* deciding = note_in(GetModuleHandleW(NULL));
+  if (deciding == NULL) return tl_rt_find_any_board();
+  TlBoard* known = __atomic_load_n(&deciding->board, __ATOMIC_ACQUIRE);
   if (known != NULL) return known;
-  TlBoard* const made = new_board();
-  return __atomic_compare_exchange_n(deciding != NULL ? deciding : &own_pointer, &known, made,
-                                     false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
-             ? made
-             : known;
+  TlBoard* const made = tl_rt_new_board();
+  const bool is_first = __atomic_compare_exchange_n(&deciding->board, &known, made, false,
+                                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+  return is_first ? made : known;
 }
 
 TlBoard* tl_rt_board(void) {
-  TlBoard* board = __atomic_load_n(&own_pointer, __ATOMIC_ACQUIRE);
+  static TlBoard* known;
+  TlBoard* board = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
   if (board != NULL) return board;
   const TlCallerState caller = tl_rt_shield_caller();
   board = find_board();
-  __atomic_store_n(&own_pointer, board, __ATOMIC_RELEASE);
+  __atomic_store_n(&tl_rt_module_note.board, board, __ATOMIC_RELEASE);
+  __atomic_store_n(&known, board, __ATOMIC_RELEASE);
   tl_rt_watch_exits_of_module();
   tl_rt_restore_caller(caller);
   return board;
@@ -79,13 +88,13 @@ TlBoard* tl_rt_board(void) {
 void tl_rt_pin_module(void) {
   HMODULE module;
   GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
-                     (const wchar_t*)&own_pointer, &module);
+                     (const void*)&tl_rt_module_note, &module);
 }
 
 bool tl_rt_is_executable(void) {
-  return pointer_in(GetModuleHandleW(NULL)) == &own_pointer;
+  return note_in(GetModuleHandleW(NULL)) == &tl_rt_module_note;
 }
 
 bool tl_rt_executable_has_copy(void) {
-  return pointer_in(GetModuleHandleW(NULL)) != NULL;
+  return note_in(GetModuleHandleW(NULL)) != NULL;
 }

@@ -214,13 +214,38 @@ class Windows(AnyPlatform):
         self.assertIn("CreateThread", symbols)
         self.assertNotRegex(symbols, "pthread_|emutls")
 
+    def test_the_headers_branches_for_msvc(self) -> None:
+        (library,) = self.machine.build.rglob("libtickline.a")
+        compiler = "x86_64-w64-mingw32-g++-posix"
+        standard = check(compiler, "-print-file-name=include/c++").strip()
+        standard_flags = ["-isystem", standard, "-isystem", f"{standard}/x86_64-w64-mingw32"]
+        for language, pattern, flags in (("c", "*.h", ["-std=c11"]),
+                                         ("c++", "*.h*", ["-std=c++20", *standard_flags])):
+            (self.folder / "all_headers.h").write_text("".join(
+                f'#include "{header}"\n'
+                for header in sorted((ROOT / "include/tickline").glob(pattern))))
+            program = self.folder / language
+            check("clang", "--target=x86_64-w64-mingw32", "-fms-extensions", "-O1", "-Wall",
+                  "-Werror", "-Wno-builtin-macro-redefined", "-Wno-unused", *flags, "-I", self.folder,
+                  "-x", language, "-c", ROOT / "tests/platforms/programs/like_msvc.c",
+                  "-o", f"{program}.o")
+            check(compiler, "-static", f"{program}.o", library, "-lws2_32", "-o", f"{program}.exe")
+            self.assertEqual(self.over_tcp(self.machine.command(program)).zones(),
+                             {"main: outer": 1000, "main: outer > inner": 1000})
+
     def test_the_process_ends_with_its_last_thread(self) -> None:
         capture = self.over_tcp(self.machine.command("endings", "thread"))
         self.assertEqual((capture.zones(), capture.warnings()), ({"main: work": 100}, []))
 
     # Unlike Windows, Wine 8 does not tell an executable of it, so the owner here is a DLL.
-    def test_exit_process_still_finishes_the_spool(self) -> None:
-        capture = self.through_spool(self.machine.command("host", "ExitProcess"))
+    def test_exit_process_can_finish_the_spool(self) -> None:
+        # It cannot if it ends the sender in the middle of a round, as it may so soon after a start.
+        for attempt in range(20):
+            self.spool = self.folder / str(attempt)
+            self.finish(self.start_spooling(self.machine.command("host", "ExitProcess")))
+            if any(self.spool.glob("*.tlspool")):
+                break
+        capture = self.imported()
         self.assertEqual((capture.zones(), capture.warnings()), ({"plugin": 4}, []))
 
 

@@ -88,7 +88,7 @@ TL_IMPL_INLINE uintptr_t tl_impl_stack_pointer(void) {
 #define TL_IMPL_HAS_COUNTER 1
 #define TL_IMPL_BARRIER() _ReadWriteBarrier()
 #define TL_IMPL_RELEASE(target, value) \
-  (_ReadWriteBarrier(), *(volatile uint32_t*)(target) = (value))
+  (_ReadWriteBarrier(), (void)(*(volatile uint32_t*)(target) = (value)))
 TL_IMPL_INLINE uint64_t tl_impl_read_counter(void) {
   return __rdtsc();
 }
