@@ -44,8 +44,7 @@ function(tickline_add_runtime target)
                                        PRIVATE "${root}/src")
   target_link_libraries(${target} PUBLIC ${TICKLINE_SYSTEM_LIBRARIES})
   if(WIN32)
-    target_compile_definitions(${target} PRIVATE WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS
-                                                 $<$<BOOL:${MSVC}>:strcasecmp=_stricmp>)
+    target_compile_definitions(${target} PRIVATE WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
     # The program's own choice of a version must not hide what the runtime calls.
     target_compile_options(${target} PRIVATE -U_WIN32_WINNT -D_WIN32_WINNT=0x0A00)
   elseif(NOT APPLE)

@@ -43,6 +43,25 @@ void tl_rt_publish_owner(const TlOwner* owner) {
   __atomic_store_n(&tl_rt_board()->owner, owner, __ATOMIC_SEQ_CST);
 }
 
+void tl_rt_publish_sleeper(const TlSleeper* sleeper) {
+  __atomic_store_n(&tl_rt_module_note.sleeper, sleeper, __ATOMIC_SEQ_CST);
+}
+
+typedef struct Visit {
+  void (*function)(const TlSleeper* sleeper, void* user);
+  void* user;
+} Visit;
+
+static void visit_sleeper(TlModuleNote* note, void* visit_pointer) {
+  const Visit* visit = visit_pointer;
+  const TlSleeper* sleeper = __atomic_load_n(&note->sleeper, __ATOMIC_SEQ_CST);
+  if (sleeper != NULL) visit->function(sleeper, visit->user);
+}
+
+void tl_rt_visit_sleepers(void (*visit)(const TlSleeper* sleeper, void* user), void* user) {
+  tl_rt_visit_notes(visit_sleeper, &(Visit){visit, user});
+}
+
 void* tl_rt_process_wide(TlProcessWideSlot slot, void* mine) {
   void** const object = &tl_rt_board()->objects[slot];
   void* known = __atomic_load_n(object, __ATOMIC_ACQUIRE);

@@ -60,6 +60,15 @@ static void read_common_settings(TlSettings* settings) {
   copy_variable("TICKLINE_SERVICE", settings->service, sizeof settings->service);
 }
 
+// The unit has only letters. Windows has no strcasecmp.
+static bool is_unit(const char* text, const char* unit) {
+  enum { kCaseBit = 'a' ^ 'A' };
+  for (; *unit != '\0'; ++text, ++unit) {
+    if ((*text | kCaseBit) != (*unit | kCaseBit)) return false;
+  }
+  return *text == '\0';
+}
+
 // Returns 0 if it is no whole number with one of the units.
 static uint64_t parse_size(const char* text) {
   static const struct {
@@ -71,7 +80,7 @@ static uint64_t parse_size(const char* text) {
   const uint64_t count = strtoull(text, &unit, 10);
   for (size_t index = 0; index < sizeof kUnits / sizeof *kUnits; ++index) {
     uint64_t bytes;
-    if (*text != '-' && strcasecmp(unit, kUnits[index].name) == 0 &&
+    if (*text != '-' && is_unit(unit, kUnits[index].name) &&
         !__builtin_mul_overflow(count, kUnits[index].bytes, &bytes)) {
       return bytes;
     }

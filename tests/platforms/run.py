@@ -8,7 +8,7 @@ import unittest
 
 sys.dont_write_bytecode = True
 
-from machines import ROOT, Qemu, Wine, check
+from machines import ROOT, TIMEOUT_SECONDS, Qemu, Wine, check
 from recording import Capture, RecordingTest
 
 # Ticks become times by interpolation, and QEMU's counter moves in microseconds.
@@ -181,6 +181,29 @@ class AnyPlatform(RecordingTest):
         self.spool.write_text("a file")
         process = self.start_spooling(self.machine.command("endings", "return"))
         self.finish(process, r"^tickline: cannot write to the folder of TICKLINE_SPOOL: \w.+\n$")
+
+    def test_the_program_starts_a_ring_and_saves_it(self) -> None:
+        self.spool = self.folder / "anneau é"
+        self.execute(self.machine.command("ring", "trigger"),
+                     RING_FOLDER=self.machine.path(self.spool))
+        capture = self.imported()
+        self.assertEqual(capture.zones(), {
+            "main: kept": 100,
+            "main: kept > engine": 100,
+            "main: plugin": 1,
+            "after the plug-in": 1,
+        })
+        self.assertEqual(capture.column("SELECT text FROM messages WHERE path = 'trigger'"), [])
+
+    def test_a_crash_saves_the_ring(self) -> None:
+        process = self.start(self.machine.command("ring", "crash"),
+                             RING_FOLDER=self.machine.path(self.spool))
+        process.communicate(timeout=TIMEOUT_SECONDS)
+        self.assertNotIn(process.returncode, (0, 1))
+        capture = self.imported()
+        self.assertEqual(capture.zones()["main: kept"], 100)
+        self.assertEqual(capture.column("SELECT name FROM unfinished_zones"), ["fatal"])
+        self.assertEqual(capture.column("SELECT text FROM messages WHERE path = 'trigger'"), [])
 
     def test_the_installed_library_links_by_cmake_and_by_pkg_config(self) -> None:
         prefix = self.folder / "prefix"

@@ -1,5 +1,6 @@
 #include "runtime/late/lasting.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/api.h"
@@ -196,10 +197,22 @@ void tl_rt_tell_notes(TlWaking* waking, void (*join)(const TlOwner* owner)) {
   tl_rt_unlock(&notes.mutex);
 }
 
-__attribute__((destructor(101))) static void close_notes(void) {
+static void close_notes(void) {
   if (!tl_rt_lock_within(&notes.mutex, kPatienceNs)) return;
   notes.is_closed = true;
   if (notes.asks_for_names != NULL)
     notes.asks_for_names->set_thread_namer(tl_rt_noted_thread_name, false);
   tl_rt_unlock(&notes.mutex);
 }
+
+#ifdef _WIN32
+// With Microsoft's C runtime in a DLL, nothing runs Clang's destructors. A module's atexit() does
+// run as it unloads.
+__attribute__((constructor(101))) static void close_notes_at_unload(void) {
+  atexit(close_notes);
+}
+#else
+__attribute__((destructor(101))) static void close_notes_at_unload(void) {
+  close_notes();
+}
+#endif
