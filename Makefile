@@ -73,7 +73,7 @@ lint-platforms: test-platforms
 	@scripts/install-packages lint
 	scripts/tidy.py --jobs $(JOBS) --target x86_64-w64-mingw32 build/platforms/windows-x64 \
 	  $(wildcard src/*/*_windows.c src/*/*_elsewhere.c src/*/*/*_windows.c src/*/*/*_elsewhere.c) \
-	  src/runtime/arguments.c $(wildcard tests/platforms/programs/*.c)
+	  src/runtime/arguments.c src/runtime/late/lasting.c $(wildcard tests/platforms/programs/*.c)
 	scripts/tidy.py --jobs $(JOBS) --target aarch64-linux-gnu build/platforms/linux-arm64 \
 	  $(addprefix tests/platforms/programs/,app.cpp unmodified.c)
 

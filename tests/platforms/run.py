@@ -14,6 +14,7 @@ from recording import Capture, RecordingTest
 # Ticks become times by interpolation, and QEMU's counter moves in microseconds.
 TOLERANCE_NS = 50_000
 TOLERANCE_SHARE = 0.005
+TRIGGERS = "SELECT text FROM messages WHERE path = 'trigger'"
 
 
 class AnyPlatform(RecordingTest):
@@ -193,7 +194,9 @@ class AnyPlatform(RecordingTest):
             "main: plugin": 1,
             "after the plug-in": 1,
         })
-        self.assertEqual(capture.column("SELECT text FROM messages WHERE path = 'trigger'"), [])
+        self.assertEqual(capture.column(TRIGGERS), [
+            "triggers are held off", "triggers are on again", "the program asked: stutter",
+        ])
 
     def test_a_crash_saves_the_ring(self) -> None:
         process = self.start(self.machine.command("ring", "crash"),
@@ -203,7 +206,8 @@ class AnyPlatform(RecordingTest):
         capture = self.imported()
         self.assertEqual(capture.zones()["main: kept"], 100)
         self.assertEqual(capture.column("SELECT name FROM unfinished_zones"), ["fatal"])
-        self.assertEqual(capture.column("SELECT text FROM messages WHERE path = 'trigger'"), [])
+        (trigger,) = capture.column(TRIGGERS)
+        self.assertRegex(trigger, "^a crash: (SIGSEGV|access violation)$")
 
     def test_the_installed_library_links_by_cmake_and_by_pkg_config(self) -> None:
         prefix = self.folder / "prefix"
@@ -255,6 +259,9 @@ class Windows(AnyPlatform):
             check(compiler, "-static", f"{program}.o", library, "-lws2_32", "-o", f"{program}.exe")
             self.assertEqual(self.over_tcp(self.machine.command(program)).zones(),
                              {"main: outer": 1000, "main: outer > inner": 1000})
+
+    def test_allowing_to_attach_is_refused(self) -> None:
+        self.finish(self.start(self.machine.command("ring", "attach")), "runs only on Linux")
 
     def test_the_process_ends_with_its_last_thread(self) -> None:
         capture = self.over_tcp(self.machine.command("endings", "thread"))

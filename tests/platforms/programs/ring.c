@@ -17,7 +17,6 @@ void engine_work(void);
 static void start_ring(void) {
   tl_start_options options = tl_start_defaults();
 #ifdef _WIN32
-  CHECK(tl_allow_attach() == TL_START_UNSUPPORTED);
   char folder[1024];
   CHECK(WideCharToMultiByte(CP_UTF8, 0, _wgetenv(L"RING_FOLDER"), -1, folder, sizeof folder, NULL,
                             NULL));
@@ -38,6 +37,7 @@ static void record_on_new_thread(void) {
 }
 
 static void* plugin;
+static int* volatile nowhere;
 
 static void name_thread_in_plugin(void) {
   find_function(plugin, "plugin_name_thread")();
@@ -45,6 +45,7 @@ static void name_thread_in_plugin(void) {
 
 int main(int count, char** words) {
   CHECK(count == 2);
+  if (strcmp(words[1], "attach") == 0) return tl_allow_attach() != TL_START_UNSUPPORTED;
   TL_THREAD("main");
   plugin = load_plugin("./first.plugin");
   join_thread(start_thread(name_thread_in_plugin));
@@ -62,7 +63,7 @@ int main(int count, char** words) {
 
   if (strcmp(words[1], "crash") == 0) {
     TL_ZONE("fatal");
-    *(volatile int*)(uintptr_t)count = 0;
+    *nowhere = 0;
   }
   tl_hold_triggers();
   tl_trigger("held off");
