@@ -41,7 +41,8 @@ std::vector<ThreadFacts> threads_of(pid_t pid) {
     std::ifstream name(entry->path() / "comm");
     std::getline(name, thread.name);
   }
-  std::ranges::partition(threads, [&](const ThreadFacts& thread) { return thread.tid == pid; });
+  std::partition(threads.begin(), threads.end(),
+                 [&](const ThreadFacts& thread) { return thread.tid == pid; });
   return threads;
 }
 
