@@ -213,6 +213,16 @@ TEST_F(Attach, WorksAsAFlightRecorder) {
   EXPECT_THAT(info, Not(HasSubstr("ended")));
 }
 
+TEST_F(Attach, ThePreloadedLibraryComesOnToo) {
+  const std::string library = binary_path("lib/tickline/libtickline_auto.so");
+  if (!fs::exists(library)) GTEST_SKIP() << "the library is not built";
+  const ChildProcess program(
+      late("allow until_on {=outer sleep=2 } say=done await=never", "plain_late"),
+      {.environment = {"LD_PRELOAD=" + library, "TICKLINE_AUTO=on"}});
+  program.wait_for_output("allow 0");
+  EXPECT_THAT(zone_outline(Attached(program, "done")), testing::Contains(".sleep"));
+}
+
 TEST_F(Attach, AForkedChildMustAllowItItself) {
   const std::string go = scratch_.file("go");
   const ChildProcess parent(late(
