@@ -26,6 +26,8 @@ struct Lasting {
 
 const Lasting global("global");
 tickline::Mutex world("world");
+int64_t before_action_ns;
+int64_t after_action_ns;
 
 void serve(const tl_request& request, tl_serve& served) {
   TL_THREAD("server");
@@ -33,9 +35,13 @@ void serve(const tl_request& request, tl_serve& served) {
   tl_estimate remaining;
   CHECK(tl_predict_remaining(10000, &remaining) == TL_DEADLINE_OK);
   tl_estimate elapsed;
+  const int64_t least_ns = system_ns() - after_action_ns;
   const tl_deadline_status status = tl_time_elapsed(&elapsed);
-  printf("%s %d %" PRId64 " %" PRId64 " %" PRId64 "\n", request.traceparent, status, remaining.ns,
-         elapsed.ns, elapsed.error_ns);
+  const int64_t most_ns = system_ns() - before_action_ns;
+  const int64_t slack_ns = elapsed.error_ns + 2000;  // The header has microseconds.
+  CHECK(status != TL_DEADLINE_OK ||
+        (least_ns - slack_ns <= elapsed.ns && elapsed.ns <= most_ns + slack_ns));
+  printf("%s %d %" PRId64 "\n", request.traceparent, status, remaining.ns);
   tl_serve_end(&served, 200, 10000);
 }
 
@@ -65,7 +71,9 @@ int main() {
   CHECK(tl_load_model("no such model") == TL_DEADLINE_UNREADABLE && errno == ENOENT);
   tickline::process_attribute("device", "old");
   tickline::process_attribute("network", "wifi");
+  before_action_ns = system_ns();
   TL_ACTION("search");
+  after_action_ns = system_ns();
   try {
     TL_ZONE("outer");
     engine_work();

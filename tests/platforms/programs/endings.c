@@ -12,16 +12,18 @@ static void record_zones(int count) {
   }
 }
 
+void engine_work(void);
+
 static void record_one(void) {
+#ifdef WITH_LIBRARY
+  engine_work();
+#else
   record_zones(1);
+#endif
 }
 
-// Far more than a small buffer has chunks, so each must give its own back.
-static void churn_threads(void) {
-  for (int thread = 1; thread <= 100; ++thread) {
-    join_thread(start_thread(record_one));
-    if (thread % 5 == 0) CHECK(tl_flush());
-  }
+static void flush(void) {
+  CHECK(tl_flush());
 }
 
 static void print_path(const char* path, void* user) {
@@ -55,7 +57,7 @@ int main(int count, char** words) {
   CHECK(count >= 2);
   TL_THREAD("main");
   const char* const how = words[1];
-  if (strcmp(how, "churn") == 0) return churn_threads(), 0;
+  if (strcmp(how, "churn") == 0) return churn_threads(record_one, flush), 0;
   if (strcmp(how, "files") == 0) return fill_files(atoi(words[2])), 0;
   record_zones(100);
   if (strcmp(how, "thread") == 0) EXIT_THREAD();

@@ -114,3 +114,11 @@ static inline void use_plugin(const char* path) {
   find_function(plugin, "plugin_work")();
   unload_plugin(plugin);
 }
+
+// Far more than a small buffer has chunks, so each must give its own back.
+static inline void churn_threads(Function work, Function flush) {
+  for (int thread = 1; thread <= 100; ++thread) {
+    join_thread(start_thread(work));
+    if (thread % 5 == 0) flush();
+  }
+}
