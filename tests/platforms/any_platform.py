@@ -194,15 +194,18 @@ class AnyPlatform(RecordingTest):
         ])
 
     def test_a_crash_saves_the_ring(self) -> None:
-        process = self.start(self.machine.command("ring", "crash"),
-                             RING_FOLDER=self.machine.path(self.spool))
-        process.communicate(timeout=TIMEOUT_SECONDS)
-        self.assertNotIn(process.returncode, (0, 1))
-        capture = self.imported()
-        self.assertEqual(capture.zones()["main: kept"], 100)
-        self.assertEqual(capture.column("SELECT name FROM unfinished_zones"), ["fatal"])
-        (trigger,) = capture.column(TRIGGERS)
-        self.assertRegex(trigger, "^a crash: (SIGSEGV|access violation)$")
+        for how, cause in (("fault", "SIGSEGV|access violation"), ("abort", "SIGABRT")):
+            with self.subTest(how):
+                self.spool = self.folder / how
+                process = self.start(self.machine.command("ring", how),
+                                     RING_FOLDER=self.machine.path(self.spool))
+                process.communicate(timeout=TIMEOUT_SECONDS)
+                self.assertNotIn(process.returncode, (0, 1))
+                capture = self.imported()
+                self.assertEqual(capture.zones()["main: kept"], 100)
+                self.assertEqual(capture.column("SELECT name FROM unfinished_zones"), ["fatal"])
+                (trigger,) = capture.column(TRIGGERS)
+                self.assertRegex(trigger, f"^a crash: ({cause})$")
 
     def test_the_installed_library_links_by_cmake_and_by_pkg_config(self) -> None:
         prefix = self.folder / "prefix"

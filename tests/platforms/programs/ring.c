@@ -61,8 +61,9 @@ int main(int count, char** words) {
   CHECK(!is_loaded("./first.plugin"));
   join_thread(start_thread(record_on_new_thread));
 
-  if (strcmp(words[1], "crash") == 0) {
+  if (strcmp(words[1], "trigger") != 0) {
     TL_ZONE("fatal");
+    if (strcmp(words[1], "abort") == 0) abort();
     *nowhere = 0;
   }
   tl_hold_triggers();
