@@ -25,7 +25,7 @@ if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   string(APPEND pkg_config_flags " -Wl,--exclude-libs,libtickline.a")
 endif()
 set(TICKLINE_SYSTEM_LIBRARIES "${system_libraries}" CACHE INTERNAL "")
-set(TICKLINE_PKG_CONFIG_FLAGS "${pkg_config_flags}" CACHE INTERNAL "")
+set(TICKLINE_LINK_FLAGS "${pkg_config_flags}" CACHE INTERNAL "")
 
 function(tickline_add_runtime target)
   # The shared code goes into the archive too, which is all that a program links.

@@ -26,7 +26,7 @@ static LONG WINAPI on_crash(EXCEPTION_POINTERS* exception) {
 
 // abort() raises no exception that a filter sees. It ends the process once this returns.
 static void on_abort(int number) {
-  tl_rt_save_for_crash("SIGABRT");
+  tl_rt_save_for_crash("SIGABRT");  // NOLINT(bugprone-signal-handler): it takes no lock.
   void (*const next)(int) = replaced_on_abort;
   if (next != SIG_DFL && next != SIG_IGN && next != SIG_ERR) next(number);
 }
