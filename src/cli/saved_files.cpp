@@ -83,7 +83,8 @@ void SavedFiles::save_or_throw(record::Stretch& stretch) {
   const auto others = std::ssize(stretch.triggers) - 1;
   note(fmt::format(
       "saved {} ({}{}): {}{}", path, reports::format_duration(writer->info().duration_ns),
-      is_full && !takes_over ? ", in place of " + displaced->path : "", reason_of(worst),
+      is_full ? ", in place of " + (takes_over ? "a milder one" : displaced->path) : "",
+      reason_of(worst),
       others > 0 ? ", and " + format_count(others, "more trigger", "more triggers") : ""));
   for (const Warning& warning : stretch.warnings) {
     if (warning.code == "stretch_shortened") note(path + ": " + warning.message);

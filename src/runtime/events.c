@@ -160,6 +160,7 @@ void tl_rt_formatted(tl_impl_cursor* cursor, uint32_t type, TlFormattedRecord re
 }
 
 void tl_rt_frame(tl_impl_cursor* cursor, uint32_t set, uint32_t edge, int64_t time_ns) {
+  tl_rt_restate_budgets_in_child(cursor);
   TlFrameRecord record = {.set = set, .edge = edge, .time_ns = time_ns};
   TlDefinition* definition = tl_rt_definition(set);
   if (definition != NULL && edge != kTlFrameEnd) {
@@ -190,7 +191,7 @@ bool tl_rt_try_record(tl_impl_cursor* cursor, uint32_t type, const void* payload
 
 void tl_rt_record_always(tl_impl_cursor* cursor, uint32_t type, const void* payload,
                          uint32_t words) {
-  if (tl_rt_starts_late()) tl_rt_keep_for_restating(type, payload);
+  tl_rt_keep_for_restating(type, payload);
   write_record(thread_of(cursor), type, payload, words, kTlEvenIfPaused);
 }
 

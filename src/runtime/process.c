@@ -5,6 +5,7 @@
 #include "runtime/definitions.h"
 #include "runtime/groups.h"
 #include "runtime/late/options.h"
+#include "runtime/late/restated.h"
 #include "runtime/remote/sender.h"
 #include "runtime/ring/crash.h"
 #include "runtime/stats.h"
@@ -85,6 +86,7 @@ static void attach_child(void) {
     return;
   }
   tl_rt_inherit_stats();
+  tl_rt_restate_for_child();
   if ((tl_rt_gate() & kTlGatePaused) != 0) tl_rt_totals()->paused_ticks = tl_rt_ticks();
   __atomic_fetch_and(tl_rt_process.gate, ~(uint32_t)kTlGateUnattached, __ATOMIC_RELEASE);
 }

@@ -97,6 +97,16 @@ TEST_F(Flight, TriggersCloseTogetherShareAFileAndHeldOnesSaveNothing) {
   EXPECT_THAT(run_tickline({"why", capture_}).out, HasSubstr("asked: odd \\x1b[2J state"));
 }
 
+TEST_F(Flight, AForkedChildHasItsParentsBudgetAndHold) {
+  fly({"--keep", "10min", "--keep-after", "5min"},
+      {"budget", "hold", "fork", "load=110", "release", "play=2", "collect=110"});
+  EXPECT_THAT(triggers_of(capture_), testing::Contains("frame game").Times(1));
+  EXPECT_EQ(why({capture_})["causes"][0]["name"], "collect");
+
+  fly({"--force"}, {"budget", "fork", "flood=1"});
+  EXPECT_EQ(number("SELECT count(*) FROM frame_sets"), 1);
+}
+
 TEST_F(Flight, WhyGroupsTheCausesOfSeveralFilesAndCountsEachHitchOnce) {
   fly({"--keep", "10min", "--keep-after", "0", "--budget", "game=100ms"},
       {"play=8", "hold", "load=110", "release", "load=110", "play=2", "collect=600", "play=2",

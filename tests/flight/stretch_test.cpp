@@ -288,6 +288,40 @@ TEST(FlightSink, AStallLongerThanTheStretchKeepsTheFramesBeforeIt) {
   EXPECT_THAT(saved.warnings, testing::IsEmpty());
 }
 
+TEST(FlightSink, ASignalLongAfterTheLastEventSavesWhatLedToTheHangAndNothingFollows) {
+  Nanos now_ns = 0;
+  std::deque<MemorySink> saved;
+  record::FlightSink flight(
+      {kKeepNs, 0, 1U << 20, 10},
+      [&](record::Stretch& stretch) { write_stretch(stretch, saved.emplace_back()); },
+      [&] { return now_ns; });
+  const ProcessId process = flight.add_process({});
+  const TrackId track = flight.add_track({process});
+  const FrameSetId set = flight.add_frame_set({process, "game", "", 2 * kStepNs});
+  const auto pass = [&](int steps) {
+    for (; steps > 0; --steps) {
+      now_ns += kStepNs;
+      flight.poll([] {});
+    }
+  };
+  for (int index = 0; index < 500; ++index) {
+    pass(1);
+    flight.add_frame({set, index, now_ns - kStepNs, kStepNs, track});
+  }
+  pass(1000);
+  flight.request(TriggerKind::kSignal, "");
+  pass(1000);
+  flight.request(TriggerKind::kCrash, "");
+  pass(1000);
+  flight.request(TriggerKind::kSignal, "");
+  pass(1000);
+  flight.finish();
+  ASSERT_EQ(saved.size(), 3);
+  ASSERT_THAT(saved[0].frames, testing::Not(testing::IsEmpty()));
+  EXPECT_EQ(saved[0].frames.back().index, 499);
+  EXPECT_THAT(saved[0].warnings, testing::IsEmpty());
+}
+
 TEST(FlightSink, HoldsLittleMoreThanTheStretchHoweverLongItRuns) {
   Nanos now_ns = 0;
   std::vector<std::size_t> held_bytes;

@@ -206,6 +206,8 @@ TEST_F(Ring, SavesAtACrashAndDiesAsItWouldHave) {
     EXPECT_THAT(zone_outline(saved), ElementsAre("doomed!"));
     EXPECT_THAT(warning_codes(saved), IsEmpty());
   }
+  play("save_on=4 start crash=event", "plain_late");
+  EXPECT_THAT(Saved(files()).reasons(), ElementsAre("a crash: SIGSEGV"));
   EXPECT_EQ(play("start crash=fault", "plain_late").status, 128 + SIGSEGV);
   EXPECT_THAT(files(), IsEmpty());
 }
@@ -251,6 +253,16 @@ TEST_F(Ring, TheCommandNamesTheReason) {
   play("budget=20 start frame=2 frame=2 frame=30");
   const RunResult info = run_tickline({"info", files().at(0), "--json"});
   EXPECT_THAT(info.out, HasSubstr("over its budget of 20 ms"));
+}
+
+TEST_F(Ring, WhyPassesOverAnEarlierSavesTriggerWhoseFrameIsCutOff) {
+  play(
+      "keep_ms=500 budget=200 start boundary flush sleep=600 zone=a flush boundary finish zone=b "
+      "flush trigger=now");
+  ASSERT_THAT(files(), SizeIs(2));
+  const std::string text = run_tickline({"why", files()[1]}).out;
+  EXPECT_THAT(text, HasSubstr("asked: now"));
+  EXPECT_THAT(text, Not(HasSubstr("Nothing more can be explained")));
 }
 
 TEST_F(Ring, RefusesBadOptionsAndASecondStart) {

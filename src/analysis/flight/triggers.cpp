@@ -10,6 +10,8 @@ namespace {
 // Each costs a block of attributes, and a program may ask in every frame of a long recording.
 // The last are read, and a saved file's own triggers are written last.
 constexpr std::int64_t kMaxTriggers = 1000;
+// A ring works out its times from ticks by itself.
+constexpr Nanos kRoundingNs = 100'000;
 
 Attribute view_of(const store::OwnedAttribute& owned) {
   Attribute attribute{owned.key};
@@ -53,6 +55,17 @@ std::vector<Trigger> read_triggers(store::Reader& reader, TimeRange range) {
 
 std::vector<Trigger> read_holds(store::Reader& reader) {
   return read_markers(reader, {}, true);
+}
+
+std::vector<Trigger> without_leftovers(std::vector<Trigger> triggers) {
+  Nanos last_ns = -kMaxTime;
+  for (const Trigger& trigger : triggers) {
+    if (trigger.kind != TriggerKind::kExit) last_ns = std::max(last_ns, trigger.time_ns);
+  }
+  std::erase_if(triggers, [&](const Trigger& trigger) {
+    return trigger.start_ns() < -kRoundingNs && trigger.time_ns < last_ns;
+  });
+  return triggers;
 }
 
 const Trigger& worst_of(const std::vector<Trigger>& triggers) {

@@ -11,6 +11,8 @@ namespace tickline::analysis {
 std::vector<Trigger> read_triggers(store::Reader& reader, TimeRange range = {});
 // Those two.
 std::vector<Trigger> read_holds(store::Reader& reader);
+// A ring may still hold the trigger of an earlier save, but no longer the start of what was late.
+std::vector<Trigger> without_leftovers(std::vector<Trigger> triggers);
 // The earliest of the worst. There must be one.
 const Trigger& worst_of(const std::vector<Trigger>& triggers);
 // Whether it is one file that `record --keep` saved.

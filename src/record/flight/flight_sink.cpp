@@ -126,13 +126,17 @@ void FlightSink::plan_saves() {
 void FlightSink::plan(Trigger trigger) {
   const Nanos time_ns =
       main_time_of(catalog().clock_of(catalog().process_of(trigger.track)), trigger.time_ns);
+  // Whoever signals a program that hangs wants what led to the hang.
+  const Nanos start_ns = trigger.kind == TriggerKind::kSignal ? std::min(time_ns, latest_ns())
+                                                              : time_ns - trigger.duration_ns;
+  const bool is_over = is_ending(trigger) || bytes_at_ending_ == logged_bytes();
   if (trigger.kind != TriggerKind::kExit) {
     EventLog::add_message(
         {trigger.track, trigger.time_ns, Severity::kInfo, true, kTriggerPath, reason_of(trigger)},
         {});
   }
-  if (is_ending(trigger)) bytes_at_ending_ = logged_bytes();
-  plan_.add(std::move(trigger), time_ns, now_ns(), logged_bytes());
+  if (is_over) bytes_at_ending_ = logged_bytes();
+  plan_.add(std::move(trigger), std::max(start_ns, -kMaxTime), time_ns, now_ns(), logged_bytes());
 }
 
 // Every process has gone past its end, or has nothing more to say.

@@ -30,11 +30,11 @@ bool SavePlan::can_join(const PlannedSave& save, const Trigger& trigger, Nanos t
          std::max(time_ns, save.last_ns) - std::min(time_ns, save.first_ns) <= keep_ns_;
 }
 
-void SavePlan::add(Trigger trigger, Nanos time_ns, Nanos now_ns, std::uint64_t logged_bytes) {
+void SavePlan::add(Trigger trigger, Nanos start_ns, Nanos time_ns, Nanos now_ns,
+                   std::uint64_t logged_bytes) {
   auto save = std::ranges::find_if(
       saves_, [&](const PlannedSave& known) { return can_join(known, trigger, time_ns); });
   if (save == saves_.end()) save = saves_.insert(save, {.logged_bytes = logged_bytes});
-  const Nanos start_ns = std::max(time_ns - trigger.duration_ns, -kMaxTime);
   save->first_ns = std::min(save->first_ns, time_ns);
   save->last_ns = std::max(save->last_ns, time_ns);
   save->start_ns = std::min(save->start_ns, start_ns);

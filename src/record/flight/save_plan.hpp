@@ -29,8 +29,9 @@ class SavePlan {
   // The most that a file holds of the time before a trigger, unless what was late is longer.
   Nanos reach_ns() const { return keep_ns_ + keep_ns_ / kLeadInParts; }
 
-  // `time_ns` is the trigger's on the main clock.
-  void add(Trigger trigger, Nanos time_ns, Nanos now_ns, std::uint64_t logged_bytes);
+  // On the main clock, `time_ns` is the trigger's, and `start_ns` that of what was late.
+  void add(Trigger trigger, Nanos start_ns, Nanos time_ns, Nanos now_ns,
+           std::uint64_t logged_bytes);
   // Oldest first.
   std::vector<PlannedSave>& saves() { return saves_; }
   // The mildest, when too many waited at once.

@@ -104,7 +104,8 @@ Query prepare_with(const Arguments& arguments, const Style& style, bool wants_gr
   };
   return [=](store::Reader& reader) {
     const std::vector<Trigger> triggers =
-        is_bare ? analysis::read_triggers(reader) : std::vector<Trigger>();
+        is_bare ? analysis::without_leftovers(analysis::read_triggers(reader))
+                : std::vector<Trigger>();
     if (triggers.empty()) return explain(reader, nullptr);
     // A file that was saved for a crash or a call may have been saved for a hitch too.
     std::vector<Trigger> late = triggers;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "runtime/definitions.h"
+#include "runtime/events.h"
 #include "runtime/process.h"
 #include "runtime/triggers.h"
 
@@ -17,6 +18,7 @@ typedef struct Entry {
 } Entry;
 
 static Entry entries[kMaxEntries];
+static bool child_lacks_budgets;
 
 static void keep(uint32_t type, uint32_t definition, uint64_t instance, int64_t value) {
   const uint64_t key = (uint64_t)definition << 32 | type;
@@ -41,6 +43,7 @@ static void keep(uint32_t type, uint32_t definition, uint64_t instance, int64_t 
 }
 
 void tl_rt_keep_for_restating(uint32_t type, const void* payload) {
+  if (type != kTlRecordFrameBudget && !tl_rt_starts_late()) return;
   if (type == kTlRecordFrameBudget || type == kTlRecordLockFilter) {
     const TlLimitRecord* limit = payload;
     keep(type, limit->definition, 0, limit->duration_ns);
@@ -83,7 +86,10 @@ void tl_rt_restate(TlThread* thread) {
   if (tl_rt_gate() == TL_IMPL_GATE_OFF ||
       !__atomic_exchange_n(&tl_rt_process.must_restate, false, __ATOMIC_RELAXED))
     return;
-  if (tl_rt_process.settings.is_attachable && tl_rt_triggers_are_held()) restate_hold(thread);
+  if (!tl_rt_keeps_ring()) {
+    if (tl_rt_triggers_are_held()) restate_hold(thread);
+    if (!tl_rt_process.settings.is_attachable) return;
+  }
   for (const Entry* entry = entries; entry != entries + kMaxEntries; ++entry) {
     const uint64_t key = __atomic_load_n(&entry->key, __ATOMIC_RELAXED);
     if (key == 0) return;
@@ -99,5 +105,27 @@ void tl_rt_restate(TlThread* thread) {
           definition, TL_IMPL_LOOP_STATE, entry->instance, kTlTimeOfWord, value, 0};
       write_again(thread, type, &loop, sizeof loop / 8);
     }
+  }
+}
+
+void tl_rt_restate_for_child(void) {
+  if (tl_rt_keeps_ring()) return;  // It restates all as it starts.
+  __atomic_store_n(&child_lacks_budgets, true, __ATOMIC_RELAXED);
+  __atomic_store_n(&tl_rt_process.recording_start_ns, tl_rt_monotonic_ns(), __ATOMIC_RELAXED);
+  if (tl_rt_triggers_are_held()) tl_rt_ask_to_restate();
+}
+
+void tl_rt_restate_budgets_in_child(tl_impl_cursor* cursor) {
+  if (!__atomic_load_n(&child_lacks_budgets, __ATOMIC_RELAXED) ||
+      !__atomic_exchange_n(&child_lacks_budgets, false, __ATOMIC_RELAXED))
+    return;
+  for (const Entry* entry = entries; entry != entries + kMaxEntries; ++entry) {
+    if (!__atomic_load_n(&entry->is_ready, __ATOMIC_ACQUIRE)) continue;
+    const uint64_t key = __atomic_load_n(&entry->key, __ATOMIC_RELAXED);
+    if ((uint32_t)key != kTlRecordFrameBudget) continue;
+    const TlLimitRecord limit = {.definition = (uint32_t)(key >> 32),
+                                 .duration_ns = __atomic_load_n(&entry->value, __ATOMIC_RELAXED)};
+    if (!tl_rt_record_parts(cursor, kTlRecordFrameBudget, &(TlPart){&limit, sizeof limit}, 1, true))
+      __atomic_store_n(&child_lacks_budgets, true, __ATOMIC_RELAXED);
   }
 }

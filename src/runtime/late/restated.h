@@ -13,3 +13,8 @@ void tl_rt_ask_to_restate(void);
 void tl_rt_restate_before_next_event(tl_impl_cursor* cursor);
 // The thread has been acquired.
 void tl_rt_restate(TlThread* thread);
+
+// A forked child is a new process to the recorder, but has its parent's holds and budgets. The
+// budgets wait for its first frame, so that a child without frames gets no empty frame sets.
+void tl_rt_restate_for_child(void);
+void tl_rt_restate_budgets_in_child(tl_impl_cursor* cursor);

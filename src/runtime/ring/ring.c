@@ -34,6 +34,8 @@ static struct Ring {
 } ring;
 static uint32_t lost_kinds;  // A bit for each.
 static uint32_t crashes_saved;
+// A thread that crashes inside an event cannot write the reason itself.
+static const char* crash_cause;
 
 static const TlRingSettings* settings(void) {
   return &tl_rt_process.settings.remote.ring;
@@ -55,7 +57,9 @@ static void write_reason(const TlCandidate* candidate) {
     memcpy(text, tl_rt_definition_text(name),
            name->name_bytes < sizeof text ? name->name_bytes : sizeof text - 1);
   }
-  tl_rt_write_trigger(&thread->cursor, candidate->record, text);
+  const bool is_crash = candidate->record.kind == kTlTriggerCrash;
+  tl_rt_write_trigger(&thread->cursor, candidate->record,
+                      is_crash ? __atomic_load_n(&crash_cause, __ATOMIC_RELAXED) : text);
 }
 
 // Returns whether it deserves a record.
@@ -97,7 +101,7 @@ void tl_rt_start_ring(void) {
 
 // Returns whether it has recorded a reason, which another drain must fetch.
 static bool judge_candidates(int64_t drain_ns) {
-  for (uint32_t kinds = __atomic_exchange_n(&lost_kinds, 0, __ATOMIC_RELAXED); kinds != 0;
+  for (uint32_t kinds = __atomic_exchange_n(&lost_kinds, 0, __ATOMIC_ACQUIRE); kinds != 0;
        kinds &= kinds - 1) {
     tl_rt_add_candidate(
         (TlCandidate){.record = {.kind = (uint32_t)__builtin_ctz(kinds), .time_ns = drain_ns}});
@@ -174,7 +178,7 @@ TlIoResult tl_rt_deliver_ring(void) {
 }
 
 void tl_rt_note_lost_trigger(TlTriggerKind kind) {
-  __atomic_fetch_or(&lost_kinds, 1U << kind, __ATOMIC_RELAXED);
+  __atomic_fetch_or(&lost_kinds, 1U << kind, __ATOMIC_RELEASE);
 }
 
 // A forked child that has recorded nothing has no ring.
@@ -203,6 +207,7 @@ void tl_rt_save_for_crash(const char* cause) {
     if (__atomic_compare_exchange_n(&last_ns, &start_ns, now_ns, false, __ATOMIC_ACQ_REL,
                                     __ATOMIC_ACQUIRE)) {
       start_ns = now_ns;
+      __atomic_store_n(&crash_cause, cause, __ATOMIC_RELAXED);
       tl_rt_trigger_ring(kTlTriggerCrash, cause);
     }
   }

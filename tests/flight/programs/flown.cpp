@@ -1,6 +1,7 @@
 // Does the steps that its arguments name, each as NAME or NAME=VALUE. Ordinary frames are far
 // inside their budget, so that a loaded machine adds no hitch.
 
+#include <sys/wait.h>
 #include <tickline/flight.h>
 #include <tickline/remote.h>
 #include <tickline/transactions.h>
@@ -96,6 +97,13 @@ void wait_for_file(const std::string& path) {
   while (access(path.c_str(), F_OK) != 0) rest(5);
 }
 
+// The child does the other steps.
+void fork_and_wait() {
+  if (fork() == 0) return;
+  wait(nullptr);
+  _exit(0);
+}
+
 void die(int signal) {
   TL_ZONE("doom");
   tl_flush();
@@ -123,6 +131,7 @@ int main(int argc, char** argv) {
       {"block", block},
       {"flood", [&] { flood(number()); }},
       {"wait", [&] { wait_for_file(value); }},
+      {"fork", fork_and_wait},
       {"die", [&] { die(number()); }}};
   TL_ZONEF("level %d", 7);
   for (int at = 1; at < argc; ++at) {

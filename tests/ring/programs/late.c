@@ -147,6 +147,7 @@ static void crash(const char* how) {
   static volatile int* volatile nowhere = (volatile int*)8;
   if (strcmp(how, "abort") == 0) abort();
   if (strcmp(how, "stack") == 0) overflow_stack(0);
+  if (strcmp(how, "event") == 0) TL_MESSAGE("%s", (const char*)nowhere);
   *nowhere = 1;
 }
 
@@ -202,6 +203,7 @@ static int record(const char* name, const char* text, long number) {  // NOLINT(
   STEP("name", TL_THREAD(text))
   STEP("budget", TL_FRAME_BUDGET("game", number * kMs))
   STEP("frame", frame(number))
+  STEP("boundary", TL_FRAME("game"))
   STEP("groups", use_groups())
   STEP("enable", tl_enable_group(text, 1))
   STEP("cycles", cycles(text))
