@@ -205,8 +205,9 @@ TEST_F(Files, ImportSparesAFileThatAppearsMeanwhile) {
 
 TEST_F(Files, AWarningNamesEachFile) {
   const std::string cut = R"([{"ph":"X","ts":1,"dur":2},{"ph")";
-  const RunResult result = run_tickline({"import", folder.write("a.json", cut),
-                                         folder.write("b.json", " " + cut), "-o", folder.file("out")});
+  const RunResult result =
+      run_tickline({"import", folder.write("a.json", cut), folder.write("b.json", " " + cut), "-o",
+                    folder.file("out")});
   EXPECT_THAT(result.err, testing::ContainsRegex("a.json ends early.*b.json ends early"));
 }
 

@@ -5,11 +5,12 @@
 #include "preload/databases/libpq.h"
 #include "preload/databases/sessions.h"
 
-#define POSTGRES_FUNCTIONS(X)                                                                 \
-  X(PQexec)                                                                                   \
-  X(PQexecParams) X(PQprepare) X(PQexecPrepared) X(PQsendQuery) X(PQsendQueryParams)          \
-      X(PQsendPrepare) X(PQsendQueryPrepared) X(PQgetResult) X(PQresultStatus) X(PQconnectdb) \
-          X(PQconnectdbParams) X(PQfinish)
+// clang-format off
+#define POSTGRES_FUNCTIONS(X) \
+  X(PQexec) X(PQexecParams) X(PQprepare) X(PQexecPrepared) X(PQsendQuery) X(PQsendQueryParams) \
+  X(PQsendPrepare) X(PQsendQueryPrepared) X(PQgetResult) X(PQresultStatus) X(PQconnectdb) \
+  X(PQconnectdbParams) X(PQfinish)
+// clang-format on
 
 typedef struct PostgresApi {
   POSTGRES_FUNCTIONS(LIBRARY_FIELD)

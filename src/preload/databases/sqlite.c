@@ -7,10 +7,11 @@
 #include "preload/core/library.h"
 #include "preload/databases/query.h"
 
-#define SQLITE_FUNCTIONS(X)                                                                        \
-  X(sqlite3_step)                                                                                  \
-  X(sqlite3_exec) X(sqlite3_prepare_v2) X(sqlite3_prepare_v3) X(sqlite3_reset) X(sqlite3_finalize) \
-      X(sqlite3_sql) X(sqlite3_stmt_busy)
+// clang-format off
+#define SQLITE_FUNCTIONS(X) \
+  X(sqlite3_step) X(sqlite3_exec) X(sqlite3_prepare_v2) X(sqlite3_prepare_v3) X(sqlite3_reset) \
+  X(sqlite3_finalize) X(sqlite3_sql) X(sqlite3_stmt_busy)
+// clang-format on
 
 typedef struct SqliteApi {
   SQLITE_FUNCTIONS(LIBRARY_FIELD)

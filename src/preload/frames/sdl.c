@@ -24,12 +24,12 @@ Result SDL_UpdateWindowSurfaceRects(void* window, const void* rectangles, int co
 uint32_t SDL_GetTicks(void);
 void* SDL_GameControllerOpen(int index);
 
-#define SDL_FUNCTIONS(X)                                                              \
-  X(SDL_PollEvent)                                                                    \
-  X(SDL_WaitEvent)                                                                    \
-  X(SDL_WaitEventTimeout) X(SDL_PeepEvents) X(SDL_RenderPresent) X(SDL_GL_SwapWindow) \
-      X(SDL_UpdateWindowSurface) X(SDL_UpdateWindowSurfaceRects) X(SDL_GetTicks)      \
-          X(SDL_GameControllerOpen)
+// clang-format off
+#define SDL_FUNCTIONS(X) \
+  X(SDL_PollEvent) X(SDL_WaitEvent) X(SDL_WaitEventTimeout) X(SDL_PeepEvents) \
+  X(SDL_RenderPresent) X(SDL_GL_SwapWindow) X(SDL_UpdateWindowSurface) \
+  X(SDL_UpdateWindowSurfaceRects) X(SDL_GetTicks) X(SDL_GameControllerOpen)
+// clang-format on
 
 typedef struct SdlApi {
   SDL_FUNCTIONS(LIBRARY_FIELD)

@@ -13,12 +13,13 @@
 #undef curl_easy_getinfo
 #undef curl_easy_setopt
 
-#define CURL_FUNCTIONS(X)                                                               \
-  X(curl_easy_init)                                                                     \
-  X(curl_easy_setopt) X(curl_easy_getinfo) X(curl_easy_perform) X(curl_easy_duphandle)  \
-      X(curl_easy_reset) X(curl_easy_cleanup) X(curl_easy_strerror) X(curl_easy_header) \
-          X(curl_easy_nextheader) X(curl_multi_add_handle) X(curl_multi_remove_handle)  \
-              X(curl_multi_info_read) X(curl_url_get) X(curl_free)
+// clang-format off
+#define CURL_FUNCTIONS(X) \
+  X(curl_easy_init) X(curl_easy_setopt) X(curl_easy_getinfo) X(curl_easy_perform) \
+  X(curl_easy_duphandle) X(curl_easy_reset) X(curl_easy_cleanup) X(curl_easy_strerror) \
+  X(curl_easy_header) X(curl_easy_nextheader) X(curl_multi_add_handle) \
+  X(curl_multi_remove_handle) X(curl_multi_info_read) X(curl_url_get) X(curl_free)
+// clang-format on
 
 // What an older libcurl lacks is null.
 typedef struct CurlApi {
