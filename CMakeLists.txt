@@ -33,6 +33,7 @@ function(tickline_add_folders)
 endfunction()
 
 tickline_add_folders(src/wire src/context src/runtime)
+include(cmake/Compat.cmake)
 
 if(TICKLINE_BUILD_TOOLS)
   tickline_add_folders(src/model src/store src/sql src/record src/formats src/analysis src/reports

@@ -6,6 +6,7 @@ include(CMakePackageConfigHelpers)
 install(DIRECTORY include/tickline DESTINATION include)
 install(TARGETS tickline_runtime EXPORT tickline ARCHIVE DESTINATION lib
         INCLUDES DESTINATION include)
+install(TARGETS tickline_compat tickline_tracy EXPORT tickline)
 if(TICKLINE_BUILD_TOOLS)
   install(TARGETS tickline RUNTIME DESTINATION bin)
   install(TARGETS tickline_sqlite LIBRARY DESTINATION lib)
@@ -23,3 +24,10 @@ install(FILES "${PROJECT_BINARY_DIR}/ticklineConfigVersion.cmake" DESTINATION li
 
 configure_file(cmake/tickline.pc.in tickline.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/tickline.pc" DESTINATION lib/pkgconfig)
+
+function(tickline_install_compat_pc name compat_flags)
+  configure_file(cmake/tickline-compat.pc.in tickline-${name}.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/tickline-${name}.pc" DESTINATION lib/pkgconfig)
+endfunction()
+tickline_install_compat_pc(compat "")
+tickline_install_compat_pc(tracy -DTRACY_ENABLE)

@@ -117,6 +117,26 @@ TEST_F(Packaging, PkgConfigWithPlainCc) {
   expect_zones_from("./app");
 }
 
+TEST_F(Packaging, CodeForTracyRecordsThroughCMakeAndPkgConfig) {
+  install();
+  folder.write("main.c",
+               "#include <tracy/TracyC.h>\n"
+               "int main(void) {\n"
+               "  TracyCZoneN(outer, \"outer\", 1);\n"
+               "  for (int i = 0; i < 3; ++i) { TracyCZoneN(z, \"inner\", 1); TracyCZoneEnd(z); }\n"
+               "  TracyCZoneEnd(outer);\n"
+               "}\n");
+  build("C", "find_package(tickline REQUIRED)\nlink_libraries(tickline::tracy)",
+        "-DCMAKE_PREFIX_PATH=\"$PWD/prefix\"");
+  expect_zones_from("build/app");
+  shell(
+      "export PKG_CONFIG_LIBDIR=prefix/lib/pkgconfig\n"
+      "cc main.c -o app $(pkg-config --cflags --libs tickline-tracy)\n"
+      "cc main.c -o own_switch -DTRACY_ENABLE $(pkg-config --cflags --libs tickline-compat)");
+  expect_zones_from("./app");
+  expect_zones_from("./own_switch");
+}
+
 TEST_F(Packaging, TheInstalledLibraryLinksIntoASharedOne) {
   install();
   folder.write("host.c", "int plugin_main(void);\nint main(void) { return plugin_main(); }\n");

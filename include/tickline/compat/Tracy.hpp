@@ -1,0 +1,3 @@
+// For programs that include it without its folder.
+
+#include "tracy/Tracy.hpp"
