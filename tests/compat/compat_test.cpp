@@ -109,6 +109,7 @@ TEST(Tracy, ZonesInC) {
   EXPECT_THAT(story.zone_lines(), ElementsAre("c_zones 'label' [text] [42] [ff]",
                                               ".elsewhere 'copy 1'", "..deep +stack"));
   EXPECT_EQ(story.tracks.at(0).name, "in C");
+  EXPECT_EQ(story.site_of(0).file, "a file of its choice");
 }
 
 TEST(Tracy, FramesPlotsMessagesAndSections) {
@@ -162,8 +163,7 @@ TEST(Tracy, EachPoolHasItsOwnUsage) {
     const Story story = tracy(part);
     Lines lines;
     for (const Allocation& block : story.allocations) {
-      lines.push_back(fmt::format("{} {}{}", story.plots[raw(block.pool)].name,
-                                  block.is_free ? '-' : '+', block.size_bytes));
+      lines.push_back(fmt::format("{} {:+}", story.plots[raw(block.pool)].name, block.size_bytes));
       EXPECT_EQ(story.sites[raw(block.site)].name, part);
     }
     EXPECT_THAT(lines, ElementsAre("heap +100", "heap +20", "gpu +7", "gpu +2", "heap -100",
@@ -200,11 +200,12 @@ TEST(Unreal, ScopesAreZonesOfTheirGroups) {
   const Story story({program("unreal")});
   EXPECT_THAT(story.outline(),
               ElementsAre("Step", ".Solve", ".Solve", "..Größe 水 🌊", ".STAT_Nameless",
-                          "..STAT_Fast", "...FTask", "....Step"));
+                          "..STAT_Fast", "...FTask", "....Step", ".....native"));
   EXPECT_EQ(story.zones.at(1).site, story.zones.at(2).site);
   EXPECT_EQ(story.site_of(3).group, "Rigid bodies");
   EXPECT_EQ(story.site_of(3).function, "solve_elsewhere");
   EXPECT_EQ(story.site_of(5).group, "Quick");
+  EXPECT_EQ(story.site_of(8).group, "Rigid bodies");
   ASSERT_THAT(story.groups, ElementsAre(Key("Checks"), Key("Quick"), Key("Rigid bodies")));
   EXPECT_EQ(story.groups.at("Rigid bodies").category, "Advanced");
 }
@@ -218,8 +219,7 @@ TEST(Unreal, CountersAreClearedAndTheRestIsKept) {
 
 TEST(Unreal, GroupsAreSwitchedByTheNamesOfStatCommands) {
   using enum record::GroupRule::Setting;
-  const Story story({program("unreal")},
-                    {.group_rules = {{kOn, "audit"}, {kOn, "Gone"}, {kOff, "Physics"}}});
+  const Story story({program("unreal")}, {.group_rules = {{kOn, "audit"}, {kOff, "Physics"}}});
   EXPECT_THAT(story.outline(), ElementsAre("Verify", ".STAT_Fast"));
 }
 

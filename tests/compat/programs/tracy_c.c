@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#define TracyFile "a file of its choice"
 #include "TracyC.h"
 
 static TracyCZoneCtx begin_elsewhere(void) {

@@ -1,4 +1,4 @@
-// Written with Unreal's stat macros. Only the frames are marked for Tickline.
+// Written with Unreal's stat macros. Only the frames and one zone are Tickline's own.
 
 #include "unreal_stats.h"
 
@@ -32,6 +32,7 @@ static void scopes() {
   const FScopeCycleCounter task(Task().stat);
   const FScopeCycleCounter none{TStatId()};
   const FScopeCycleCounter again(GET_STATID(STAT_Step));
+  STAT(TL_ZONE_IN(STATGROUP_Physics, "native"));
 }
 
 int main() {

@@ -4,6 +4,7 @@
 #define TICKLINE_COMPAT_TRACY_EVENTS_H
 
 #include <limits.h>
+#include <string.h>  // Programs count on it, for the strlen that so many of the macros need.
 
 #include "switches.h"
 
