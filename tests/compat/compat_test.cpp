@@ -244,7 +244,8 @@ RunResult check_with_clang(Lines arguments, const std::string& input = "") {
 TEST(Clang, HasNoWarningWhateverIsSwitchedOn) {
   for (const Lines& switches : {Lines{"-DTRACY_ENABLE"}, Lines{"-DSTATS=0"},
                                 Lines{"-DTRACY_ENABLE", "-DTRACY_FIBERS", "-DTICKLINE_DISABLE"}}) {
-    for (Lines arguments : {Lines{"-std=c99", "tracy_c.c"}, Lines{"-std=c++11", "tracy.cpp"},
+    for (Lines arguments : {Lines{"-std=c99", "tracy_c.c"}, Lines{"-xc++", "tracy_c.c"},
+                            Lines{"-std=c++11", "tracy.cpp"},
                             Lines{"-std=c++17", "unreal.cpp", "unreal_other.cpp"}}) {
       arguments.insert(arguments.end(), switches.begin(), switches.end());
       const RunResult result = check_with_clang(arguments);

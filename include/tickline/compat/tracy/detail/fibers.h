@@ -37,10 +37,8 @@ typedef struct tl_impl_tracy_fiber {
   int has_run;
 } tl_impl_tracy_fiber;
 
-TL_IMPL_EXTERN tl_impl_tracy_table tl_impl_tracy_fibers;
-TL_IMPL_TRACY_SHARED tl_impl_tracy_table tl_impl_tracy_fibers = {{TL_IMPL_NULL}};
-TL_IMPL_EXTERN TL_IMPL_TRACY_THREAD_LOCAL tl_fiber* tl_impl_tracy_running;
-TL_IMPL_TRACY_SHARED TL_IMPL_TRACY_THREAD_LOCAL tl_fiber* tl_impl_tracy_running = TL_IMPL_NULL;
+TL_IMPL_TRACY_SHARED(tl_impl_tracy_table tl_impl_tracy_fibers = {{TL_IMPL_NULL}})
+TL_IMPL_TRACY_SHARED(TL_IMPL_TRACY_THREAD_LOCAL tl_fiber* tl_impl_tracy_running = TL_IMPL_NULL)
 
 // Null is the thread's own stack. Inlined, it could keep the address of another thread's variable.
 TL_IMPL_TRACY_NEVER_INLINE static void tl_impl_tracy_switch(const char* name) {

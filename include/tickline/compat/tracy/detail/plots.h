@@ -19,8 +19,7 @@ typedef struct tl_impl_tracy_plot {
   uint32_t unit;
 } tl_impl_tracy_plot;
 
-TL_IMPL_EXTERN tl_impl_tracy_table tl_impl_tracy_plots;
-TL_IMPL_TRACY_SHARED tl_impl_tracy_table tl_impl_tracy_plots = {{TL_IMPL_NULL}};
+TL_IMPL_TRACY_SHARED(tl_impl_tracy_table tl_impl_tracy_plots = {{TL_IMPL_NULL}})
 
 // By content (FNV-1a), because equal literals need not have one address.
 TL_IMPL_INLINE uint64_t tl_impl_tracy_plot_key(const char* name) {

@@ -11,9 +11,17 @@
 // A variable that all files share, in C and C++, and on ELF all libraries that are linked together.
 // Different versions of this header then meet, so a new layout needs a new name.
 #ifdef _WIN32
-#define TL_IMPL_TRACY_SHARED __declspec(selectany)
+#define TL_IMPL_TRACY_MERGED __declspec(selectany)
 #else
-#define TL_IMPL_TRACY_SHARED __attribute__((weak, visibility("default")))
+#define TL_IMPL_TRACY_MERGED __attribute__((weak, visibility("default")))
+#endif
+#ifdef __cplusplus
+#define TL_IMPL_TRACY_SHARED(...)   \
+  extern "C" {                      \
+  TL_IMPL_TRACY_MERGED __VA_ARGS__; \
+  }
+#else
+#define TL_IMPL_TRACY_SHARED(...) TL_IMPL_TRACY_MERGED __VA_ARGS__;
 #endif
 
 #ifdef TL_IMPL_GNU

@@ -141,8 +141,7 @@ TL_IMPL_INLINE uint64_t tl_impl_tracy_span(uint32_t section) {
 }
 
 #if TL_IMPL_TRACY_RECORDS
-TL_IMPL_EXTERN uint32_t tl_impl_tracy_sections;
-TL_IMPL_TRACY_SHARED uint32_t tl_impl_tracy_sections = 0;
+TL_IMPL_TRACY_SHARED(uint32_t tl_impl_tracy_sections = 0)
 #endif
 
 // Returns 0 if there is nothing to end.
