@@ -62,8 +62,9 @@ class Packaging : public testing::Test {
   }
 
   void expect_zones_from(const std::string& program) const {
-    const std::string stats = shell(fmt::format(
-        "'{0}' record -o app.tickline -- {1}; '{0}' stats --json app.tickline", recorder, program));
+    const std::string stats = shell(
+        fmt::format("'{0}' record --force -o app.tickline -- {1}; '{0}' stats --json app.tickline",
+                    recorder, program));
     const auto report = nlohmann::json::parse(stats);
     std::map<std::string, int> counts;
     for (const auto& zone : report.at("zones")) counts[zone.at("name")] = zone.at("count");

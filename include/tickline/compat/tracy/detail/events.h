@@ -68,8 +68,10 @@ TL_IMPL_INLINE int tl_impl_tracy_is_active(tl_zone zone) {
   TL_IMPL_TRACY_DO((void)(color); if (active) { TL_IMPL_TRACY_BEGIN_HERE(zone, 0, name, depth); })
 
 // What is said of a zone that did not begin must not reach the one around it.
+// NOLINTBEGIN(bugprone-macro-parentheses): the annotation is a statement.
 #define TL_IMPL_TRACY_ANNOTATE(zone, annotation) \
   TL_IMPL_TRACY_DO(if (tl_impl_tracy_is_active(zone)) annotation)
+// NOLINTEND(bugprone-macro-parentheses)
 
 TL_IMPL_INLINE void tl_impl_tracy_text(tl_zone zone, const char* text, size_t bytes) {
   (void)zone, (void)text, (void)bytes;

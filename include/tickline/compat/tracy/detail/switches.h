@@ -36,7 +36,7 @@
 #define TRACY_CALLSTACK 0
 #endif
 #ifndef TracyFunction
-#define TracyFunction __func__
+#define TracyFunction __func__  // NOLINT(bugprone-lambda-function-name)
 #endif
 #ifndef TracyFile
 #define TracyFile __FILE__
