@@ -4,6 +4,7 @@
 
 #include "cli/check_command.hpp"
 #include "cli/command.hpp"
+#include "cli/export_command.hpp"
 #include "cli/histogram_command.hpp"
 #include "cli/table_commands.hpp"
 #include "cli/terminal.hpp"
@@ -19,7 +20,7 @@ int main(int argc, char** argv) {
 
   try {
     std::vector<cli::Command> commands{cli::record_command(), cli::import_command(),
-                                       cli::view_command()};
+                                       cli::export_command(), cli::view_command()};
     for (const reports::Report& report : reports::all_reports()) {
       if (!report.on_command_line) continue;
       commands.push_back(report.name == "top"      ? cli::top_command(report)

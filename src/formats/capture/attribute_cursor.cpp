@@ -6,16 +6,21 @@ namespace tickline::formats::capture {
 
 namespace column = store::attribute_column;
 
-AttributeCursor::AttributeCursor(store::Reader& reader, TrackId track, store::AttributeOwner owner)
+AttributeCursor::AttributeCursor(store::Reader& reader, TrackId track, store::AttributeOwner owner,
+                                 TimeRange range)
     : reader_(reader),
       clock_(reader.catalog().clock_of(track)),
       owner_(owner),
-      rows_(reader, store::BlockKind::kAttributes, {{raw(track), clock_}}, {}),
+      rows_(reader, store::BlockKind::kAttributes, {{raw(track), clock_}}, range),
       has_row_(rows_.next()) {}
 
 std::span<const Attribute> AttributeCursor::take(Nanos start_ns, std::int64_t index) {
   if (!has_row_ && waiting_.empty()) return {};
-  const Nanos now_ns = reader_.to_capture_time(clock_, start_ns);
+  return take_at(reader_.to_capture_time(clock_, start_ns), index);
+}
+
+std::span<const Attribute> AttributeCursor::take_at(Nanos now_ns, std::int64_t index) {
+  if (!has_row_ && waiting_.empty()) return {};
   for (; has_row_ && rows_.time_ns() <= now_ns; has_row_ = rows_.next()) {
     const store::Row& row = rows_.row();
     if (row[column::kOwnerKind] == raw(owner_)) waiting_.emplace(row[column::kOwnerIndex], row);

@@ -14,10 +14,13 @@ namespace tickline::formats::capture {
 // the order of their starts.
 class AttributeCursor {
  public:
-  AttributeCursor(store::Reader& reader, TrackId track, store::AttributeOwner owner);
+  AttributeCursor(store::Reader& reader, TrackId track, store::AttributeOwner owner,
+                  TimeRange range = {});
 
   // The start is on the track's clock. They are valid until the next call.
   std::span<const Attribute> take(Nanos start_ns, std::int64_t index);
+  // The same, with the start in capture time.
+  std::span<const Attribute> take_at(Nanos now_ns, std::int64_t index);
 
  private:
   std::string_view keep_text(std::int64_t id);

@@ -4,6 +4,7 @@
 
 #include "formats/chrome/limits.hpp"
 #include "formats/json/decimal.hpp"
+#include "model/words.hpp"
 
 namespace tickline::formats::chrome {
 namespace {
@@ -94,6 +95,58 @@ std::optional<SiteId> Directory::site(std::string_view name, std::string_view ca
   const SiteId id = sink_.add_site({.name = std::string(name), .category = std::string(category)});
   sites_.emplace(key, id);
   return id;
+}
+
+std::optional<SiteId> Directory::noted_site(std::string_view name, std::string_view category,
+                                            const Notes& notes) {
+  if (notes.is_set("begin_lost")) return kUnknownSite;
+  const std::string_view path = notes.text("path");
+  const std::string_view group = notes.text("group");
+  const SiteRole role = notes.word("role", SiteRole::kStall, role_name).value_or(SiteRole::kWork);
+  // No UTF-8 has the byte 0xff.
+  noted_key_.assign(category).append("\xff").append(path).append("\xff").append(group);
+  noted_key_ += static_cast<char>(role);
+  const Key key{name, noted_key_};
+  if (const auto found = noted_sites_.find(key); found != noted_sites_.end()) return found->second;
+  const std::size_t bytes = kEntryBytes + kTextCopies * (name.size() + noted_key_.size());
+  if (site_bytes_ + bytes > kMaxSiteBytes) return std::nullopt;
+  site_bytes_ += bytes;
+  const SiteId id = sink_.add_site({.name = std::string(name),
+                                    .path = std::string(path),
+                                    .group = std::string(group),
+                                    .category = std::string(category),
+                                    .role = role});
+  noted_sites_.emplace(key, id);
+  return id;
+}
+
+bool Directory::define_plot(std::string_view pid, std::string_view key, Plot plot) {
+  std::optional<PlotId>* id = find_or_add(plots_, pid, key);
+  const std::optional<ProcessId> owner = process(pid);
+  if (id == nullptr || !owner) return false;
+  plot.process = *owner;
+  if (!*id && spend(plot.name.size() + plot.path.size() + plot.group.size())) {
+    *id = sink_.add_plot(plot);
+  }
+  return id->has_value();
+}
+
+bool Directory::define_frame_set(std::string_view pid, std::string_view key, FrameSet set) {
+  std::optional<FrameSetId>* id = find_or_add(frame_sets_, pid, key);
+  const std::optional<ProcessId> owner = process(pid);
+  if (id == nullptr || !owner) return false;
+  set.process = *owner;
+  if (!*id && spend(set.name.size() + set.path.size())) *id = sink_.add_frame_set(set);
+  return id->has_value();
+}
+
+std::optional<FrameSetId> Directory::frame_set(std::string_view pid, std::string_view key) const {
+  const auto found = frame_sets_.find(Key{pid, key});
+  return found == frame_sets_.end() ? std::nullopt : found->second;
+}
+
+bool Directory::make_room(std::size_t text_bytes) {
+  return spend(kEntryBytes + kTextCopies * text_bytes);
 }
 
 bool Directory::spend(std::size_t bytes) {

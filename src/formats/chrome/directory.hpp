@@ -8,6 +8,7 @@
 
 #include "formats/chrome/event.hpp"
 #include "formats/chrome/hash.hpp"
+#include "formats/export/notes.hpp"
 #include "model/sink.hpp"
 
 namespace tickline::formats::chrome {
@@ -31,6 +32,16 @@ class Directory {
   std::optional<TrackId> async_track(std::string_view pid, std::string_view category);
   std::optional<PlotId> plot(std::string_view pid, std::string_view name);
   std::optional<SiteId> site(std::string_view name, std::string_view category);
+  std::optional<ProcessId> process(std::string_view pid);
+
+  // For what `tickline export` noted. The first definition of a key stands.
+  std::optional<SiteId> noted_site(std::string_view name, std::string_view category,
+                                   const Notes& notes);
+  bool define_plot(std::string_view pid, std::string_view key, Plot plot);
+  bool define_frame_set(std::string_view pid, std::string_view key, FrameSet set);
+  std::optional<FrameSetId> frame_set(std::string_view pid, std::string_view key) const;
+  // For something else that the sink holds on to.
+  bool make_room(std::size_t text_bytes);
 
  private:
   // Keys are two texts, and can be looked up without copying them.
@@ -55,17 +66,19 @@ class Directory {
   bool spend(std::size_t bytes);
   template <typename Value>
   Value* find_or_add(Map<Value>& map, std::string_view first, std::string_view second);
-  std::optional<ProcessId> process(std::string_view pid);
 
   Sink& sink_;
   Map<ProcessEntry> processes_;
   Map<ThreadEntry> threads_;
   Map<std::optional<TrackId>> async_tracks_;
   Map<std::optional<PlotId>> plots_;
+  Map<std::optional<FrameSetId>> frame_sets_;
   std::size_t spent_bytes_ = 0;
   std::size_t thread_count_ = 0;
 
   Map<SiteId> sites_;
+  Map<SiteId> noted_sites_;
+  std::string noted_key_;
   std::size_t site_bytes_ = 0;
 };
 

@@ -32,6 +32,7 @@ struct Event {
     bool binds_enclosing : 1;  // A flow's end with "bp": "e".
     bool flow_in : 1;          // Of a zone with a bind_id.
     bool flow_out : 1;
+    bool is_cut : 1;  // Of a zone whose end is only when it was last seen.
   };
 
   Kind kind{};

@@ -3,7 +3,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "formats/chrome/restore.hpp"
 #include "formats/sort/packed_attributes.hpp"
+#include "model/words.hpp"
 
 namespace tickline::formats::chrome {
 namespace {
@@ -40,7 +42,9 @@ Replay::Replay(Sink& sink, Problems& problems, Nanos last_time_ns)
 
 void Replay::add(const Event& event) {
   unpack_attributes(event.args, args_);
-  if (!deliver(event)) problems_.note(Problem::kTooManyTracks, event.position);
+  notes_.take_from(args_);
+  const bool had_room = notes_.empty() ? deliver(event) : deliver_noted(event);
+  if (!had_room) problems_.note(Problem::kTooManyTracks, event.position);
 }
 
 void Replay::finish() {
@@ -66,6 +70,14 @@ bool Replay::deliver(const Event& event) {
   }
 }
 
+bool Replay::deliver_noted(Event event) {
+  const Restored restored = restore(event, notes_, directory_, sink_);
+  has_delivered_ |= restored == Restored::kEvent;
+  if (restored != Restored::kNo) return restored != Restored::kNoRoom;
+  event.flags.is_cut = notes_.is_set("unfinished");
+  return deliver(event);
+}
+
 bool Replay::add_zone(const Event& event) {
   const Thread* thread = directory_.thread(event.pid, event.tid);
   if (thread == nullptr) return false;
@@ -74,7 +86,8 @@ bool Replay::add_zone(const Event& event) {
     return true;
   }
   const SiteId site = site_of(event);
-  const TextId label = site == other_names_ ? sink_.add_text(event.name) : kNoText;
+  TextId label = site == other_names_ ? sink_.add_text(event.name) : kNoText;
+  if (const auto noted = notes_.get<std::string_view>("label")) label = sink_.add_text(*noted);
   const std::optional<LinkEnd> begin = zones_.add(*thread, event, site, label, args_);
   if (!begin) {
     problems_.note(Problem::kTooManyOverlaps, event.position);
@@ -109,10 +122,14 @@ bool Replay::add_message(const Event& event) {
     track = thread->track;
   }
   if (!track) return false;
-  Message message{.track = *track,
-                  .time_ns = event.time_ns,
-                  .is_marker = event.flags.is_global,
-                  .text = name_of(event)};
+  Message message{
+      .track = *track,
+      .time_ns = event.time_ns,
+      .severity =
+          notes_.word("severity", Severity::kError, severity_name).value_or(Severity::kInfo),
+      .is_marker = event.flags.is_global,
+      .path = notes_.text("path"),
+      .text = notes_.empty() ? name_of(event) : event.name};
   // The site holds only the category, because the names of instants are often all different.
   if (!event.category.empty()) message.site = directory_.site("", event.category);
   sink_.add_message(message, args_);
@@ -156,7 +173,9 @@ bool Replay::add_flow(const Event& event) {
 }
 
 SiteId Replay::site_of(const Event& event) {
-  if (const auto site = directory_.site(name_of(event), event.category)) return *site;
+  const auto site = notes_.empty() ? directory_.site(name_of(event), event.category)
+                                   : directory_.noted_site(name_of(event), event.category, notes_);
+  if (site) return *site;
   problems_.note(Problem::kTooManyNames, event.position);
   if (!other_names_) other_names_ = sink_.add_site({.name = "(other names)"});
   return *other_names_;

@@ -24,6 +24,7 @@ class Replay {
  private:
   // These return false if the directory has no room for the event.
   bool deliver(const Event& event);
+  bool deliver_noted(Event event);
   bool add_zone(const Event& event);
   bool add_span(const Event& event, SiteId site, std::string_view track_name);
   bool add_message(const Event& event);
@@ -41,6 +42,7 @@ class Replay {
   Lanes lanes_;
   Flows flows_;
   std::vector<Attribute> args_;  // Of the event at hand.
+  Notes notes_;                  // Likewise.
   std::optional<SiteId> other_names_;
   std::string plot_name_;
   bool has_delivered_ = false;

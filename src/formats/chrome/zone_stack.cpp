@@ -22,7 +22,8 @@ void ZoneStack::make_way_for(const Event& zone) {
 void ZoneStack::begin(const Event& zone, SiteId site, TextId label, std::span<const Attribute> args,
                       std::uint64_t serial) {
   const Nanos end_ns = open_.empty() ? zone.end_ns : std::min(zone.end_ns, open_.back().end_ns);
-  open_.push_back({end_ns, zone.end_position, serial, zone.end_ns != kNeverEnds});
+  open_.push_back(
+      {end_ns, zone.end_position, serial, zone.end_ns != kNeverEnds && !zone.flags.is_cut});
   steps_.push_back(ZoneEvent::begin(zone.time_ns, site, label));
   if (!args.empty() || steps_.size() >= kBatchSteps) send_steps();
   if (!args.empty()) sink_->add_zone_attributes(track_, args);

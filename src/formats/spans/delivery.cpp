@@ -24,10 +24,12 @@ std::string text_of(std::span<const Attribute> attributes, std::string_view key)
 void Delivery::add(SpanRecord& span, Position position) {
   unpack_attributes(resources_.packed(span.resource), attributes_);
   unpack_attributes(span.attributes, own_attributes_);
+  notes_.take_from(own_attributes_);
+  if (!notes_.empty()) restore(span.step);
   span.step.track = track_of(span.resource, position);
   // Of a repeated key the sink keeps the last value, which is the span's.
   attributes_.insert(attributes_.end(), own_attributes_.begin(), own_attributes_.end());
-  if (const auto site = site_of(span.name)) {
+  if (const auto site = site_of(span.name, notes_.text("path"))) {
     span.step.site = *site;
   } else {
     problems_.note(Problem::kTooManyNames, position);
@@ -36,6 +38,25 @@ void Delivery::add(SpanRecord& span, Position position) {
   }
   sink_.add_step(span.step, attributes_);
   if (!span.events.empty()) add_events(span);
+}
+
+// What `tickline export` noted.
+void Delivery::restore(Step& step) {
+  if (notes_.is_set("unfinished")) step.finished = false;
+  if (const auto awaited = notes_.get<bool>("awaited")) {
+    step.awaited = *awaited ? Awaited::kYes : Awaited::kNo;
+  }
+  // A zone's label has no place in a step but among its attributes.
+  if (const auto label = notes_.get<std::string_view>("label")) {
+    own_attributes_.insert(own_attributes_.begin(), {"label", *label});
+  }
+  const std::optional<StepKind> kind = notes_.word("kind", StepKind::kServe, kind_name);
+  if (!kind) return;
+  step.kind = *kind;
+  step.category =
+      notes_.word("category", Category::kNetwork, category_name).value_or(step.category);
+  step.cause = read_span_id(notes_.text("cause")).value_or(0);
+  step.is_imported = notes_.is_set("clock_unknown");
 }
 
 // It reads the attributes of the resource in attributes_, and the span's in own_attributes_.
@@ -84,13 +105,17 @@ TrackId Delivery::track_of(Instance instance, Position position) {
   return entry->second;
 }
 
-std::optional<SiteId> Delivery::site_of(std::string_view name) {
-  if (const auto found = sites_.find(name); found != sites_.end()) return found->second;
+std::optional<SiteId> Delivery::site_of(std::string_view name, std::string_view path) {
+  // No UTF-8 has the byte 0xff.
+  const std::string_view key =
+      path.empty() ? name : site_key_.assign(path).append("\xff").append(name);
+  if (const auto found = sites_.find(key); found != sites_.end()) return found->second;
   // What a name costs here and in the store's tables.
-  const std::size_t bytes = 512 + 3 * name.size();
+  const std::size_t bytes = 512 + 3 * key.size();
   if (site_bytes_ + bytes > kMaxNameBytes) return std::nullopt;
   site_bytes_ += bytes;
-  return sites_.emplace(name, sink_.add_site({.name = std::string(name)})).first->second;
+  return sites_.emplace(key, sink_.add_site({.name = std::string(name), .path = std::string(path)}))
+      .first->second;
 }
 
 void Delivery::add_events(const SpanRecord& span) {
@@ -99,6 +124,7 @@ void Delivery::add_events(const SpanRecord& span) {
   unpack_events(span.events, [&](Message message, std::string_view packed) {
     message.track = span.step.track;
     unpack_attributes(packed, attributes_);
+    notes_.take_from(attributes_);
     attributes_.insert(attributes_.begin(), {{"trace_id", std::string_view(trace_id)},
                                              {"span_id", std::string_view(span_id)}});
     sink_.add_message(message, attributes_);

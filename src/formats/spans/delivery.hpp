@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "formats/export/notes.hpp"
 #include "formats/spans/records.hpp"
 #include "model/sink.hpp"
 
@@ -30,7 +31,8 @@ class Delivery {
 
   TrackId track_of(const ResourceRef& resource, Position position);
   TrackId track_of(Instance instance, Position position);
-  std::optional<SiteId> site_of(std::string_view name);
+  std::optional<SiteId> site_of(std::string_view name, std::string_view path);
+  void restore(Step& step);
   void add_events(const SpanRecord& span);
 
   Sink& sink_;
@@ -45,6 +47,8 @@ class Delivery {
 
   std::vector<Attribute> attributes_;
   std::vector<Attribute> own_attributes_;
+  Notes notes_;
+  std::string site_key_;
 };
 
 }  // namespace tickline::formats::spans
