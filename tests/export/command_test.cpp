@@ -60,6 +60,8 @@ class ExportCommand : public testing::Test {
     writer->add_plot_sample(writer->add_plot({process, "ratio"}), 5, std::nan(""));
     writer->add_lock_event({.track = track, .lock = writer->add_lock({process, "m"}), .end_ns = 9});
     writer->add_gap({process, track, GapReason::kOverflow, 1500, 1600, 4});
+    writer->set_group({"Engine", "kEngine", "core", -2, true, false, true});
+    writer->add_warning({"odd", "Something is odd", 3});
     writer->mark_incomplete();
     writer->finish();
   }
@@ -91,7 +93,8 @@ TEST_F(ExportCommand, ChromeIsPlainJsonThatImportsAsTheOriginal) {
   EXPECT_TRUE(has(read_file(out), R"("=a;b\u000a\"c\"\u001b\u009b")"));
   for (const char* query :
        {"SELECT * FROM site_stats", "SELECT * FROM frames", "SELECT * FROM frame_sets",
-        "SELECT * FROM gaps", "SELECT * FROM plots", "SELECT key, value, type FROM attributes",
+        "SELECT * FROM gaps", "SELECT * FROM stat_groups", "SELECT * FROM warnings",
+        "SELECT * FROM plots", "SELECT key, value, type FROM attributes",
         "SELECT name, label, start_ns, self_ns FROM zones",
         "SELECT * FROM meta WHERE key IN ('complete', 'unfinished_zones', 'dropped_events')"}) {
     EXPECT_EQ(ask(out, query), ask(capture, query));

@@ -25,13 +25,18 @@ class Restorer {
       sink_.add_skipped_events(std::min(notes_.amount("skipped_events"), kMaxCount));
       return Restored::kDefinition;
     }
-    if (event_.name != "tickline_warning") return Restored::kNo;
-    const Warning warning{text("code"), text("message"),
-                          std::min(notes_.amount("count"), kMaxCount)};
-    if (!directory_.make_room(warning.code.size() + warning.message.size())) {
-      return Restored::kNoRoom;
+    const bool is_group = event_.name == "tickline_group";
+    if (!is_group && event_.name != "tickline_warning") return Restored::kNo;
+    if (!directory_.make_room(event_.args.size())) return Restored::kNoRoom;
+    if (is_group) {
+      sink_.set_group({text("name"), text("identifier"), text("category"),
+                       notes_.get<std::int64_t>("sort_order").value_or(0),
+                       notes_.is_set("is_verbose"), notes_.is_set("is_enabled"),
+                       notes_.is_set("was_ever_off")});
+    } else {
+      sink_.add_warning(
+          {text("code"), text("message"), std::min(notes_.amount("count"), kMaxCount)});
     }
-    sink_.add_warning(warning);
     return Restored::kDefinition;
   }
 

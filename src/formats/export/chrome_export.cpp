@@ -158,6 +158,18 @@ class ChromeExport {
     args_.note({"complete", catalog_.info.complete != 0});
     args_.note({"skipped_events", catalog_.info.skipped_events});
     end();
+    for (const Group& group : catalog_.groups) {
+      begin('M', "tickline_group", ProcessId{0}, {});
+      begin_args();
+      args_.note_unless_empty("name", group.name);
+      args_.note_unless_empty("identifier", group.identifier);
+      args_.note_unless_empty("category", group.category);
+      args_.note({"sort_order", group.sort_order});
+      args_.note_if("is_verbose", group.is_verbose);
+      args_.note_if("is_enabled", group.is_enabled);
+      args_.note_if("was_ever_off", group.was_ever_off);
+      end();
+    }
     for (const Warning& warning : catalog_.warnings) {
       begin('M', "tickline_warning", ProcessId{0}, {});
       begin_args();

@@ -20,6 +20,12 @@ Nanos duration_of(const Step& step) {
   return std::max<Nanos>(saturating_subtract(step.end_ns, step.start_ns), 0);
 }
 
+// Whether an import needs no note to tell its kind and category.
+bool is_plain_span(const Step& step) {
+  return step.is_imported && (step.kind == StepKind::kWork || step.kind >= StepKind::kRequest) &&
+         (step.category == Category::kApp || step.category == Category::kQuery);
+}
+
 // Removes the attribute if it is a text, and returns that.
 std::string_view take_text(std::vector<Attribute>& attributes, std::string_view key) {
   const auto found = std::ranges::find(attributes, key, &Attribute::key);
@@ -160,11 +166,11 @@ class StepExport {
     list.note_unless_empty("path", site.path);
     list.note_if("unfinished", !step.finished);
     if (step.awaited != Awaited::kUnknown) list.note({"awaited", step.awaited == Awaited::kYes});
-    if (!step.is_imported) {
+    if (!is_plain_span(step)) {
       list.note_unless_empty("kind", kind_name(step.kind));
       list.note_unless_empty("category", category_name(step.category));
       if (step.cause != 0) list.note_unless_empty("cause", step_id_text(step.cause));
-      list.note_if("clock_unknown", !clock.is_known);
+      list.note_if("clock_unknown", step.is_imported || !clock.is_known);
     }
     writer_.end_attributes();
 
