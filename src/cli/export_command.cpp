@@ -115,7 +115,7 @@ int run(const Arguments& arguments) {
   const std::unique_ptr<store::Reader> reader = open_input(input, progress);
   output.open();
   const auto pass_on = [&](std::string_view text) {
-    if (output.is_stream() && isatty(STDOUT_FILENO) != 0) status.erase();
+    if (can_redraw(output.descriptor())) status.erase();
     output.write(text);
   };
   store::ExportJob job(*reader, range, pass_on, progress);

@@ -23,6 +23,7 @@ class ExportOutput {
   void open();
   // Of a file, once it is open.
   const std::string& working_path() const { return working_path_; }
+  int descriptor() const { return file_.get(); }
   void write(std::string_view text);
   void finish();
 
