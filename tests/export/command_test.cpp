@@ -103,13 +103,14 @@ TEST_F(ExportCommand, ChromeIsPlainJsonThatImportsAsTheOriginal) {
 
 TEST_F(ExportCommand, SqliteNeedsNoExtension) {
   ASSERT_EQ(export_as("sqlite", {"--from", "50"}).status, 0);
+  const std::string zones =
+      "SELECT t.name, hex(z.name), label, start_ns, duration_ns FROM zones z JOIN tracks t ON t.id "
+      "= track_id";
   EXPECT_EQ(
       sqlite({out, "PRAGMA integrity_check",
               "SELECT count(*) FROM sqlite_master WHERE type = 'view' OR sql LIKE '%VIRTUAL%'",
-              "SELECT t.name, hex(z.name), label, start_ns, duration_ns FROM zones z "
-              "JOIN tracks t ON t.id = track_id",
-              "SELECT name, start_ns FROM unfinished_zones", "SELECT frame_index FROM frames",
-              "SELECT count, total_ns FROM site_stats",
+              zones, "SELECT name, start_ns FROM unfinished_zones",
+              "SELECT frame_index FROM frames", "SELECT count, total_ns FROM site_stats",
               "SELECT typeof(value) FROM attributes WHERE key = 'whole'",
               "SELECT count FROM warnings WHERE code = 'dropped_events'",
               "SELECT value FROM export_info WHERE key = 'from_ns'"}),
