@@ -76,7 +76,8 @@ Command import_command() {
           "  tickline import server.tickline uploads/ -o all.tickline\n"
           "  ssh device cat trace.json | tickline import - -o device.tickline",
           {{Option::Kind::kPositionals, "trace", "TRACE",
-            "A Chrome, Go, OTLP or Jaeger trace, a spool, a capture, or a folder of them; also "
+            "A Chrome, Perfetto, Go, OTLP or Jaeger trace, a spool, a capture, or a folder of "
+            "them; also "
             "gzip or zstd; - is standard input"},
            {Option::Kind::kValue, "output", "FILE", "The capture to write", 'o'},
            {Option::Kind::kFlag, "keep-going", "",

@@ -8,6 +8,7 @@
 #include "formats/go/importer.hpp"
 #include "formats/input/input.hpp"
 #include "formats/join/contents.hpp"
+#include "formats/perfetto/importer.hpp"
 #include "formats/spans/importer.hpp"
 #include "record/remote/spool_import.hpp"
 
@@ -95,6 +96,10 @@ void TraceImport::read(Input& input, const ProgressCallback& progress) {
     go::import_events(input, sink, progress);
     return;
   }
+  if (perfetto::is_trace(input.peek(kSniffedBytes).substr(0, kSniffedBytes))) {
+    perfetto::import_events(input, sink, progress);
+    return;
+  }
   input.decode_as_text();
   const std::string_view head = input.peek(kSniffedBytes);
   const std::size_t first = head.find_first_not_of(" \t\r\n");
@@ -115,7 +120,8 @@ void TraceImport::read(Input& input, const ProgressCallback& progress) {
     }
   }
   input.refuse(
-      "not a supported trace: it is no capture, spool or Go trace, and the JSON of Chrome, "
+      "not a supported trace: it is no capture, spool, Go or Perfetto trace, and the JSON of "
+      "Chrome, "
       "OTLP or Jaeger would have '[' or '{' at byte " +
       std::to_string(input.offset() + first));
 }

@@ -77,11 +77,11 @@ std::optional<TrackId> Directory::async_track(std::string_view pid, std::string_
   return *track;
 }
 
-std::optional<PlotId> Directory::plot(std::string_view pid, std::string_view name) {
+std::optional<PlotId> Directory::plot(std::string_view pid, std::string_view name, PlotUnit unit) {
   std::optional<PlotId>* plot = find_or_add(plots_, pid, name);
   if (plot == nullptr) return std::nullopt;
   if (const auto owner = *plot ? std::nullopt : process(pid)) {
-    *plot = sink_.add_plot({.process = *owner, .name = std::string(name)});
+    *plot = sink_.add_plot({.process = *owner, .name = std::string(name), .unit = unit});
   }
   return *plot;
 }

@@ -30,7 +30,7 @@ class Directory {
 
   const Thread* thread(std::string_view pid, std::string_view tid);
   std::optional<TrackId> async_track(std::string_view pid, std::string_view category);
-  std::optional<PlotId> plot(std::string_view pid, std::string_view name);
+  std::optional<PlotId> plot(std::string_view pid, std::string_view name, PlotUnit unit);
   std::optional<SiteId> site(std::string_view name, std::string_view category);
   std::optional<ProcessId> process(std::string_view pid);
 

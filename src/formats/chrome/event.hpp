@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "model/definitions.hpp"
 #include "model/time.hpp"
 
 namespace tickline::formats::chrome {
@@ -21,6 +22,7 @@ enum class Kind : std::uint8_t {
   kFlowStart,
   kFlowStep,
   kFlowEnd,
+  kGap,  // Events of a thread are missing until `end_ns`. No zone is paired across it.
 };
 
 inline constexpr Nanos kNeverEnds = INT64_MAX;
@@ -32,11 +34,14 @@ struct Event {
     bool binds_enclosing : 1;  // A flow's end with "bp": "e".
     bool flow_in : 1;          // Of a zone with a bind_id.
     bool flow_out : 1;
-    bool is_cut : 1;  // Of a zone whose end is only when it was last seen.
+    bool keeps_place : 1;  // A flow event that the file's order puts among the B and E of a tie.
+    bool names_track : 1;  // Its `tid` is the name of a track of spans.
+    bool is_cut : 1;       // A zone that was last seen at `end_ns`.
   };
 
   Kind kind{};
   Flags flags{};
+  PlotUnit unit{};  // Of a counter.
   Nanos time_ns = 0;
   Nanos end_ns = 0;               // Of a zone or a span.
   std::int64_t position = 0;      // Its offset in the file, which settles ties.

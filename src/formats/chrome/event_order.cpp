@@ -20,12 +20,14 @@ static_assert(kMaxThreadIdBytes <= UINT8_MAX && kMaxCategoryBytes <= UINT16_MAX)
 void pack(const Event& event, std::string& payload) {
   const bool has_extras = event.id != 0 || event.end_position != 0;
   payload.clear();
-  Packer out(payload, sizeof event.kind + sizeof event.flags + sizeof(Head) + sizeof has_extras +
+  Packer out(payload, sizeof event.kind + sizeof event.flags + sizeof event.unit + sizeof(Head) +
+                          sizeof has_extras +
                           (has_extras ? sizeof event.id + sizeof event.end_position : 0) +
                           event.pid.size() + event.tid.size() + event.name.size() +
                           event.category.size() + event.args.size());
   out.put(event.kind);
   out.put(event.flags);
+  out.put(event.unit);
   out.put(Head{event.end_ns, static_cast<std::uint32_t>(event.name.size()),
                static_cast<std::uint16_t>(event.category.size()),
                static_cast<std::uint8_t>(event.pid.size()),
@@ -46,6 +48,7 @@ void unpack(std::string_view payload, Nanos time_ns, std::int64_t position, Even
   event.position = position;
   event.kind = in.take<Kind>();
   event.flags = in.take<Event::Flags>();
+  event.unit = in.take<PlotUnit>();
   const auto head = in.take<Head>();
   event.end_ns = head.end_ns;
   const bool has_extras = in.take<bool>();
@@ -84,7 +87,7 @@ void drain_timeline(ExternalSort& timeline, const EventVisitor& visit) {
 
 void HalvesFeeder::add(const Event& event) {
   pack(event, payload_);
-  if (event.kind == Kind::kZoneBegin || event.kind == Kind::kZoneEnd) {
+  if (event.kind != Kind::kSpanBegin && event.kind != Kind::kSpanEnd) {
     const auto group = static_cast<std::int64_t>(hash_of(event.pid, event.tid) | kThreadGroupBit);
     feeder_.add({group, -event.time_ns, -event.position}, payload_);
   } else {

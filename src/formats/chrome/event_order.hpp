@@ -32,13 +32,15 @@ void drain_timeline(ExternalSort& timeline, const EventVisitor& visit);
 
 // The halves, in groups that can be paired alone: the B and E events of each thread backwards, then
 // the begins and ends of each async id forwards. Ties keep to the file's order, or its reverse.
+// Gaps, and flow events that keep their place, go with the B and E events.
 class HalvesFeeder {
  public:
   explicit HalvesFeeder(ExternalSort& halves) : feeder_(halves) {}
 
-  static bool takes(Kind kind) {
+  static bool takes(const Event& event) {
+    const Kind kind = event.kind;
     return kind == Kind::kZoneBegin || kind == Kind::kZoneEnd || kind == Kind::kSpanBegin ||
-           kind == Kind::kSpanEnd;
+           kind == Kind::kSpanEnd || kind == Kind::kGap || event.flags.keeps_place;
   }
   void add(const Event& event);
   void finish() { feeder_.finish(); }

@@ -8,7 +8,6 @@
 #include "model/utf8.hpp"
 
 namespace tickline::formats::chrome {
-namespace {
 
 std::optional<Kind> kind_of_phase(char phase) {
   switch (phase) {
@@ -51,6 +50,8 @@ bool needs_id(Kind kind) {
   return kind == Kind::kSpanBegin || kind == Kind::kSpanEnd || kind == Kind::kFlowStart ||
          kind == Kind::kFlowStep || kind == Kind::kFlowEnd;
 }
+
+namespace {
 
 Nanos parse_microseconds(Field field) {
   return parse_scaled_decimal(field, 3);

@@ -10,6 +10,10 @@
 
 namespace tickline::formats::chrome {
 
+// Nothing if the phase is not supported.
+std::optional<Kind> kind_of_phase(char phase);
+bool needs_id(Kind kind);
+
 // Gives the fields of one event their meaning. It remembers nothing of earlier events, so threads
 // can share a file between them.
 class EventParser {

@@ -29,18 +29,6 @@ std::string why_nothing_is_usable(const EventFinder& finder, const Problems& pro
   return fmt::format("the trace is empty: no events other than metadata up to byte {}", end_offset);
 }
 
-void report_damage(const Input& input, const EventFinder& finder, std::string_view file_name,
-                   Sink& sink) {
-  const std::string damage = input.damage();
-  if (!finder.was_cut_off() && damage.empty()) return;
-  sink.add_warning(
-      {"cut_off",
-       fmt::format("{} ends early, at byte {}{}; the whole events before that are kept", file_name,
-                   input.offset(), damage.empty() ? "" : ": " + damage),
-       1});
-  sink.mark_incomplete();
-}
-
 }  // namespace
 
 void import_events(Input& input, Sink& sink, const ProgressCallback& progress) {
@@ -49,6 +37,16 @@ void import_events(Input& input, Sink& sink, const ProgressCallback& progress) {
   progress("reading", input.share_read());
   read_events(finder, events, [&] { progress("reading", input.share_read()); });
 
+  if (!deliver_events(events, sink, progress)) {
+    input.refuse(why_nothing_is_usable(finder, events.problems, input.offset()));
+  }
+  events.problems.report(sink, file_name_of(input));
+  if (finder.was_cut_off() || !input.damage().empty()) {
+    report_early_end(input, input.damage(), sink);
+  }
+}
+
+bool deliver_events(SortedEvents& events, Sink& sink, const ProgressCallback& progress) {
   Stage pairing(progress, "pairing", events.halves.record_count());
   pair_halves(events, [&] { pairing.step(); });
 
@@ -59,13 +57,20 @@ void import_events(Input& input, Sink& sink, const ProgressCallback& progress) {
     storing.step();
   });
   replay.finish();
+  return replay.has_delivered();
+}
 
-  if (!replay.has_delivered()) {
-    input.refuse(why_nothing_is_usable(finder, events.problems, input.offset()));
-  }
-  const std::string file_name = input.name().substr(input.name().rfind('/') + 1);
-  events.problems.report(sink, file_name);
-  report_damage(input, finder, file_name, sink);
+std::string file_name_of(const Input& input) {
+  return input.name().substr(input.name().rfind('/') + 1);
+}
+
+void report_early_end(const Input& input, const std::string& damage, Sink& sink) {
+  sink.add_warning(
+      {"cut_off",
+       fmt::format("{} ends early, at byte {}{}; the whole events before that are kept",
+                   file_name_of(input), input.offset(), damage.empty() ? "" : ": " + damage),
+       1});
+  sink.mark_incomplete();
 }
 
 }  // namespace tickline::formats::chrome

@@ -38,18 +38,30 @@ class ZonePairing {
       if (!end.args.empty()) zone.args = merged_args = merge_packed_attributes(zone.args, end.args);
       held_bytes_ -= end.bytes();
       ends_.pop_back();
+    } else if (gap_ns_ != kNeverEnds) {
+      zone.end_ns = gap_ns_;
+      zone.end_position = gap_position_;
+      zone.flags.is_cut = true;
     }
-    // The timeline puts the longer of a tie first, but B events must keep the file's order. So an
-    // empty zone ranks as the longer one that begins after it at the same time.
-    rank_end_ns_ = zone.time_ns == begin_ns_ ? std::max(rank_end_ns_, zone.end_ns) : zone.end_ns;
-    begin_ns_ = zone.time_ns;
-    timeline_.add_ranked(zone, rank_end_ns_);
+    add_in_place(zone);
+  }
+
+  // It is ordered like an empty zone.
+  void add_flow(Event flow) {
+    flow.end_position = flow.position;
+    add_in_place(flow);
+  }
+
+  void add_gap(const Event& gap) {
+    drop_ends();
+    gap_ns_ = gap.time_ns;
+    gap_position_ = gap.position;
+    timeline_.add(gap);
   }
 
   void end_thread() {
-    for (const End& end : ends_) problems_.note(Problem::kEndWithoutBegin, end.position);
-    ends_.clear();
-    held_bytes_ = 0;
+    drop_ends();
+    gap_ns_ = kNeverEnds;
     begin_ns_ = kNeverEnds;
   }
 
@@ -62,12 +74,28 @@ class ZonePairing {
     std::size_t bytes() const { return sizeof(End) + args.size(); }
   };
 
+  // The timeline puts the longer of a tie first, but B events must keep the file's order. So an
+  // empty zone ranks as the longer one that begins after it at the same time.
+  void add_in_place(const Event& zone) {
+    rank_end_ns_ = zone.time_ns == begin_ns_ ? std::max(rank_end_ns_, zone.end_ns) : zone.end_ns;
+    begin_ns_ = zone.time_ns;
+    timeline_.add_ranked(zone, rank_end_ns_);
+  }
+
+  void drop_ends() {
+    for (const End& end : ends_) problems_.note(Problem::kEndWithoutBegin, end.position);
+    ends_.clear();
+    held_bytes_ = 0;
+  }
+
   TimelineFeeder& timeline_;
   Problems& problems_;
   std::deque<End> ends_;
   std::size_t held_bytes_ = 0;
   Nanos begin_ns_ = kNeverEnds;  // Of the last B that was added.
   Nanos rank_end_ns_ = 0;
+  Nanos gap_ns_ = kNeverEnds;  // Of the last gap that was added.
+  std::int64_t gap_position_ = 0;
 };
 
 // Pairs the begins and ends of one async id.
@@ -77,8 +105,8 @@ class SpanPairing {
       : timeline_(timeline), problems_(problems) {}
 
   void add_begin(const Event& begin) {
-    begins_.push_back({begin.time_ns, begin.position, std::string(begin.pid),
-                       std::string(begin.name), std::string(begin.category),
+    begins_.push_back({begin.time_ns, begin.position, begin.flags, std::string(begin.pid),
+                       std::string(begin.tid), std::string(begin.name), std::string(begin.category),
                        std::string(begin.args)});
     held_bytes_ += begins_.back().bytes();
     while (held_bytes_ > kMaxUnpairedBytes || begins_.size() > kMaxOpenSpansPerId) {
@@ -103,22 +131,28 @@ class SpanPairing {
   struct Begin {
     Nanos time_ns;
     std::int64_t position;
+    Event::Flags flags;
     std::string pid;
+    std::string tid;
     std::string name;
     std::string category;
     std::string args;
 
-    std::size_t bytes() const { return pid.size() + name.size() + category.size() + args.size(); }
+    std::size_t bytes() const {
+      return pid.size() + tid.size() + name.size() + category.size() + args.size();
+    }
   };
 
   void close(const std::deque<Begin>::iterator& begin, Nanos end_ns, std::string_view end_args) {
     held_bytes_ -= begin->bytes();
     if (!end_args.empty()) begin->args = merge_packed_attributes(begin->args, end_args);
     timeline_.add({.kind = Kind::kSpan,
+                   .flags = begin->flags,
                    .time_ns = begin->time_ns,
                    .end_ns = end_ns,
                    .position = begin->position,
                    .pid = begin->pid,
+                   .tid = begin->tid,
                    .name = begin->name,
                    .category = begin->category,
                    .args = begin->args});
@@ -144,6 +178,8 @@ void pair_halves(SortedEvents& events, const std::function<void()>& on_event) {
         if (half.kind == Kind::kZoneEnd) zones.add_end(half);
         if (half.kind == Kind::kSpanBegin) spans.add_begin(half);
         if (half.kind == Kind::kSpanEnd) spans.add_end(half);
+        if (half.kind == Kind::kGap) zones.add_gap(half);
+        if (half.flags.keeps_place) zones.add_flow(half);
         on_event();
       },
       [&] {

@@ -107,6 +107,12 @@ void Problems::note(Problem problem, std::int64_t position, char phase) {
   tally.first_position = std::min(tally.first_position, position);
 }
 
+void Problems::note(const Cause& cause, std::int64_t position) {
+  Tally& tally = cause_tallies_[&cause];
+  ++tally.count;
+  tally.first_position = std::min(tally.first_position, position);
+}
+
 void Problems::add(const Problems& others) {
   for (const auto& [cause, other] : others.tallies_) {
     Tally& tally = tallies_[cause];
@@ -116,27 +122,42 @@ void Problems::add(const Problems& others) {
 }
 
 void Problems::report(Sink& sink, std::string_view file_name) const {
-  for (const auto& [cause, tally] : tallies_) {
-    const bool skipped = skips_event(cause.first);
-    const Description description = describe(cause.first, cause.second);
-    sink.add_warning({description.code,
-                      fmt::format("{}{}; first at byte {} of {}", skipped ? "skipped " : "",
-                                  description.text, tally.first_position, file_name),
-                      tally.count});
-    if (skipped) sink.add_skipped_events(tally.count);
+  for (const Finding& found : findings()) {
+    sink.add_warning(
+        {found.code, fmt::format("{} of {}", found.text, file_name), found.tally.count});
+    if (found.skips_event) sink.add_skipped_events(found.tally.count);
   }
 }
 
 std::string Problems::first_skipped() const {
   std::string first;
   std::int64_t first_position = INT64_MAX;
-  for (const auto& [cause, tally] : tallies_) {
-    if (!skips_event(cause.first) || tally.first_position >= first_position) continue;
-    first_position = tally.first_position;
-    first = fmt::format("skipped {}; first at byte {}", describe(cause.first, cause.second).text,
-                        first_position);
+  for (const Finding& found : findings()) {
+    if (!found.skips_event || found.tally.first_position >= first_position) continue;
+    first_position = found.tally.first_position;
+    first = found.text;
   }
   return first;
+}
+
+std::vector<Problems::Finding> Problems::findings() const {
+  std::vector<Finding> all;
+  const auto add_finding = [&](const Cause& cause, const Tally& tally) {
+    all.push_back({std::string(cause.code),
+                   fmt::format("{}{}; first at byte {}", cause.skips_event ? "skipped " : "",
+                               cause.text, tally.first_position),
+                   cause.skips_event, tally});
+  };
+  for (const auto& [cause, tally] : cause_tallies_) add_finding(*cause, tally);
+  for (const auto& [key, tally] : tallies_) {
+    if (const auto reworded = rewordings_.find(key.first); reworded != rewordings_.end()) {
+      add_finding(*reworded->second, tally);
+    } else {
+      const Description description = describe(key.first, key.second);
+      add_finding({description.code, description.text, skips_event(key.first)}, tally);
+    }
+  }
+  return all;
 }
 
 }  // namespace tickline::formats::chrome

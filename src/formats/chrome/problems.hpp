@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/sink.hpp"
 
@@ -41,12 +42,22 @@ enum class Problem : std::uint8_t {
   kTrailingText,
 };
 
+// A problem in the words of another format. It is a constant: Problems keeps its address.
+struct Cause {
+  std::string_view code;
+  std::string_view text;
+  bool skips_event = false;
+};
+
 // Counts what was wrong with a file, to give one warning for each cause.
 class Problems {
  public:
   // `phase` goes with kUnsupportedPhase.
   void note(Problem problem, std::int64_t position, char phase = '\0');
+  void note(const Cause& cause, std::int64_t position);
+  // Adds their counts of each Problem.
   void add(const Problems& others);
+  void reword(Problem problem, const Cause& cause) { rewordings_[problem] = &cause; }
 
   void report(Sink& sink, std::string_view file_name) const;
   // Describes the first event of the file that was skipped, or returns "".
@@ -57,8 +68,18 @@ class Problems {
     std::int64_t count = 0;
     std::int64_t first_position = INT64_MAX;
   };
+  struct Finding {
+    std::string code;
+    std::string text;  // It ends with the first position.
+    bool skips_event;
+    Tally tally;
+  };
+
+  std::vector<Finding> findings() const;
 
   std::map<std::pair<Problem, char>, Tally> tallies_;
+  std::map<const Cause*, Tally> cause_tallies_;
+  std::map<Problem, const Cause*> rewordings_;
 };
 
 }  // namespace tickline::formats::chrome

@@ -68,7 +68,7 @@ class Reading {
         text += item.bytes;
         if (!parser.parse(event_text, event)) continue;
         if (event.kind != Kind::kMetadata) last_time_ns = std::max(last_time_ns, event.end_ns);
-        if (HalvesFeeder::takes(event.kind)) {
+        if (HalvesFeeder::takes(event)) {
           halves.add(event);
         } else {
           timeline.add(event);

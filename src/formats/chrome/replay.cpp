@@ -14,6 +14,10 @@ std::string_view name_of(const Event& event) {
   return event.name.empty() ? "(unnamed)" : event.name;
 }
 
+std::string_view span_track_of(const Event& event) {
+  return event.flags.names_track ? event.tid : event.category;
+}
+
 template <typename Value>
 bool parse_whole(std::string_view text, Value& value) {
   const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -57,7 +61,7 @@ bool Replay::deliver(const Event& event) {
     case Kind::kZone:
       return add_zone(event);
     case Kind::kSpan:
-      return add_span(event, site_of(event), event.category);
+      return add_span(event, site_of(event), span_track_of(event));
     case Kind::kInstant:
     case Kind::kSpanInstant:
       return add_message(event);
@@ -65,6 +69,8 @@ bool Replay::deliver(const Event& event) {
       return add_counter(event);
     case Kind::kMetadata:
       return directory_.apply_metadata(event, args_);
+    case Kind::kGap:
+      return add_gap(event);
     default:
       return add_flow(event);
   }
@@ -117,7 +123,7 @@ bool Replay::add_span(const Event& event, SiteId site, std::string_view track_na
 bool Replay::add_message(const Event& event) {
   std::optional<TrackId> track;
   if (event.kind == Kind::kSpanInstant) {
-    track = directory_.async_track(event.pid, event.category);
+    track = directory_.async_track(event.pid, span_track_of(event));
   } else if (const Thread* thread = directory_.thread(event.pid, event.tid)) {
     track = thread->track;
   }
@@ -145,7 +151,7 @@ bool Replay::add_counter(const Event& event) {
     has_other |= !value;
     if (!value) continue;
     plot_name_.assign(name_of(event)).append(series.key.empty() ? "" : ".").append(series.key);
-    const std::optional<PlotId> plot = directory_.plot(event.pid, plot_name_);
+    const std::optional<PlotId> plot = directory_.plot(event.pid, plot_name_, event.unit);
     if (!plot) return false;
     sink_.add_plot_sample(*plot, event.time_ns, *value);
     has_number = has_delivered_ = true;
@@ -159,16 +165,27 @@ bool Replay::add_flow(const Event& event) {
   const Thread* thread = directory_.thread(event.pid, event.tid);
   if (thread == nullptr) return false;
   if (event.kind == Kind::kFlowStart) {
-    flows_.start(event, site_of(event), zones_.enclosing(*thread, event.time_ns));
+    flows_.start(event, site_of(event), zones_.enclosing(*thread, event));
   } else if (event.kind == Kind::kFlowStep) {
-    flows_.step(event, site_of(event), zones_.enclosing(*thread, event.time_ns));
+    flows_.step(event, site_of(event), zones_.enclosing(*thread, event));
   } else if (event.flags.binds_enclosing) {
-    flows_.end(event, zones_.enclosing(*thread, event.time_ns));
+    flows_.end(event, zones_.enclosing(*thread, event));
   } else if (const std::optional<LinkEnd> next = zones_.beginning(*thread, event.time_ns)) {
     flows_.end(event, next);
   } else {
     flows_.end_at_next_zone(event, thread->index);
   }
+  return true;
+}
+
+bool Replay::add_gap(const Event& event) {
+  const Thread* thread = directory_.thread(event.pid, event.tid);
+  if (thread == nullptr) return false;
+  sink_.add_gap({.process = thread->definition.process,
+                 .track = thread->track,
+                 .reason = GapReason::kNotReceived,
+                 .start_ns = event.time_ns,
+                 .end_ns = event.end_ns});
   return true;
 }
 

@@ -30,6 +30,7 @@ class Replay {
   bool add_message(const Event& event);
   bool add_counter(const Event& event);
   bool add_flow(const Event& event);
+  bool add_gap(const Event& event);
 
   // Past the limit on names, this is `other_names_`.
   SiteId site_of(const Event& event);

@@ -31,15 +31,16 @@ std::optional<LinkEnd> ZoneBuilder::add(const Thread& thread, const Event& zone,
   return track->innermost_at(zone.time_ns);
 }
 
-std::optional<LinkEnd> ZoneBuilder::enclosing(const Thread& thread, Nanos time_ns) {
+std::optional<LinkEnd> ZoneBuilder::enclosing(const Thread& thread, const Event& flow) {
   Stacks& stacks = stacks_of(thread);
   const ZoneStack* latest = &stacks.tracks.front();
   for (ZoneStack& track : std::span(stacks.tracks).first(stacks.busy_count)) {
-    track.advance_to(time_ns);
+    track.advance_to(flow.time_ns);
+    if (flow.flags.keeps_place) track.make_way_for(flow);
     if (track.innermost_serial() > latest->innermost_serial()) latest = &track;
   }
   if (latest->depth() == 0) return std::nullopt;
-  return latest->innermost_at(time_ns);
+  return latest->innermost_at(flow.time_ns);
 }
 
 std::optional<LinkEnd> ZoneBuilder::beginning(const Thread& thread, Nanos time_ns) {

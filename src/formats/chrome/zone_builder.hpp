@@ -25,8 +25,8 @@ class ZoneBuilder {
   std::optional<LinkEnd> add(const Thread& thread, const Event& zone, SiteId site, TextId label,
                              std::span<const Attribute> args);
 
-  // The innermost zone around this time, both its ends included.
-  std::optional<LinkEnd> enclosing(const Thread& thread, Nanos time_ns);
+  // The innermost zone around its time, both its ends included, unless the flow keeps its place.
+  std::optional<LinkEnd> enclosing(const Thread& thread, const Event& flow);
   // The outermost zone that begins just at this time.
   std::optional<LinkEnd> beginning(const Thread& thread, Nanos time_ns);
 

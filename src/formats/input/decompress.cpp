@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::string_view kGzipMagic = "\x1f\x8b";
 constexpr int kMaxZstdWindowLog = 27;
+constexpr int kExpectZlibHeader = 0;
+constexpr int kExpectGzipHeader = 16;
 
 bool starts_with_zstd(std::string_view bytes) {
   const bool skippable_frame =
@@ -22,9 +24,8 @@ bool starts_with_zstd(std::string_view bytes) {
 
 class GzipSource : public ByteSource {
  public:
-  explicit GzipSource(Window packed) : packed_(std::move(packed)) {
-    constexpr int kExpectGzipHeader = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + kExpectGzipHeader) != Z_OK) throw std::bad_alloc();
+  GzipSource(Window packed, int header) : packed_(std::move(packed)) {
+    if (inflateInit2(&stream_, MAX_WBITS + header) != Z_OK) throw std::bad_alloc();
   }
   GzipSource(const GzipSource&) = delete;
   GzipSource& operator=(const GzipSource&) = delete;
@@ -118,7 +119,7 @@ class ZstdSource : public ByteSource {
 bool decompress(Window& window) {
   const std::string_view head = window.peek(4);
   if (head.starts_with(kGzipMagic)) {
-    window = Window(std::make_unique<GzipSource>(std::move(window)));
+    window = Window(std::make_unique<GzipSource>(std::move(window), kExpectGzipHeader));
     return true;
   }
   if (starts_with_zstd(head)) {
@@ -126,6 +127,10 @@ bool decompress(Window& window) {
     return true;
   }
   return false;
+}
+
+void decompress_zlib(Window& window) {
+  window = Window(std::make_unique<GzipSource>(std::move(window), kExpectZlibHeader));
 }
 
 }  // namespace tickline::formats
