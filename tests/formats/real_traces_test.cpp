@@ -1,4 +1,4 @@
-// Unedited traces of real producers. Beside each NAME.json.gz lies NAME.expected.json, with answers
+// Unedited traces of real producers. Beside each NAME.*.gz lies NAME.expected.json, with answers
 // that were worked out without Tickline.
 
 #include <gtest/gtest.h>
@@ -16,14 +16,7 @@ namespace {
 
 constexpr std::string_view kSuffix = ".json.gz";
 
-void expect_answers(const std::string& stem) {
-  SCOPED_TRACE(stem);
-  const auto expected = nlohmann::json::parse(read_file(stem + ".expected.json"));
-  const auto count_of = [&](const char* table, const char* key) {
-    return expected.at(table).value(key, std::int64_t{0});
-  };
-  const MemorySink sink = import_file(stem + std::string(kSuffix));
-
+void expect_zones(const MemorySink& sink, const nlohmann::json& expected) {
   Counts counts;
   Counts totals_ns;
   std::int64_t finished = 0;
@@ -38,7 +31,18 @@ void expect_answers(const std::string& stem) {
     EXPECT_EQ(counts[row.key()], row.value().at("count").get<std::int64_t>()) << row.key();
     EXPECT_EQ(totals_ns[row.key()], row.value().at("total_ns").get<std::int64_t>()) << row.key();
   }
-  EXPECT_EQ(std::ssize(sink.zones) - finished, count_of("oddities", "unmatched B"));
+  EXPECT_EQ(std::ssize(sink.zones) - finished, expected.at("oddities").value("unmatched B", 0));
+}
+
+void expect_answers(const std::string& stem) {
+  SCOPED_TRACE(stem);
+  const auto expected = nlohmann::json::parse(read_file(stem + ".expected.json"));
+  const auto count_of = [&](const char* table, const char* key) {
+    return expected.at(table).value(key, std::int64_t{0});
+  };
+  const MemorySink sink = import_file(stem + std::string(kSuffix));
+
+  expect_zones(sink, expected);
   EXPECT_EQ(std::ssize(sink.spans), count_of("phases", "b"));
   EXPECT_EQ(std::ssize(sink.samples), count_of("phases", "C"));
   EXPECT_EQ(std::ssize(sink.messages),
@@ -72,6 +76,25 @@ TEST(RealTraces, EveryOneInTheFolderOfTestTraces) {
     ++checked;
   }
   EXPECT_GT(checked, 0);
+}
+
+TEST(RealTraces, PerfettoOfChromium) {
+  const char* folder = std::getenv("TICKLINE_TEST_TRACES");
+  if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "TICKLINE_TEST_TRACES is not set";
+  const std::string stem = std::string(folder) + "/perfetto/chromium";
+  const auto expected = nlohmann::json::parse(read_file(stem + ".expected.json"));
+  const MemorySink sink = import_file(stem + ".pftrace.gz");
+
+  expect_zones(sink, expected);
+  const auto& oddities = expected.at("oddities");
+  EXPECT_EQ(std::ssize(sink.spans), oddities.value("slice begins on other tracks, not counted", 0));
+  Counts warnings = warnings_of(sink);
+  EXPECT_EQ(warnings["end_without_begin"], oddities.value("unmatched E", 0));
+  EXPECT_EQ(sink.skipped_events,
+            warnings["end_without_begin"] + warnings["async_end_without_begin"]);
+  EXPECT_FALSE(sink.links.empty());
+  EXPECT_TRUE(sink.gaps.empty());
+  EXPECT_TRUE(sink.complete);
 }
 
 }  // namespace
