@@ -86,12 +86,12 @@ TEST(PerfettoSlices, NestByTimeAndThenByTheOrderOfTheFile) {
 }
 
 TEST(PerfettoTracks, TakeTheBestAndLatestOfTheirNames) {
-  const MemorySink sink =
-      import_packets({slice(1, "a", 1, 2), slice(3, "b", 3, 4), thread(1, 10, 11, bytes(5, "old")),
-                      thread(1, 10, 11, bytes(5, "main") + number(3, -2)),
-                      process(5, 10, bytes(6, "game")), process(5, 10, bytes(2, "/bin/game")),
-                      process(6, 20, bytes(2, "/bin/tool --fast") + bytes(2, "x")),
-                      track(3, bytes(2, "worker") + bytes(4, number(1, 20) + number(2, 21)))});
+  const MemorySink sink = import_packets(
+      {slice(1, "a", 1, 2), slice(3, "b", 3, 4), thread(1, 10, 11, bytes(5, "old")),
+       thread(1, 10, 11, bytes(5, "main") + number(3, -2)), process(5, 10, bytes(6, "game")),
+       process(5, 10, bytes(2, "/bin/game")),
+       process(6, 20, bytes(6, "/bin/tool --fast") + bytes(2, "/bin/tool --fast") + bytes(2, "x")),
+       track(3, bytes(2, "worker") + bytes(4, number(1, 20) + number(2, 21)))});
   ASSERT_EQ(sink.tracks.size(), 2);
   EXPECT_EQ(sink.tracks[0].name + " " + sink.processes[0].name, "main game");
   EXPECT_EQ(sink.tracks[0].sort_index, -2);
@@ -131,7 +131,8 @@ TEST(PerfettoArguments, AreFlattenedAndMergedWithThoseOfTheEnd) {
                  named("old", bytes(8, nested)) +
                  named("d", bytes(11, bytes(10, "list") + bytes(12, number(3, 4)) +
                                           bytes(12, bytes(6, "five")))) +
-                 bytes(5, number(1, 1)) + bytes(21, number(2, 1)) + bytes(1002, "")),
+                 bytes(5, number(1, 1)) + bytes(21, number(2, 1)) + number(52, 77) +
+                 bytes(1002, "")),
        at(2, on(1) + ends() + named("n", number(4, -3)))});
   ASSERT_EQ(sink.zones.size(), 1);
   EXPECT_EQ(sink.sites[raw(sink.zones[0].site)].category, "a,b,c");
@@ -149,6 +150,7 @@ TEST(PerfettoArguments, AreFlattenedAndMergedWithThoseOfTheEnd) {
                                                   {"posted_from.file", "a.cc"s},
                                                   {"posted_from.function", "post"s},
                                                   {"posted_from.line", std::int64_t{7}},
+                                                  {"correlation_id", std::int64_t{77}},
                                                   {"message", "hello"s}}));
   EXPECT_EQ(warnings_of(sink), (Counts{{"typed_arguments", 1}}));
 }

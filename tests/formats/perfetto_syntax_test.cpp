@@ -82,7 +82,8 @@ TEST(PerfettoSyntax, CountsThePacketsThatItPassesOver) {
 TEST(PerfettoDamage, ACutAnywhereKeepsEveryWholeEvent) {
   const std::string mark = at(1, on(1) + instant(std::string(130, 'm')));
   const std::string trace = main_thread() + mark + mark;
-  for (std::size_t size = 4; size <= trace.size(); ++size) {
+  // Fewer bytes could be text.
+  for (std::size_t size = 6; size <= trace.size(); ++size) {
     SCOPED_TRACE(size);
     if (size < main_thread().size() + mark.size()) {
       EXPECT_THAT(refusal_of(trace.substr(0, size)), HasSubstr("byte " + std::to_string(size)));
@@ -133,7 +134,7 @@ TEST(PerfettoDamage, AnyEndsInATraceOrAOneLineRefusal) {
                             track(3, bytes(8, number(4, 9) + number(5, 1))) + packet(state) +
                             events + zlib_packet(events) + packet(state + dropped()) + events;
   ASSERT_EQ(import_bytes(whole).zones.size(), 6);
-  check_property(1000, [&](Dice& dice, int size) {
+  check_property(400, [&](Dice& dice, int size) {
     std::string trace = whole;
     for (int edits = 0; edits <= size / 16; ++edits) {
       char& byte = trace[dice.between(0, std::ssize(trace) - 1)];

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "formats/input/decompress.hpp"
-#include "formats/perfetto/importer.hpp"
 #include "formats/perfetto/limits.hpp"
 #include "formats/perfetto/wire.hpp"
 #include "formats/sort/packing.hpp"
@@ -13,10 +12,6 @@ namespace tickline::formats::perfetto {
 
 namespace {
 
-using namespace std::string_view_literals;
-
-// A trace is a message whose field 1 repeats, so each packet follows this byte and its size.
-constexpr char kPacketTag = 0x0a;
 constexpr std::size_t kMaxFrameBytes = 11;
 constexpr std::size_t kMaxCountedKinds = 64;
 
@@ -162,41 +157,7 @@ bool take_field(const Field& field, Packet& packet) {
   return true;
 }
 
-// Some text is valid protobuf too, but hardly any has a control character.
-bool looks_like_packet(std::string_view bytes, bool is_cut_off) {
-  try {
-    for (Field field(bytes); field.next();) continue;
-  } catch (const Malformed& malformed) {
-    if (!is_cut_off || !malformed.is_cut_off) return false;
-  }
-  return std::ranges::any_of(bytes, [](unsigned char byte) {
-    return byte < ' ' && byte != '\t' && byte != '\r' && byte != '\n';
-  });
-}
-
 }  // namespace
-
-bool is_trace(std::string_view head) {
-  if (head.size() < 2) return false;
-  // A line break and a bracket are also the start of a packet of 91 or 123 bytes.
-  const bool may_be_json = "[{ \t\r\n\0"sv.find(head[1]) != std::string_view::npos;
-  constexpr int kMaxExamined = 16;
-  int found = 0;
-  for (int examined = 0; examined < kMaxExamined && head.starts_with(kPacketTag); ++examined) {
-    head.remove_prefix(1);
-    std::uint64_t size_bytes = 0;
-    try {
-      size_bytes = take_varint(head);
-    } catch (const Malformed&) {
-      break;
-    }
-    const std::string_view packet = head.substr(0, size_bytes);
-    const bool is_cut_off = packet.size() < size_bytes;
-    if (!(is_cut_off && may_be_json) && looks_like_packet(packet, is_cut_off)) ++found;
-    head.remove_prefix(packet.size());
-  }
-  return found >= (may_be_json && !head.empty() ? 2 : 1);
-}
 
 void Packet::pack(std::string& payload) const {
   std::size_t size_bytes = sizeof head;

@@ -10,6 +10,9 @@
 
 namespace tickline::formats::perfetto {
 
+// A trace is a message whose field 1 repeats, so each packet follows this byte and its size.
+inline constexpr char kPacketTag = 0x0a;
+
 // A TracePacket, reduced to what Tickline reads.
 struct Packet {
   struct Head {

@@ -77,11 +77,14 @@ OwnerDescriptor OwnerDescriptor::of_process(std::string_view message) {
     if (field.number() == kPid) process.owner.pid = field.int32();
     if (field.number() == kSortIndex) process.sort_index = field.int32();
     if (field.number() == kProcessName) process.name = field.bytes();
-    // Chromium's first argument has all the others in it.
     if (field.number() == kCommandLine && process.program.empty()) {
-      process.program = field.bytes().substr(0, field.bytes().find(" -"));
+      process.program = field.bytes();
     }
   }
+  // Chromium's first argument has all the others in it, and is the name until there is a better
+  // one.
+  if (process.name == process.program) process.name = {};
+  process.program = process.program.substr(0, process.program.find(" -"));
   return process;
 }
 
