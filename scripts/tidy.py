@@ -20,6 +20,8 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+# From this version on it skips system headers, which halves its time.
+CLANG_TIDY = "clang-tidy-22"
 # Flags that only GCC knows, or that would make Clang's own warnings fatal.
 DROPPED_FLAGS = ("-mtls-dialect=", "-fno-instrument-functions", "-Werror")
 CACHE_LIFE_SECONDS = 30 * 24 * 3600
@@ -62,7 +64,7 @@ def content_hash(file: Path) -> str:
 
 @functools.cache
 def tool_version() -> str:
-    text = subprocess.check_output(["clang-tidy", "--version"], text=True)
+    text = subprocess.check_output([CLANG_TIDY, "--version"], text=True)
     return "".join(line for line in text.splitlines() if "Host CPU" not in line)
 
 
@@ -84,7 +86,7 @@ def check(unit: Unit, root: Path, cache: Path) -> Outcome:
     if key and (cache / key).exists():
         (cache / key).touch()
         return Outcome.CACHED
-    command = ["clang-tidy", "--quiet", str(unit.file), "--", *unit.flags]
+    command = [CLANG_TIDY, "--quiet", str(unit.file), "--", *unit.flags]
     command += [f"--target={unit.target}"] if unit.target else []
     result = subprocess.run(command, cwd=unit.folder, capture_output=True, text=True)
     if result.returncode != 0:

@@ -62,7 +62,7 @@ TEST_F(CheckLayers, RefusesTwoTypesOfOneName) {
 class Tidy : public Script {
  protected:
   void SetUp() override {
-    if (run({"sh", "-c", "command -v clang-tidy"}).status != 0) GTEST_SKIP() << "no clang-tidy";
+    if (run({"sh", "-c", "command -v clang-tidy-22"}).status != 0) GTEST_SKIP() << "no clang-tidy";
   }
 
   void write_checkout(const std::string& name, std::string_view flags = "") const {

@@ -149,7 +149,8 @@ void StepWriter::write_run(std::size_t first) {
   const std::size_t count = batch_.steps.size() - first;
   const std::size_t weight =
       std::max(count, first == 0 ? batch_.characters.size() / kTextBytesPerStep : 0);
-  const int bits = std::min<int>(std::bit_width((weight - 1) / tuning_.block_steps), kMaxRunBits);
+  const int bits =
+      std::min(static_cast<int>(std::bit_width((weight - 1) / tuning_.block_steps)), kMaxRunBits);
 
   struct Place {
     TraceKey key;
