@@ -99,7 +99,7 @@ class Restorer {
         .frame_set = directory_.frame_set(event_.pid, number_text("frame_set")),
         .starts_at_zero = notes_.is_set("starts_at_zero")};
     if (!notes_.text("partner").empty()) {
-      plot.partner = directory_.plot(event_.pid, text("partner") + ".value");
+      plot.partner = directory_.plot(event_.pid, text("partner") + ".value", plot.unit);
     }
     return defined(directory_.define_plot(event_.pid, text("counter") + ".value", plot));
   }
