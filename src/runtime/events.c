@@ -22,6 +22,19 @@ static void count_unmatched_end(void) {
     __atomic_fetch_add(&tl_rt_totals()->unmatched_ends, 1, __ATOMIC_RELAXED);
 }
 
+// The recorder's core read these lines last. Records fill them faster than the CPU's own prefetcher
+// takes them back, and a store that waits holds up every later one.
+static inline void claim_lines_ahead(const uint64_t* word) {
+  for (uintptr_t ahead_bytes = 512; ahead_bytes <= 576; ahead_bytes += 64) {
+    const char* line = (const char*)((uintptr_t)word + ahead_bytes);
+#ifdef __x86_64__
+    __asm__("prefetchw %a0" : : "p"(line));  // The builtin would ask only to read.
+#else
+    __builtin_prefetch(line, 1);
+#endif
+  }
+}
+
 // As the inlined path of a zone, for a record: it declines whatever is rare, by returning null.
 // Else it has written the first word, and finish_quickly must follow.
 static inline uint64_t* reserve_quickly(tl_impl_cursor* cursor, uint32_t type, uint32_t words) {
@@ -32,6 +45,7 @@ static inline uint64_t* reserve_quickly(tl_impl_cursor* cursor, uint32_t type, u
   const uint64_t delta_ticks = tl_impl_read_counter() - cursor->base_ticks;
   if (cursor->used_words + words < cursor->limit_words && delta_ticks <= UINT32_MAX) {
     uint64_t* word = cursor->words + cursor->used_words;
+    claim_lines_ahead(word);
     *word = delta_ticks << 32 | tl_wire_record_header(type, words);
     return word + 1;
   }

@@ -92,12 +92,10 @@ tl_context tl_set_context(const tl_context* context) {
 }
 
 tl_context tl_impl_hand_off(tl_impl_name name, tl_category category) {
-  tl_context context = *tl_rt_context();
-  if (!tl_rt_is_transaction(&context)) return context;
-  context.site = tl_rt_step_name(name);
-  const TlStepStart start = now_under(&context, context.site, kTlStepHandOff, category);
-  context.step = tl_rt_mark_step(&start, NULL);
-  return context;
+  const tl_context* current = tl_rt_context();
+  if (!tl_rt_is_transaction(current)) return *current;
+  const TlStepStart start = now_under(current, tl_rt_step_name(name), kTlStepHandOff, category);
+  return tl_rt_context_at(current, tl_rt_mark_step(&start, NULL), start.site);
 }
 
 tl_context tl_hand_off(const char* name, tl_category category) {
@@ -113,7 +111,8 @@ tl_step tl_resume(const tl_context* context) {
       now_under(context, site, kTlStepWork | kTlStepIsResumed, TL_CATEGORY_APP);
   tl_step step;
   tl_rt_begin_step(&start, &step);
-  return step;
+  return (tl_step){tl_rt_copy_context(&step.outer), TL_RT_FIELD(step.id),
+                   TL_RT_FIELD(step.recorded_by), TL_RT_FIELD(step.state)};
 }
 
 void tl_impl_ui_update(tl_impl_site* site, uint32_t naming, tl_impl_name name) {

@@ -28,7 +28,7 @@ void tl_rt_draw_secret(uint64_t* secret) {  // NOLINT(readability-non-const-para
   tl_rt_restore_caller(caller);
 }
 
-__attribute__((noinline)) static void seed(TlTracking* tracking, TlTrackedThread* thread) {
+void tl_rt_seed(TlTracking* tracking, TlTrackedThread* thread) {
   uint64_t* secret = tracking->secret;
   if (__atomic_load_n(secret, __ATOMIC_ACQUIRE) == 0) tl_rt_draw_secret(secret);
   const uint64_t ordinal = __atomic_add_fetch(&tracking->threads_seeded, 1, __ATOMIC_RELAXED);
@@ -41,30 +41,14 @@ __attribute__((noinline)) static void seed(TlTracking* tracking, TlTrackedThread
   thread->seeded_with = __atomic_load_n(secret, __ATOMIC_RELAXED);
 }
 
-static void keep_seeded(TlTrackedThread* thread) {
-  TlTracking* tracking = tl_rt_tracking();
-  const uint64_t first_word = __atomic_load_n(tracking->secret, __ATOMIC_RELAXED);
-  if (first_word == 0 || first_word != thread->seeded_with) seed(tracking, thread);
-}
-
-uint64_t tl_rt_draw_step_id(TlTrackedThread* thread) {
-  keep_seeded(thread);
-  return ++thread->last_step_id | (uint64_t)1 << 63;
-}
-
 // Two sequences that never repeat, each under a key. The time sets apart the clones of a virtual
 // machine's snapshot, which share the secret.
 void tl_rt_draw_trace_id(TlTrackedThread* thread, int64_t now_ns, tl_context* context) {
-  keep_seeded(thread);
+  tl_rt_keep_seeded(thread);
   uint64_t* random = thread->random;
   random[0] += kGoldenRatio;
   random[2] += (uint64_t)now_ns;
   context->trace_high = scramble(scramble(random[0]) ^ random[1]);
   context->trace_low = scramble(scramble(random[2] ^ context->trace_high) ^ random[3]);
   if (context->trace_low == 0) context->trace_low = 1;
-}
-
-uint32_t tl_rt_process_tag(TlTrackedThread* thread) {
-  keep_seeded(thread);
-  return (uint32_t)thread->seeded_with;
 }

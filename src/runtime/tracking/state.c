@@ -9,7 +9,7 @@
 
 static uint64_t unwiped_secret[kTlSecretWords];
 static TlTracking own;
-static TlTracking* shared;
+TlTracking* tl_rt_joined_tracking;
 static TlOnce join_once;
 
 // Older kernels wipe no page.
@@ -30,7 +30,7 @@ static void join(void) {
     tl_rt_at_fork(NULL, after_fork_in_child);
     found = tl_rt_process_wide(kTlSlotTracking, &own);
   }
-  __atomic_store_n(&shared, found, __ATOMIC_RELEASE);
+  __atomic_store_n(&tl_rt_joined_tracking, found, __ATOMIC_RELEASE);
 }
 
 // Joining at load keeps system calls out of the first step. Only a module that tracks has this.
@@ -38,9 +38,7 @@ __attribute__((constructor(101))) static void join_at_load(void) {
   tl_rt_run_once(&join_once, join);
 }
 
-TlTracking* tl_rt_tracking(void) {
-  TlTracking* known = __atomic_load_n(&shared, __ATOMIC_ACQUIRE);
-  if (known != NULL) return known;
+TlTracking* tl_rt_join_tracking(void) {
   // A call from inside join, as from an instrumented malloc, gets this copy's own.
-  return tl_rt_run_once(&join_once, join) ? shared : &own;
+  return tl_rt_run_once(&join_once, join) ? tl_rt_joined_tracking : &own;
 }

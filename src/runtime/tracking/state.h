@@ -36,7 +36,14 @@ typedef struct TlTracking {
   TlProcessAttributes attributes;
 } TlTracking;
 
-TlTracking* tl_rt_tracking(void);
+// Null until this copy has joined the others.
+extern TlTracking* tl_rt_joined_tracking;
+TlTracking* tl_rt_join_tracking(void);
+
+static inline TlTracking* tl_rt_tracking(void) {
+  TlTracking* known = __atomic_load_n(&tl_rt_joined_tracking, __ATOMIC_ACQUIRE);
+  return __builtin_expect(known != NULL, 1) ? known : tl_rt_join_tracking();
+}
 
 static inline TlTrackedThread* tl_rt_tracked_thread(void) {
   return tl_rt_tracking()->this_thread();

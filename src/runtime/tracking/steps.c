@@ -25,7 +25,7 @@ tl_context tl_rt_new_transaction(tl_impl_name name, int64_t action_ns) {
                         .name_hash = hash_leaf(name),
                         .trace_flags = kSampledFlag};
   tl_rt_draw_trace_id(tl_rt_tracked_thread(), context.action_ns, &context);
-  return context;
+  return tl_rt_copy_context(&context);
 }
 
 uint32_t tl_rt_step_site(tl_impl_site* site, uint32_t naming, tl_impl_name name) {
@@ -41,8 +41,8 @@ uint32_t tl_rt_step_site(tl_impl_site* site, uint32_t naming, tl_impl_name name)
 
 static TlStepRecord record_of(const TlStepStart* start, uint64_t id) {
   const tl_context* parent = start->parent;
-  return (TlStepRecord){.trace_high = parent->trace_high,
-                        .trace_low = parent->trace_low,
+  return (TlStepRecord){.trace_high = TL_RT_FIELD(parent->trace_high),
+                        .trace_low = TL_RT_FIELD(parent->trace_low),
                         .id = id,
                         .parent = parent->step,
                         .time_ns = start->time_ns,
@@ -75,14 +75,12 @@ static uint32_t write_begin(TlTrackedThread* thread, const TlStepStart* start, u
 
 void tl_rt_begin_step(const TlStepStart* start, tl_step* step) {
   TlTrackedThread* thread = tl_rt_tracked_thread();
-  *step = (tl_step){.outer = thread->context, .state = kTlStepIsCurrent};
+  *step = (tl_step){.outer = tl_rt_copy_context(&thread->context), .state = kTlStepIsCurrent};
   if (tl_rt_is_transaction(start->parent)) {
     step->id = tl_rt_draw_step_id(thread);
     step->recorded_by = write_begin(thread, start, step->id);
   }
-  if (start->parent != &thread->context) thread->context = *start->parent;
-  thread->context.step = step->id;
-  thread->context.site = start->site;
+  thread->context = tl_rt_context_at(start->parent, step->id, start->site);
 }
 
 tl_step tl_rt_open_step(const TlStepStart* start, uint64_t id) {
@@ -93,14 +91,14 @@ tl_step tl_rt_open_step(const TlStepStart* start, uint64_t id) {
 }
 
 void tl_rt_close_step(tl_step* step, int64_t time_ns, tl_impl_ending ending, uint64_t object) {
-  if (step->state == 0 && step->recorded_by == 0) return;
+  if (TL_RT_FIELD(step->state) == 0 && TL_RT_FIELD(step->recorded_by) == 0) return;
   TlTrackedThread* thread = tl_rt_tracked_thread();
   const tl_context* current = &thread->context;
   if (step->state == kTlStepIsDetached && ending <= TL_IMPL_ENDED_BY_ERROR &&
       current->trace_low == step->outer.trace_low && current->step != step->outer.step) {
     object = current->step;
   }
-  if (step->state == kTlStepIsCurrent) thread->context = step->outer;
+  if (step->state == kTlStepIsCurrent) thread->context = tl_rt_copy_context(&step->outer);
   // A step that a forked child inherited is its parent's to end.
   const bool is_recorded = step->recorded_by != 0 && step->recorded_by == tl_rt_process_tag(thread);
   step->state = step->recorded_by = 0;

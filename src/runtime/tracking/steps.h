@@ -12,6 +12,25 @@ static inline bool tl_rt_is_transaction(const tl_context* context) {
   return (context->trace_high | context->trace_low) != 0;
 }
 
+// One field, by a load that the compiler cannot merge with its neighbour's. A load that spans two
+// recent stores has to wait until all earlier stores have reached the cache.
+#define TL_RT_FIELD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+
+static inline tl_context tl_rt_context_at(const tl_context* from, uint64_t step, uint32_t site) {
+  return (tl_context){TL_RT_FIELD(from->trace_high),
+                      TL_RT_FIELD(from->trace_low),
+                      step,
+                      TL_RT_FIELD(from->action_ns),
+                      TL_RT_FIELD(from->name_hash),
+                      TL_RT_FIELD(from->serving),
+                      TL_RT_FIELD(from->trace_flags),
+                      site};
+}
+
+static inline tl_context tl_rt_copy_context(const tl_context* from) {
+  return tl_rt_context_at(from, TL_RT_FIELD(from->step), TL_RT_FIELD(from->site));
+}
+
 // The calling thread's current context, to read or to change.
 static inline tl_context* tl_rt_context(void) {
   return &tl_rt_tracked_thread()->context;
