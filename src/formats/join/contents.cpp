@@ -3,13 +3,23 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
-#include <zlib.h>
+#include <xxhash.h>
 
 #include <algorithm>
+#include <new>
 
 #include "model/error.hpp"
 
 namespace tickline::formats {
+
+IdentifyingSource::IdentifyingSource(Input& input) : input_(input), hash_(XXH3_createState()) {
+  if (hash_ == nullptr) throw std::bad_alloc();
+  XXH3_64bits_reset(hash_);
+}
+
+IdentifyingSource::~IdentifyingSource() {
+  XXH3_freeState(hash_);
+}
 
 std::size_t IdentifyingSource::read(std::span<char> into) {
   const std::string_view bytes = input_.peek().substr(0, into.size());
@@ -20,14 +30,12 @@ std::size_t IdentifyingSource::read(std::span<char> into) {
 
 std::string IdentifyingSource::identity() {
   while (!input_.peek().empty()) take(input_.peek());
-  return fmt::format("trace:{}:{:08x}{:08x}", input_.offset(), crc_, adler_);
+  return fmt::format("trace:{}:{:016x}", input_.offset(), XXH3_64bits_digest(hash_));
 }
 
 void IdentifyingSource::take(std::string_view bytes) {
   if (bytes.empty()) return;
-  const auto* data = reinterpret_cast<const Bytef*>(bytes.data());
-  crc_ = crc32_z(crc_, data, bytes.size());
-  adler_ = adler32_z(adler_, data, bytes.size());
+  XXH3_64bits_update(hash_, bytes.data(), bytes.size());
   input_.consume(bytes.size());
 }
 

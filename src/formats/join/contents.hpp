@@ -9,12 +9,16 @@
 #include "model/file.hpp"
 #include "model/progress.hpp"
 
+struct XXH3_state_s;
+
 namespace tickline::formats {
 
 // Passes an input's bytes on, and sums them up as a source's identity.
 class IdentifyingSource : public ByteSource {
  public:
-  explicit IdentifyingSource(Input& input) : input_(input) {}
+  explicit IdentifyingSource(Input& input);
+  IdentifyingSource(const IdentifyingSource&) = delete;
+  ~IdentifyingSource() override;
 
   std::size_t read(std::span<char> into) override;
   std::string damage() const override { return input_.damage(); }
@@ -25,8 +29,7 @@ class IdentifyingSource : public ByteSource {
   void take(std::string_view bytes);
 
   Input& input_;
-  std::uint32_t crc_ = 0;
-  std::uint32_t adler_ = 1;
+  XXH3_state_s* hash_;
 };
 
 // The contents of an input that can be read only once, as a pipe, kept on disk.
