@@ -11,7 +11,7 @@ sources = find include src examples bench tests viewer/e2e -regex '.*\.[ch]\(pp\
 full_path = $(patsubst ~/%,$(HOME)/%,$(1))
 demo_capture = build/demo.tickline
 
-.PHONY: all demo test test-platforms bench install lint lint-platforms format clean
+.PHONY: all demo test test-platforms bench install package lint lint-platforms format clean
 .NOTPARALLEL:
 
 all:
@@ -57,12 +57,19 @@ bench:
 install: all
 	DESTDIR='$(DESTDIR)' cmake --install build/release --prefix '$(call full_path,$(PREFIX))'
 
+# MAINTAINER="Name <address>" goes into the .deb.
+package: all
+	@scripts/install-packages package
+	@scripts/package build/release build/packages
+
 lint:
 	@scripts/install-packages build test bench lint
 	$(sources) | xargs -0 clang-format --dry-run --Werror
 	scripts/check_layers.py
-	shellcheck .ci/run scripts/install-packages examples/photos/run examples/photos/session
+	shellcheck .ci/run scripts/install-packages scripts/package examples/photos/run \
+	  examples/photos/session
 	mypy --strict --cache-dir build/mypy scripts/*.py tests/sql/*.py tests/platforms/*.py
+	mypy --strict --cache-dir build/mypy tests/docs/*.py
 	@$(call configure,dev)
 	@$(call build,dev) --target tickline_viewer
 	npm --prefix viewer run --silent check

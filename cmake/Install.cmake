@@ -1,5 +1,5 @@
-# The layout is fixed (bin, include, lib) and nothing in it names the prefix, so an installed tree
-# can be moved.
+# The layout is fixed (bin, include, lib, share) and nothing in it names the prefix, so an installed
+# tree can be moved.
 
 include(CMakePackageConfigHelpers)
 
@@ -10,17 +10,21 @@ install(TARGETS tickline_compat tickline_tracy EXPORT tickline)
 if(TICKLINE_BUILD_TOOLS)
   install(TARGETS tickline RUNTIME DESTINATION bin)
   install(TARGETS tickline_sqlite LIBRARY DESTINATION lib)
+  # Laid out as in the checkout, so that the manual's links hold.
+  install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/tickline)
+  install(DIRECTORY docs examples DESTINATION share/doc/tickline)
 endif()
+install(FILES LICENSE DESTINATION share/doc/tickline)
 if(TARGET tickline_auto)
   install(TARGETS tickline_auto LIBRARY DESTINATION lib/tickline)
 endif()
 
-# The runtime depends on no other package, so the exported targets are the whole configuration.
-install(EXPORT tickline NAMESPACE tickline:: FILE ticklineConfig.cmake
+install(EXPORT tickline NAMESPACE tickline:: FILE ticklineTargets.cmake
         DESTINATION lib/cmake/tickline)
 # Released names keep working, so any later version will do.
 write_basic_package_version_file(ticklineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES "${PROJECT_BINARY_DIR}/ticklineConfigVersion.cmake" DESTINATION lib/cmake/tickline)
+install(FILES cmake/ticklineConfig.cmake "${PROJECT_BINARY_DIR}/ticklineConfigVersion.cmake"
+        DESTINATION lib/cmake/tickline)
 
 configure_file(cmake/tickline.pc.in tickline.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/tickline.pc" DESTINATION lib/pkgconfig)

@@ -20,6 +20,10 @@ if(TICKLINE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
                                 CCACHE_SLOPPINESS=pch_defines,time_macros
                                 "${TICKLINE_CCACHE}")
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_C_COMPILER_LAUNCHER})
+else()
+  # Zones keep their __FILE__, and what is installed must not name the checkout. With a base folder
+  # ccache makes it relative already.
+  add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/src/=src/")
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
