@@ -9,4 +9,6 @@ if(LUA_FOUND)
   target_link_libraries(lua_collector PRIVATE tickline::runtime ${LUA_LIBRARIES})
 endif()
 
+add_executable(stutter tutorial/stutter.cpp)
+
 add_subdirectory(photos)
