@@ -82,7 +82,8 @@ Command top_command(const reports::Report& report) {
       {{Kind::kFlag, "once", "", "Print what there is now, and do not follow the recording"},
        {Kind::kFlag, "hitches", "", "Log the tree of each hitch as it happens, and then totals"},
        reports::kBudgetOption,
-       {Kind::kValue, "min", "SIZE", "Hide smaller zones of a hitch: 2ms, or 5% of it (default)"}});
+       {Kind::kValue, "min", "AMOUNT",
+        "Hide smaller zones of a hitch: 2ms, or 5% of it (default)"}});
   command.run = [print_table = command.run](const Arguments& arguments) {
     if (arguments.has("hitches")) {
       log_hitches(arguments);

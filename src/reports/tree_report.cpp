@@ -178,7 +178,7 @@ Report tree_report() {
        kLastOption,
        {Kind::kValue, "depth", "N", "At most N levels; 0 is all (default: 100, in JSON 0)"},
        {Kind::kValue, "limit", "N", "At most N rows; 0 is all (default)"},
-       {Kind::kValue, "min", "SIZE",
+       {Kind::kValue, "min", "AMOUNT",
         "Hide branches under a share or a time: 1%, 2ms (default: 0.1%, in JSON 0)"},
        kThreadOption,
        kTrackOption,

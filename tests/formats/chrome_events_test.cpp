@@ -135,7 +135,7 @@ TEST(ChromeZones, EWithoutBIsCountedAndBWithoutEIsUnfinished) {
                      event('E', "", 5, R"(,"tid":2)"), x_event("elsewhere", 6, 4, R"(,"tid":2)")});
   EXPECT_THAT(zones_of(sink),
               ElementsAre("open 2000+8000 unfinished", ".child 3000+1000", "elsewhere 6000+4000"));
-  EXPECT_EQ(warnings_of(sink), (Counts{{"end_without_begin", 2}}));
+  EXPECT_EQ(warnings_of(sink), (Counts{{"unmatched_end", 2}}));
   EXPECT_EQ(sink.skipped_events, 2);
   EXPECT_TRUE(sink.complete);
 }
@@ -230,7 +230,7 @@ TEST(ChromeSpans, AreKeyedByCategoryAndIdAndTakeTheLowestFreeLane) {
                                           "net/0 three 3-6 unfinished"));
   EXPECT_EQ(sink.spans[0].attributes, (Attributes{{"url", "/"s}, {"state", "done"s}}));
   EXPECT_EQ(sink.tracks[raw(sink.spans[0].track)].kind, TrackKind::kAsync);
-  EXPECT_EQ(warnings_of(sink), (Counts{{"async_end_without_begin", 1}}));
+  EXPECT_EQ(warnings_of(sink), (Counts{{"unmatched_span", 1}}));
 }
 
 TEST(ChromeSpans, OfOneIdNestAndCloseByName) {

@@ -280,7 +280,7 @@ TEST(ChromeLimits, LongTextIsShortened) {
   EXPECT_EQ(sink.zones.at(0).name.size(), kMaxTextBytes - 1);
   EXPECT_EQ(std::get<std::string>(sink.zones.at(0).attributes.at("k")).size(), kMaxTextBytes - 1);
   EXPECT_EQ(sink.sites.back().category.size(), kMaxCategoryBytes - 1);
-  EXPECT_EQ(warnings_of(sink), (Counts{{"long_text", 1}}));
+  EXPECT_EQ(warnings_of(sink), (Counts{{"text_cut", 1}}));
 }
 
 TEST(ChromeLimits, DeepOrCountlessArgsAreLeftOutAndTheEventStays) {

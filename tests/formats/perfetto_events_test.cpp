@@ -81,7 +81,7 @@ TEST(PerfettoSlices, NestByTimeAndThenByTheOrderOfTheFile) {
                                           at(20, on(1) + ends()), at(30, on(2) + begins("open"))});
   EXPECT_EQ(zones_of(sink), (Lines{"outer 10+10", ".empty 10+0", ".inner 10+10", "late 50+10",
                                    "open 30+30 unfinished"}));
-  EXPECT_EQ(warnings_of(sink), (Counts{{"end_without_begin", 1}}));
+  EXPECT_EQ(warnings_of(sink), (Counts{{"unmatched_end", 1}}));
   EXPECT_EQ(sink.skipped_events, 1);
 }
 
@@ -209,7 +209,7 @@ TEST(PerfettoCounters, HaveUnitsAndNamesOfTheirOwn) {
   EXPECT_EQ(samples_of(sink), (Lines{"heap@1=4", "load@2=0.250000", "load #2@3=-1",
                                      "heap@4=-18446744073709551616.000000", "gpu.load@8=1"}));
   EXPECT_EQ(sink.plots[0].unit, PlotUnit::kBytes);
-  EXPECT_EQ(warnings_of(sink), (Counts{{"bad_counter", 3}}));
+  EXPECT_EQ(warnings_of(sink), (Counts{{"bad_counter_value", 3}}));
 }
 
 TEST(PerfettoCounters, RideOnEventsAndAddUpUntilTheStateIsCleared) {
@@ -224,7 +224,7 @@ TEST(PerfettoCounters, RideOnEventsAndAddUpUntilTheStateIsCleared) {
   EXPECT_EQ(samples_of(sink), (Lines{"thread_time[11]@1000=5000", "thread_time[11]@2000=7000",
                                      "n@3000=9", "n@4000=1.500000", "thread_time[11]@11000=8000"}));
   EXPECT_EQ(sink.plots[0].unit, PlotUnit::kNanoseconds);
-  EXPECT_EQ(warnings_of(sink), (Counts{{"bad_counter", 1}}));
+  EXPECT_EQ(warnings_of(sink), (Counts{{"bad_counter_value", 1}}));
 }
 
 TEST(PerfettoFlows, LinkTheirOwnSlicesWhateverElseHasTheSameTime) {
@@ -295,7 +295,7 @@ TEST(PerfettoLoss, SkipsWhatNeedsTheStateAndPairsNothingAcrossIt) {
   ASSERT_EQ(sink.gaps.size(), 1);
   EXPECT_EQ(to_string(sink.gaps[0].start_ns) + "-" + to_string(sink.gaps[0].end_ns), "2000-7000");
   EXPECT_EQ(warnings_of(sink),
-            (Counts{{"packet_loss", 1}, {"lost_state", 5}, {"end_without_begin", 1}}));
+            (Counts{{"packet_loss", 1}, {"lost_state", 5}, {"unmatched_end", 1}}));
 }
 
 TEST(PerfettoMachines, OtherThanTheFirstAreCounted) {

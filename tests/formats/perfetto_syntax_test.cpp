@@ -154,7 +154,7 @@ TEST(PerfettoLimits, TextIsRepairedAndShortened) {
   EXPECT_EQ(zones_of(sink), Lines{"a\uFFFD 1+1"});
   EXPECT_EQ(sink.sites[raw(sink.zones.at(0).site)].category.size(), 1024);
   EXPECT_EQ(sink.tracks.at(1).name.size(), 255);
-  EXPECT_EQ(warnings_of(sink), (Counts{{"repaired_text", 1}, {"long_text", 2}}));
+  EXPECT_EQ(warnings_of(sink), (Counts{{"repaired_text", 1}, {"text_cut", 2}}));
 }
 
 TEST(PerfettoLimits, WhatIsTooLargeOrDeepIsLeftOut) {

@@ -89,9 +89,8 @@ TEST(RealTraces, PerfettoOfChromium) {
   const auto& oddities = expected.at("oddities");
   EXPECT_EQ(std::ssize(sink.spans), oddities.value("slice begins on other tracks, not counted", 0));
   Counts warnings = warnings_of(sink);
-  EXPECT_EQ(warnings["end_without_begin"], oddities.value("unmatched E", 0));
-  EXPECT_EQ(sink.skipped_events,
-            warnings["end_without_begin"] + warnings["async_end_without_begin"]);
+  EXPECT_EQ(warnings["unmatched_end"], oddities.value("unmatched E", 0));
+  EXPECT_EQ(sink.skipped_events, warnings["unmatched_end"] + warnings["unmatched_span"]);
   EXPECT_FALSE(sink.links.empty());
   EXPECT_TRUE(sink.gaps.empty());
   EXPECT_TRUE(sink.complete);

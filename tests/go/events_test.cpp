@@ -188,7 +188,7 @@ TEST(GoEvents, RegionsTasksAndLogsOutliveTheirGeneration) {
   EXPECT_EQ(sink.messages[0].attributes, (Attributes{{"task", 2}, {"goroutine", 1}}));
   EXPECT_EQ(sink.messages[0].track, sink.spans[0].track);
   EXPECT_EQ(sink.messages[1].track, sink.zones[0].track);
-  EXPECT_EQ(sink.warnings.at("go_end_without_begin").count, 2);
+  EXPECT_EQ(sink.warnings.at("unmatched_end").count, 2);
   EXPECT_EQ(sink.skipped_events, 2);
 }
 

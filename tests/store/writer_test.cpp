@@ -85,7 +85,7 @@ TEST_F(WriterTest, MendsAndCountsABrokenStream) {
   EXPECT_EQ(
       warnings(),
       (std::map<std::string, std::int64_t>{
-          {"invalid_utf8", 1}, {"text_cut", 1}, {"time_went_back", 1}, {"unmatched_end", 1}}));
+          {"repaired_text", 1}, {"text_cut", 1}, {"time_went_back", 1}, {"unmatched_end", 1}}));
   store::Reader reader(path);
   EXPECT_EQ(reader.text(bad), "caf\ufffd");
   EXPECT_EQ(reader.text(long_text), std::string(kMaxTextBytes - 1, 'x'));

@@ -203,7 +203,7 @@ TEST(Recording, GroupsSwitchesThemAndListsTheResult) {
     return run_tickline(options);
   };
   const auto states = [&](const Lines& options) {
-    return json_rows(groups(options).out, "groups", {"name", "enabled"});
+    return json_rows(groups(options).out, "groups", {"name", "is_enabled"});
   };
   ASSERT_TRUE(eventually([&] { return holds(groups({}).out, "Audit"); }));
   EXPECT_EQ(states({}), (Lines{"Audit false", "Drawing true", "Physics true"}));

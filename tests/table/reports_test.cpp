@@ -97,7 +97,8 @@ TEST_F(PlayedGame, TreeShowsSamplesAndPageFaults) {
   EXPECT_EQ(rows("tree", {"--samples", "--frame", "3"}, "nodes", keys),
             (Lines{"frame zone 1 1000000 0", "solve zone 1 1000000 0", "main function 1 1000000 0",
                    "integrate(float) function 1 1000000 1000000"}));
-  EXPECT_EQ(rows("tree", {"--page-faults", "--no-zones", "--bottom-up"}, "nodes", keys),
+  EXPECT_EQ(rows("tree", {"--page-faults", "--no-zones", "--bottom-up"}, "nodes",
+                 {"name", "kind", "count", "total_faults", "self_faults"}),
             (Lines{"grow function 100 300 300", "main function 100 300 300"}));
   EXPECT_EQ(rows("tree", {"--samples", "--callers", "integrate"}, "nodes", {"name"}),
             (Lines{"integrate(float)", "main", "solve", "frame"}));
@@ -134,7 +135,7 @@ TEST_F(GameCapture, TheCountersOfManyProcessesShareTheLimit) {
 }
 
 TEST_F(PlayedGame, GroupsAreListedByCategoryAndSortOrder) {
-  EXPECT_EQ(rows("groups", {}, "groups", {"name", "verbose", "enabled", "zones", "stats"}),
+  EXPECT_EQ(rows("groups", {}, "groups", {"name", "is_verbose", "is_enabled", "zones", "stats"}),
             (Lines{"Physics false true 1 2", "AI false true 1 3", "Audit true false 0 0"}));
 }
 

@@ -101,10 +101,10 @@ TEST_F(Shop, AGroupHasShapesPathsOutliersAndAHistory) {
 
 TEST_F(Shop, FiltersChooseAlikeForGroupsAndLists) {
   const std::vector<std::pair<Lines, int>> totals{
-      {{"--where", "cache=miss"}, 4}, {{"--where", "cache!=miss"}, 97},
-      {{"--where", "!cache"}, 1},     {{"--where", "release=4.1", "--where", "index>=90"}, 10},
-      {{"--where", "cache=MISS"}, 0}, {{"--name", "search", "--from", "1s", "--to", "2s"}, 10},
-      {{"--min", "70.05ms"}, 2}};
+      {{"--where", "cache=miss"}, 4},    {{"--where", "cache!=miss"}, 97},
+      {{"--where", "!cache"}, 1},        {{"--where", "release=4.1", "--where", "index>=90"}, 10},
+      {{"--where", "cache=MISS"}, 0},    {{"--name", "search", "--from", "1s", "--to", "2s"}, 10},
+      {{"--min-duration", "70.05ms"}, 2}};
   for (auto [options, total] : totals) {
     EXPECT_EQ(transactions(options)["total"], total) << options[1];
     options.emplace_back("--list");

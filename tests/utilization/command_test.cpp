@@ -99,7 +99,7 @@ TEST_F(RecordedPauses, EachKindCanBeIncludedOrLeftOut) {
   EXPECT_THAT(mmu({"--include", "assist"}).out, HasSubstr("No pause takes every processor"));
   EXPECT_EQ(check("window = '100us'\nmmu = '1%'").status, 1);
   EXPECT_EQ(check("window = '100us'\ninclude = 'assist'\nmmu = '50%'").status, 0);
-  EXPECT_EQ(check("window = '100us'\ninclude = 'assist'\nview = 'per-proc'\nmmu = '1%'").status, 1);
+  EXPECT_EQ(check("window = '100us'\ninclude = 'assist'\nper_proc = true\nmmu = '1%'").status, 1);
 }
 
 TEST_F(RecordedPauses, APauseThatNeverEndedIsToldOfAndFailsABudget) {
@@ -149,7 +149,7 @@ TEST_F(UtilizationCommand, DrawsTheCurveInTheTerminal) {
 
 TEST_F(UtilizationCommand, ARoughCurveHasABandAroundTheExactOne) {
   const json exact = mmu_json({"--zone", "gc"}).at("curve");
-  const json rough = mmu_json({"--zone", "gc", "--samples", "20"}).at("curve");
+  const json rough = mmu_json({"--zone", "gc", "--rough-windows", "20"}).at("curve");
   ASSERT_EQ(rough.size(), 100);
   for (std::size_t index = 0; index < rough.size(); ++index) {
     EXPECT_EQ(rough[index].at("window_ns"), exact.at(index).at("window_ns"));
@@ -179,7 +179,7 @@ TEST_F(UtilizationCommand, RefusesBadOptionsByName) {
       {{"--limit", "3"}, "needs --worst"},
       {{"--processors", "0"}, "1 or more"},
       {{"--processors", "2", "--per-proc"}, "--per-proc"},
-      {{"--samples", "0"}, "--samples"},
+      {{"--rough-windows", "0"}, "--rough-windows"},
       {{"--rough", "--bounded"}, "exact curve"}};
   for (const auto& [options, cause] : mistakes) {
     const RunResult result = mmu(options);
@@ -215,7 +215,7 @@ TEST_F(UtilizationCommand, ABudgetThatCannotBeMeasuredIsAnError) {
       {"window = '1s'\nmmu = '101%'", "over 100%"},
       {"window = '1s'\nmmu = '1%'\ninclude = 'idle'", "'idle'"},
       {"window = '1s'\nmmu = '1%'\ninclude = 'none'", "no source"},
-      {"window = '1s'\nmmu = '1%'\nview = 'all'", "'all'"},
+      {"window = '1s'\nmmu = '1%'\nper_proc = 'all'", "true or false"},
       {"window = '1s'\nmu = '1%'", "unknown key 'mu'"}};
   for (const auto& [keys, cause] : mistakes) {
     const RunResult result = check(keys);

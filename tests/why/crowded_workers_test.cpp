@@ -30,7 +30,7 @@ TEST_F(CrowdedWorkers, PreemptionIsThatOfTheWorstThread) {
     worker.run(1000);
     worker.be_preempted(!is_late ? 100 : raw(worker.track) == 2 ? 6100 : 5000);
   });
-  EXPECT_THAT(pick(all, {"kind", "thread", "threads", "time_ns", "typical_ns", "grew_ns"}),
+  EXPECT_THAT(pick(all, {"kind", "thread", "threads", "actual_ns", "typical_ns", "grew_ns"}),
               ElementsAre("preempted b 4 6100000 100000 6000000"));
   EXPECT_THAT(pick(all, {"text"}), ElementsAre(HasSubstr("The same happened to 3 other threads.")));
 }
@@ -42,7 +42,7 @@ TEST_F(CrowdedWorkers, SoAreSleepAndLocks) {
     worker.wait("map", raw(worker.track) == 3 ? 5000 : 4000);
     worker.sleep(raw(worker.track) == 4 ? 3000 : 2000);
   });
-  EXPECT_THAT(pick(all, {"kind", "thread", "time_ns"}),
+  EXPECT_THAT(pick(all, {"kind", "thread", "actual_ns"}),
               ElementsAre("lock c 5000000", "sleep d 3000000"));
 }
 

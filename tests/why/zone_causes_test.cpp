@@ -94,7 +94,7 @@ TEST_F(ZoneCauses, NestedCallsCountTheirTimeOnce) {
       main.zone("visit", is_late ? 5100 : 100);
     });
   });
-  EXPECT_THAT(pick(ask("why")["causes"], {"name", "excess_ns", "time_ns", "typical_ns", "count"}),
+  EXPECT_THAT(pick(ask("why")["causes"], {"name", "excess_ns", "actual_ns", "typical_ns", "count"}),
               ElementsAre("visit 6000000 6200000 200000 2"));
 }
 

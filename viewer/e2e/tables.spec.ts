@@ -30,7 +30,7 @@ test("a switch turns a group on in the running game", async ({ page }, testInfo)
   const server = await serveLiveGame(file);
   const isOn = async () => {
     const { groups } = JSON.parse(await tickline("groups", file, "--json"));
-    return groups.find(({ name }: { name: string }) => name === "Bodies").enabled;
+    return groups.find(({ name }: { name: string }) => name === "Bodies").is_enabled;
   };
   try {
     await page.goto(server.url);

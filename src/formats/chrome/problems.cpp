@@ -51,9 +51,9 @@ Description describe(Problem problem, char phase) {
     case Problem::kEmptyCounter:
       return {"empty_counter", "counter events with no number in \"args\""};
     case Problem::kEndWithoutBegin:
-      return {"end_without_begin", "E events with no B before them"};
+      return {"unmatched_end", "E events with no B before them"};
     case Problem::kSpanEndWithoutBegin:
-      return {"async_end_without_begin", "async ends with no begin before them"};
+      return {"unmatched_span", "async ends with no begin before them"};
     case Problem::kFlowOutsideZone:
       return {"flow_outside_zone", "flow events with no zone to bind to"};
     case Problem::kUnmatchedFlow:
@@ -68,7 +68,7 @@ Description describe(Problem problem, char phase) {
       return {"repaired_text",
               "repaired events with bytes that are not UTF-8, control characters or bad escapes"};
     case Problem::kLongText:
-      return {"long_text", "shortened names and values of over 1 MiB, or categories of over 1 KiB"};
+      return {"text_cut", "shortened names and values of over 1 MiB, or categories of over 1 KiB"};
     case Problem::kHugeArgs:
       return {"huge_args",
               "left out args past 4,096 values, 4 MiB, 32 levels or a key of 1 KiB in an event"};

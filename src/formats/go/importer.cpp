@@ -23,7 +23,7 @@ void report_skipped(const Skipped& skipped, Sink& sink) {
     sink.add_warning({code, message, count});
     sink.add_skipped_events(count);
   };
-  report("go_end_without_begin",
+  report("unmatched_end",
          "Ends of regions or tasks were skipped: they began before the trace, or ended twice",
          skipped.ends_without_begin);
   report("too_many_open_tasks", "Tasks were skipped while 1,000,000 others were open",

@@ -28,8 +28,9 @@ inline constexpr Cause kUnsupportedType{"unsupported_event_type",
                                         "events with no type or an unknown one", true};
 inline constexpr Cause kNoId{"missing_id", "legacy async or flow events without an id", true};
 inline constexpr Cause kBadCounter{
-    "bad_counter", "counter values that are missing, not finite, or for no counter track", true};
-inline constexpr Cause kEndWithoutBegin{"end_without_begin", "slice ends with no begin before them",
+    "bad_counter_value", "counter values that are missing, not finite, or for no counter track",
+    true};
+inline constexpr Cause kEndWithoutBegin{"unmatched_end", "slice ends with no begin before them",
                                         true};
 inline constexpr Cause kOtherMachine{"other_machine", "events of machines other than the first",
                                      true};
@@ -48,7 +49,7 @@ inline constexpr Cause kUnrelatedClock{
 inline constexpr Cause kTypedArguments{
     "typed_arguments", "left out typed arguments of events, such as Chromium's own messages"};
 inline constexpr Cause kRepairedText{"repaired_text", "repaired text that is not UTF-8"};
-inline constexpr Cause kLongText{"long_text",
+inline constexpr Cause kLongText{"text_cut",
                                  "shortened names and values of over 1 MiB, categories of over 1 "
                                  "KiB, or names of tracks of over 255 bytes"};
 inline constexpr Cause kLongList{"long_list", "left out an event's flows or counters past 1,024"};

@@ -13,7 +13,7 @@ std::string groups_json(const std::vector<GroupSummary>& groups) {
   json.begin_object().objects("groups", groups, [&](const GroupSummary& group) {
     json.field("name", group.name).field("identifier", group.identifier);
     json.field("category", group.category).field("sort_order", group.sort_order);
-    json.field("verbose", group.is_verbose).field("enabled", group.is_enabled);
+    json.field("is_verbose", group.is_verbose).field("is_enabled", group.is_enabled);
     json.field("was_ever_off", group.was_ever_off);
     json.field("zones", group.zones).field("stats", group.stats);
   });

@@ -105,9 +105,11 @@ std::string TreeOutput::text(std::size_t width) const {
 }
 
 void TreeOutput::write_nodes(JsonWriter& json) const {
-  const auto amount = [&](std::string_view key, std::int64_t sum) {
+  const bool has_faults = query.source == TreeSource::kPageFaults;
+  const auto amount = [&](const char* time_key, const char* faults_key, std::int64_t sum) {
+    const char* key = has_faults ? faults_key : time_key;
     // A fraction of a fault is worth telling, and a fraction of a nanosecond is not.
-    if (query.source == TreeSource::kPageFaults && divisor() > 1) {
+    if (has_faults && divisor() > 1) {
       json.field(key, divide(sum, divisor()));
     } else {
       json.field(key, divide_rounding(sum, divisor()));
@@ -117,11 +119,11 @@ void TreeOutput::write_nodes(JsonWriter& json) const {
     write_name(json, *this, node);
     json.field("depth", node.depth).field("parent", node.parent).key("count");
     divisor() == 1 ? json.value(node.count) : json.value(divide(node.count, divisor()));
-    amount("total_ns", node.total_ns);
-    amount("self_ns", node.self_ns);
-    amount("weight_ns", node.weight_ns);
+    amount("total_ns", "total_faults", node.total_ns);
+    amount("self_ns", "self_faults", node.self_ns);
+    amount("weight_ns", "weight_faults", node.weight_ns);
   });
-  amount("weight_ns", tree.weight_ns);
+  amount("weight_ns", "weight_faults", tree.weight_ns);
   json.field("hidden_branches", tree.hidden_branches);
 }
 

@@ -39,7 +39,7 @@ SurveyRequest::SurveyRequest(const Arguments& arguments)
     : choice_{.range = SelectionRequest(arguments).range(),
               .name = arguments.text("name"),
               .filter = {short_id(arguments, "shape"), short_id(arguments, "common-path"),
-                         arguments.duration("min"), arguments.duration("max")},
+                         arguments.duration("min-duration"), arguments.duration("max-duration")},
               .measured = arguments.choice<std::optional<Outcome>>(
                   "outcome", {{outcome_name(Outcome::kCompleted), Outcome::kCompleted},
                               {outcome_name(Outcome::kFailed), Outcome::kFailed},
@@ -49,7 +49,7 @@ SurveyRequest::SurveyRequest(const Arguments& arguments)
                               {"any", std::nullopt}})},
       snapshot_(arguments.text(kSnapshotArgument)) {
   if (choice_.filter.min_delay_ns.value_or(0) > choice_.filter.max_delay_ns.value_or(INT64_MAX)) {
-    throw UsageError("--min is more than --max");
+    throw UsageError("--min-duration is more than --max-duration");
   }
   *this = with_conditions(arguments, "where");
 }

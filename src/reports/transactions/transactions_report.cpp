@@ -150,7 +150,7 @@ Query prepare(const Arguments& arguments, const Style& style) {
   if (const std::optional<analysis::TransactionName> name = named_transaction(arguments)) {
     refuse_beside(arguments, "trace",
                   {"list", "before", "after", "name", "where", "shape", "common-path", "outcome",
-                   "min", "max"});
+                   "min-duration", "max-duration"});
     return [=](store::Reader& reader) { return waterfall_answer(reader, *name, style); };
   }
   if (arguments.has("list")) {
@@ -181,8 +181,8 @@ Report transactions_report() {
        {Kind::kValue, "common-path", "ID", "Only those with this critical path"},
        {Kind::kValue, "outcome", "WHICH",
         "Measure or list these: completed, failed, abandoned, no_update, incomplete or any"},
-       {Kind::kValue, "min", "TIME", "Only those with at least this delay"},
-       {Kind::kValue, "max", "TIME", "Only those with at most this delay"},
+       {Kind::kValue, "min-duration", "TIME", "Only those with at least this delay"},
+       {Kind::kValue, "max-duration", "TIME", "Only those with at most this delay"},
        kFromOption,
        kToOption,
        {Kind::kFlag, "brief", "", "Only the counts, percentiles and breakdown of each group"},

@@ -71,9 +71,10 @@ analysis::CurveRequest parse_curve(const Arguments& arguments) {
   if (arguments.has("percentiles")) {
     for (const Percentile& percentile : kPercentiles) curve.shares.push_back(percentile.share);
   }
-  if (arguments.has("rough") || arguments.has("samples")) {
-    const std::int64_t samples = arguments.count("samples").value_or(kRoughSamples);
-    if (samples == 0 || samples > kMaxSamples) arguments.reject("samples", "from 1 to 1000000");
+  if (arguments.has("rough") || arguments.has("rough-windows")) {
+    const std::int64_t samples = arguments.count("rough-windows").value_or(kRoughSamples);
+    if (samples == 0 || samples > kMaxSamples)
+      arguments.reject("rough-windows", "from 1 to 1000000");
     if (curve.wants_bounded) throw UsageError("--bounded needs the exact curve, not a rough one");
     curve.samples = static_cast<std::size_t>(samples);
   }
@@ -113,15 +114,16 @@ std::vector<Option> mmu_options() {
       {Kind::kFlag, "per-proc", "", "Take each processor or thread by itself, and show the worst"},
       {Kind::kValue, "processors", "N",
        "How many the application can use (default: GOMAXPROCS, or its living threads)"},
-      {Kind::kValues, "windows", "SIZES",
+      {Kind::kValues, "windows", "TIMES",
        "The window sizes, such as 1ms,10ms (default: 100 that suit the pauses)"},
       {Kind::kFlag, "percentiles", "", "Add what 99.9%, 99% and 95% of the windows get at least"},
       {Kind::kFlag, "bounded", "", "Add the worst of each size and of all larger ones"},
-      {Kind::kValue, "worst", "SIZE",
+      {Kind::kValue, "worst", "TIME",
        "List the worst windows of this size by source, and the distribution of all"},
       {Kind::kValue, "limit", "N", "How many worst windows, up to 1000 (default: 10)"},
       {Kind::kFlag, "rough", "", "Estimate the curve from some windows, with a confidence band"},
-      {Kind::kValue, "samples", "N", "As --rough, from N windows of each size (default: 1000)"},
+      {Kind::kValue, "rough-windows", "N",
+       "As --rough, from N windows of each size (default: 1000)"},
       {Kind::kValue, "from", "TIME", "Only windows that start at or after this time, such as 1.5s"},
       {Kind::kValue, "to", "TIME", "Only windows that end by this time"},
       kThreadOption,
@@ -134,7 +136,7 @@ MmuRequest::MmuRequest(const Arguments& arguments, const Style& style)
       windows_ns(parse_windows(arguments)),
       curve(parse_curve(arguments)),
       worst_window_ns(arguments.duration("worst")) {
-  if (arguments.has("limit") && !worst_window_ns) throw UsageError("--limit needs --worst SIZE");
+  if (arguments.has("limit") && !worst_window_ns) throw UsageError("--limit needs --worst TIME");
   const std::int64_t limit = arguments.count("limit").value_or(kWorstWindows);
   if (limit == 0 || limit > kMaxWorstWindows) arguments.reject("limit", "from 1 to 1000");
   worst_limit = static_cast<std::size_t>(limit);
@@ -144,8 +146,8 @@ MmuRequest::MmuRequest(const Arguments& arguments, const Style& style)
   if (!arguments.has(kSnapshotArgument)) return;
   series_key = key_of(arguments, {kSnapshotArgument, "include", "zone", "per-proc", "processors",
                                   "from", "to", "thread", "track"});
-  answer_key = key_of(arguments,
-                      {"windows", "percentiles", "bounded", "worst", "limit", "rough", "samples"});
+  answer_key = key_of(
+      arguments, {"windows", "percentiles", "bounded", "worst", "limit", "rough", "rough-windows"});
 }
 
 analysis::UtilizationChoice MmuRequest::resolve(const store::Catalog& catalog) const {

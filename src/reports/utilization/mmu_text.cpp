@@ -158,7 +158,7 @@ std::string mmu_text(const MmuAnswer& answer, std::size_t width) {
   if (is_softened(answer)) {
     text += "No pause takes every processor; --per-proc or --thread shows what one of them gets.\n";
   }
-  if (!answer.details) return text + "\n--worst SIZE lists the worst windows of a size.\n";
+  if (!answer.details) return text + "\n--worst TIME lists the worst windows of a size.\n";
   if (answer.details->worst.empty()) return text;
   return text + "\n" + worst_text(answer, *answer.details, width) + "\n" +
          distribution_text(*answer.details);

@@ -112,7 +112,7 @@ class Reply {
     store::Lane lane;
     std::size_t count;
     std::size_t offset;
-    bool hidden_rows;
+    bool has_hidden_rows;
   };
 
   static void pad(std::string& bytes) { bytes.resize((bytes.size() + 7) / 8 * 8); }
@@ -224,7 +224,7 @@ class Reply {
       json.field("id", lane_id(entry.lane))
           .field("count", entry.count)
           .field("offset", entry.offset);
-      json.field("hidden_rows", entry.hidden_rows);
+      json.field("has_hidden_rows", entry.has_hidden_rows);
     });
     return json.end_object().take();
   }

@@ -38,7 +38,7 @@ void write_cycle(JsonWriter& json, const Catalog& catalog, const UnderrunFinding
   json.field("is_verdict_inferred", late.is_late() && !has_end);
   json.field("period_ns", cycle.period_ns).field("class", class_name(cycle.kind));
   json.field("work_ns", if_measured(cycle.working_pass().work_ns));
-  json.field("usual_work_ns", if_measured(cycle.usual_work_ns));
+  json.field("typical_work_ns", if_measured(cycle.usual_work_ns));
   json.field("reported_ns", late.reported_ns);
   json.field("budget_ns", analysis::underrun_limit_ns(cycle.period_ns));
   json.field("budget_from", "period").field("is_hitch", late.is_underrun());

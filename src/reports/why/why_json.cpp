@@ -39,7 +39,7 @@ void write_cause(JsonWriter& json, const Catalog& catalog, const Cause& cause,
   json.field("label", label_of(catalog, cause)).field("text", cause_text(catalog, cause, thread));
   json.field("excess_ns", cause.excess_ns).field("grew_ns", cause.grew_ns);
   json.field("change", kChanges.at(raw(cause.change)));
-  json.field("time_ns", to_nanos(cause.time_ns.late));
+  json.field("actual_ns", to_nanos(cause.time_ns.late));
   json.field("typical_ns", to_nanos(cause.time_ns.typical));
   json.field("count", to_nanos(cause.count.late)).field("typical_count", cause.count.typical);
   json.field("thread", catalog.display_name(cause.place.track)).field("threads", cause.tracks);

@@ -51,7 +51,7 @@ void Ledger::warn(std::string_view code, std::string_view message, std::int64_t 
 
 std::string_view Ledger::clean(std::string_view text, std::string& space) {
   if (!is_utf8(text)) [[unlikely]] {
-    warn("invalid_utf8", "Bytes that are not UTF-8 were replaced with U+FFFD");
+    warn("repaired_text", "Bytes that are not UTF-8 were replaced with U+FFFD");
     text = space = repair_utf8(text);
   }
   if (text.size() <= kMaxTextBytes) return text;

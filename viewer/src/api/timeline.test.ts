@@ -7,7 +7,7 @@ function reply(lanes: { id: string; count: number; columns: ArrayBufferView[] }[
     while (data.length % 8 !== 0) data.push(0);
     const offset = data.length;
     for (const column of columns) data.push(...new Uint8Array(column.buffer));
-    return { id, count, offset, hidden_rows: id === "z1" };
+    return { id, count, offset, has_hidden_rows: id === "z1" };
   });
   const sites = [{ id: 7, name: "шаг", path: "physics" }];
   const header = { bucket_ns: 4, sites, labels: ["a"], gaps: [], lanes: entries };
@@ -61,7 +61,7 @@ test("every column of a plot and of marks is found", () => {
     " ",
   );
   const columns = Object.fromEntries(names.map((name, i) => [name, ZONES.columns[i]]));
-  expect(lanes.get("z1")).toEqual({ type: "marks", count: 3, hiddenRows: true, ...columns });
+  expect(lanes.get("z1")).toEqual({ type: "marks", count: 3, hasHiddenRows: true, ...columns });
 });
 
 test("an empty lane at the end has no marks", () => {

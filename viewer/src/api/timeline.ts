@@ -34,7 +34,7 @@ export interface Gap {
 export interface Marks {
   type: "marks";
   count: number;
-  hiddenRows: boolean;
+  hasHiddenRows: boolean;
   startNs: Float64Array;
   endNs: Float64Array;
   peakStartNs: Float64Array;
@@ -73,7 +73,7 @@ interface Header {
   locks?: Lock[];
   labels: string[];
   gaps: Gap[];
-  lanes: { id: string; count: number; offset: number; hidden_rows: boolean }[];
+  lanes: { id: string; count: number; offset: number; has_hidden_rows: boolean }[];
 }
 
 interface ColumnType<T> {
@@ -109,7 +109,7 @@ function decodeLane(buffer: ArrayBuffer, dataOffset: number, lane: Header["lanes
   return {
     type: "marks",
     count,
-    hiddenRows: lane.hidden_rows,
+    hasHiddenRows: lane.has_hidden_rows,
     startNs: column(Float64Array),
     endNs: column(Float64Array),
     peakStartNs: column(Float64Array),

@@ -86,14 +86,10 @@ analysis::UtilizationChoice read_sources(BudgetTable& table) {
       table.fail("include: none leaves no source; give a zone", "include");
     }
   }
-  const std::string view = table.text("view").value_or("system");
-  choice.is_per_processor = view == "per-proc";
-  if (view != "system" && !choice.is_per_processor) {
-    table.fail(fmt::format("view: '{}' is not system or per-proc", view), "view");
-  }
+  choice.is_per_processor = table.flag("per_proc");
   choice.processors = table.whole_number("processors");
   if (choice.processors == 0 || (choice.processors && choice.is_per_processor)) {
-    table.fail("processors is 1 or more, and only for the view of the system", "processors");
+    table.fail("processors is 1 or more, and does not go with per_proc", "processors");
   }
   return choice;
 }

@@ -96,6 +96,14 @@ const char* description_of(Quantity quantity) {
 
 }  // namespace
 
+bool BudgetTable::flag(const std::string& key) {
+  const Entry* entry = ask(key);
+  if (entry == nullptr) return false;
+  const auto* truth = std::get_if<bool>(&entry->value);
+  if (truth == nullptr) reject(*entry, "true or false");
+  return *truth;
+}
+
 std::optional<std::string> BudgetTable::text(const std::string& key) {
   const Entry* entry = ask(key);
   if (entry == nullptr) return std::nullopt;

@@ -38,8 +38,9 @@ class BudgetTable {
   struct Entry {
     std::string key;
     std::uint32_t line = 0;
-    std::variant<std::monostate, std::string, std::int64_t, double> value;  // None: another type.
-    std::string spelling;                                                   // For errors.
+    // None: another type.
+    std::variant<std::monostate, std::string, std::int64_t, double, bool> value;
+    std::string spelling;  // For errors.
   };
 
   BudgetTable(std::string file, std::string kind, std::uint32_t line, std::vector<Entry> entries)
@@ -48,6 +49,7 @@ class BudgetTable {
   const std::string& kind() const { return kind_; }  // Empty at the top of the file.
   std::uint32_t line() const { return line_; }
 
+  bool flag(const std::string& key);
   std::optional<std::string> text(const std::string& key);
   std::optional<std::int64_t> whole_number(const std::string& key);
   std::optional<Nanos> duration(const std::string& key);

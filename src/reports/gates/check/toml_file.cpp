@@ -62,6 +62,9 @@ BudgetTable::Entry entry_of(const toml::key& key, const toml::node& node) {
   } else if (const auto* real = node.as_floating_point()) {
     entry.value = real->get();
     entry.spelling = fmt::format("{}", real->get());
+  } else if (const auto* truth = node.as_boolean()) {
+    entry.value = truth->get();
+    entry.spelling = "this boolean";
   } else if (const auto* table = node.as_table(); table != nullptr && table->size() == 1) {
     // So that `p99.9`, which is a table to TOML, is refused under the name that it was given.
     entry.key += fmt::format(".{}", table->cbegin()->first.str());

@@ -7,14 +7,14 @@ import { clipped } from "../common/text";
 export interface Group {
   name: string;
   category: string;
-  enabled: boolean;
+  is_enabled: boolean;
 }
 
 function Switch({ group, onError }: { group: Group; onError: (cause: string) => void }) {
   // The capture shows a switch about a second later.
   const [wanted, setWanted] = useState<boolean | null>(null);
-  if (wanted === group.enabled) setWanted(null);
-  const isOn = wanted ?? group.enabled;
+  if (wanted === group.is_enabled) setWanted(null);
+  const isOn = wanted ?? group.is_enabled;
   const toggle = () => {
     setWanted(!isOn);
     onError("");
@@ -62,7 +62,7 @@ export function Groups({ groups, chosen }: { groups: Group[]; chosen: Setting<st
             {status.value?.live ? (
               <Switch group={group} onError={setError} />
             ) : (
-              !group.enabled && <span class="panel-dim">off</span>
+              !group.is_enabled && <span class="panel-dim">off</span>
             )}
           </li>
         ))}

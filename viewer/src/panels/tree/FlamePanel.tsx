@@ -23,11 +23,11 @@ function Readout() {
   return (
     <span class="flame-readout">
       <NodeName node={branch} />
-      <b>{formatWeight(tree, branch.weight_ns)}</b>
-      <span>{formatShare(shareOf(branch.weight_ns, tree.weight_ns))}</span>
+      <b>{formatWeight(tree, branch.weight)}</b>
+      <span>{formatShare(shareOf(branch.weight, tree.weight))}</span>
       <span class="panel-dim">
         {branch.count > 0
-          ? `self ${formatWeight(tree, branch.self_ns)}, ${formatMean(branch.count)} ${unit}`
+          ? `self ${formatWeight(tree, branch.self)}, ${formatMean(branch.count)} ${unit}`
           : "never ended, or began before the range"}
       </span>
     </span>
@@ -39,11 +39,11 @@ function clearReadout() {
 }
 
 function Graph({ branches, tree }: { branches: Branch[]; tree: Tree }) {
-  const wholeNs = tree.weight_ns;
+  const whole = tree.weight;
   const [focusKey, setFocusKey] = useState<number | null>(null);
   useEffect(() => clearReadout, []);
-  const focus = branches.find((branch) => branch.key === focusKey && branch.weight_ns > 0);
-  const boxes = flames(branches, wholeNs, focus).filter((box) => box.width >= NARROWEST_BOX);
+  const focus = branches.find((branch) => branch.key === focusKey && branch.weight > 0);
+  const boxes = flames(branches, whole, focus).filter((box) => box.width >= NARROWEST_BOX);
   const rows = 2 + boxes.reduce((deepest, box) => Math.max(deepest, box.branch.depth), 0);
   return (
     <div class="panel-scroll">
@@ -53,7 +53,7 @@ function Graph({ branches, tree }: { branches: Branch[]; tree: Tree }) {
         onPointerLeave={clearReadout}
       >
         <button type="button" class="flame-all" onClick={() => setFocusKey(null)}>
-          {focus ? "Zoom out to all" : "All"} <small>{formatWeight(tree, wholeNs)}</small>
+          {focus ? "Zoom out to all" : "All"} <small>{formatWeight(tree, whole)}</small>
         </button>
         {boxes.map(({ branch, left, width }) => {
           const point = () => {
@@ -78,7 +78,7 @@ function Graph({ branches, tree }: { branches: Branch[]; tree: Tree }) {
               {width >= NARROWEST_TEXT && (
                 <>
                   <bdi>{clipped(branch.name)}</bdi>{" "}
-                  <small>{formatWeight(tree, branch.weight_ns)}</small>
+                  <small>{formatWeight(tree, branch.weight)}</small>
                 </>
               )}
             </button>

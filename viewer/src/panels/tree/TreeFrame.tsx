@@ -9,7 +9,7 @@ import { NothingInScope, scopeParams, ThreadPicker } from "../common/scope";
 import { Footer, Loaded } from "../common/states";
 import { counted } from "../common/text";
 import { useReport } from "../common/useReport";
-import { type Branch, linkBranches, type Tree } from "./callTree";
+import { type Branch, linkBranches, parseTree, type Tree } from "./callTree";
 import {
   AGGREGATES,
   aggregate,
@@ -42,13 +42,11 @@ export function TreeFrame(props: {
   tools?: ComponentChildren;
   children: (branches: Branch[], tree: Tree) => ComponentChildren;
 }) {
-  const report = useReport<Tree>("tree", {
-    ...scopeParams(),
-    ...shapeParams(),
-    ...sourceParams(),
-    ...aggregateParams(),
-    ...PRUNING,
-  });
+  const report = useReport(
+    "tree",
+    { ...scopeParams(), ...shapeParams(), ...sourceParams(), ...aggregateParams(), ...PRUNING },
+    parseTree,
+  );
   const nodes = report.answer?.data.nodes;
   const branches = useMemo(() => linkBranches(nodes ?? []), [nodes]);
   const zone = subject();
@@ -89,7 +87,7 @@ export function TreeFrame(props: {
             <>
               {props.children(branches, tree)}
               <Footer warnings={tree.warnings}>
-                {formatWeight(tree, tree.weight_ns)} in {counted(branches.length, "call path")}
+                {formatWeight(tree, tree.weight)} in {counted(branches.length, "call path")}
                 {tree.frames !== undefined && `, over ${counted(tree.frames, "frame")}`}
                 {cutNote(tree)}
               </Footer>

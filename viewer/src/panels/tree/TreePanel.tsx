@@ -46,12 +46,12 @@ function figure(title: string, text: (branch: Branch) => string): Column<Branch>
 }
 
 function Rows({ branches, tree }: { branches: Branch[]; tree: Tree }) {
-  const wholeNs = tree.weight_ns;
+  const whole = tree.weight;
   const [limit, showMore] = useRowLimit();
   const { all, each } = folds.value;
   const isBottomUp = shape.value === "bottom-up";
   const isOpen = (branch: Branch) =>
-    each[foldKey(branch)] ?? all ?? (!isBottomUp && branch.weight_ns >= OPEN_SHARE * wholeNs);
+    each[foldKey(branch)] ?? all ?? (!isBottomUp && branch.weight >= OPEN_SHARE * whole);
 
   const nameCell = (branch: Branch) => (
     <span
@@ -75,10 +75,10 @@ function Rows({ branches, tree }: { branches: Branch[]; tree: Tree }) {
     {
       title: isBottomUp ? "Self %" : "Total %",
       widthPx: 132,
-      cell: (branch) => <ShareBar share={shareOf(branch.weight_ns, wholeNs)} />,
+      cell: (branch) => <ShareBar share={shareOf(branch.weight, whole)} />,
     },
-    figure("Total", (branch) => formatWeight(tree, branch.total_ns)),
-    figure("Self", (branch) => formatWeight(tree, branch.self_ns)),
+    figure("Total", (branch) => formatWeight(tree, branch.total)),
+    figure("Self", (branch) => formatWeight(tree, branch.self)),
     figure(tree.source === "zones" ? "Count" : "Samples", (branch) => formatMean(branch.count)),
     {
       title: isBottomUp || shape.value === "callers" ? "Zone, then its callers" : "Zone",

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { flames, linkBranches, type TreeNode, unfolded } from "./callTree";
+import { flames, linkBranches, parseTree, type TreeNode, unfolded } from "./callTree";
 
-function node(name: string, depth: number, parent: number | null, weight_ns: number): TreeNode {
-  const totals = { count: 1, total_ns: weight_ns, self_ns: 0, weight_ns };
+function node(name: string, depth: number, parent: number | null, weight: number): TreeNode {
+  const totals = { count: 1, total: weight, self: 0, weight };
   return { name, path: "", group: "", depth, parent, ...totals };
 }
 
@@ -14,6 +14,15 @@ const NODES = [
   node("solve", 2, 3, 10),
   node("mix", 0, null, 20),
 ];
+
+test.each([
+  ["samples", "ns"],
+  ["page_faults", "faults"],
+])("the figures of a tree of %s are read from its keys", (source, unit) => {
+  const figures = { [`total_${unit}`]: 3, [`self_${unit}`]: 1, [`weight_${unit}`]: 4 };
+  const tree = parseTree(JSON.stringify({ source, nodes: [figures], [`weight_${unit}`]: 9 }));
+  expect(tree).toMatchObject({ weight: 9, nodes: [{ total: 3, self: 1, weight: 4 }] });
+});
 
 test("a chain of calls keeps its key when the answer changes", () => {
   const before = linkBranches(NODES);

@@ -10,20 +10,32 @@ export interface TreeNode {
   depth: number;
   parent: number | null;
   count: number;
-  total_ns: number;
-  self_ns: number;
-  weight_ns: number;
+  /** These three are nanoseconds, or numbers of page faults. */
+  total: number;
+  self: number;
+  weight: number;
 }
 
 export interface Tree {
   /** Depth first, the heaviest child first. */
   nodes: TreeNode[];
-  weight_ns: number;
+  weight: number;
   hidden_branches: number;
   source: "zones" | "samples" | "page_faults";
   /** How many frames an average or a maximum is of. */
   frames?: number;
   warnings: Warning[];
+}
+
+/** Reads an answer of `tree`, and takes the unit off its keys: `source` tells that. */
+export function parseTree(json: string): Tree {
+  const tree = JSON.parse(json);
+  const unit = tree.source === "page_faults" ? "faults" : "ns";
+  tree.weight = tree[`weight_${unit}`];
+  for (const node of tree.nodes) {
+    for (const key of ["total", "self", "weight"]) node[key] = node[`${key}_${unit}`];
+  }
+  return tree;
 }
 
 export interface Branch extends TreeNode {
@@ -32,7 +44,7 @@ export interface Branch extends TreeNode {
   above: Branch | null;
   children: Branch[];
   /** The weight of everything to its left in a flame graph. */
-  offsetNs: number;
+  offset: number;
 }
 
 const keys = new Map<string, number>();
@@ -52,8 +64,8 @@ export function linkBranches(nodes: TreeNode[]): Branch[] {
     const above = node.parent === null ? null : (branches[node.parent] ?? null);
     const siblings = above?.children ?? tops;
     const left = siblings.at(-1);
-    const offsetNs = left ? left.offsetNs + left.weight_ns : (above?.offsetNs ?? 0);
-    const branch = { ...node, key: keyOf(above, node), above, children: [], offsetNs };
+    const offset = left ? left.offset + left.weight : (above?.offset ?? 0);
+    const branch = { ...node, key: keyOf(above, node), above, children: [], offset };
     siblings.push(branch);
     branches.push(branch);
   }
@@ -78,12 +90,12 @@ export interface Flame {
 }
 
 /** The boxes of a flame graph that `focus` and its callers fill, or else the whole tree. */
-export function flames(branches: Branch[], wholeNs: number, focus: Branch | undefined): Flame[] {
-  const fromNs = focus?.offsetNs ?? 0;
-  const spanNs = focus?.weight_ns ?? wholeNs;
+export function flames(branches: Branch[], whole: number, focus: Branch | undefined): Flame[] {
+  const from = focus?.offset ?? 0;
+  const span = focus?.weight ?? whole;
   return branches.flatMap((branch) => {
-    const left = Math.max(0, (branch.offsetNs - fromNs) / spanNs);
-    const right = Math.min(1, (branch.offsetNs + branch.weight_ns - fromNs) / spanNs);
+    const left = Math.max(0, (branch.offset - from) / span);
+    const right = Math.min(1, (branch.offset + branch.weight - from) / span);
     return right > left ? [{ branch, left, width: right - left }] : [];
   });
 }

@@ -55,7 +55,6 @@ export function aggregateParams(): Params {
   return shownAggregate() === "sum" ? {} : { ...frameSetParams(), aggregate: shownAggregate() };
 }
 
-/** The figures of a tree of page faults are counts, though their keys say otherwise. */
 export function formatWeight({ source }: Tree, weight: number): string {
   return source === "page_faults" ? counted(weight, "fault") : formatDuration(weight);
 }

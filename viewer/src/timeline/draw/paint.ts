@@ -89,7 +89,7 @@ function drawBand(pen: Pen, scene: Scene, placed: Placed, rows: VisibleRow[]): v
   else if (lane.kind === "messages") drawMessages(pen, placed, data, columns);
   else drawRows(pen, rows);
   if (!isWithin) drawGaps(pen, placed, gapsOf(lane, data));
-  if (columns.type === "marks" && columns.hiddenRows) {
+  if (columns.type === "marks" && columns.hasHiddenRows) {
     const note = "Deeper rows are not shown";
     pen.badge(note, 4, placed.clipBottom - 12, palette.error, palette.raised);
   }
