@@ -192,6 +192,21 @@ TEST_F(Diff, CountersHaveAValueInEveryFrame) {
   EXPECT_EQ(counters[1]["current"]["count"], 80);
 }
 
+TEST_F(Diff, ChoosesGroupsAsStatsDoes) {
+  write_runs([](ScriptedRun& run, bool is_later) {
+    run.writer().set_group({.name = "Game logic", .identifier = "Logic"});
+    run.zone({"step"}, kMs);
+    run.zone({"think", "", is_later ? "Game logic" : "Old"}, kMs);
+    if (is_later) run.zone({"mix", "", "Audio"}, kMs);
+  });
+  const json both = diff({"--group", "logic", "--group", "old"})["zones"];
+  EXPECT_THAT(notable(both), testing::UnorderedElementsAre("think new", "think gone"));
+  EXPECT_EQ(both.size(), 2);
+  const RunResult unknown = run_tickline({"diff", before, after, "--group", "Physics"});
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_THAT(unknown.err, HasSubstr("no group is named 'Physics'"));
+}
+
 TEST_F(Diff, SaysWhichSideLacksData) {
   write_runs([](ScriptedRun& run, bool is_later) {
     run.writer().set_group({.name = "Audit", .is_verbose = true, .was_ever_off = true});

@@ -1,10 +1,9 @@
-#include <strings.h>
-
-#include "analysis/common/names.hpp"
-#include "analysis/common/pattern.hpp"
+#include "analysis/stats/name_filter.hpp"
+#include "analysis/table/groups.hpp"
 #include "reports/common_options.hpp"
 #include "reports/gates/diff_output.hpp"
 #include "reports/gates/gate_reports.hpp"
+#include "reports/table/top_report.hpp"
 #include "reports/transactions/survey_request.hpp"
 
 namespace tickline::reports {
@@ -13,15 +12,22 @@ namespace {
 constexpr double kDefaultThreshold = 0.1;
 constexpr std::int64_t kRowsOnATerminal = 30;
 
-std::function<bool(const analysis::SeriesName&)> name_filter(const Arguments& arguments) {
-  std::string below = arguments.text("path").value_or("");
-  if (!below.empty() && !below.ends_with('/')) below += '/';
-  return [below, pattern = analysis::Pattern(arguments.text("filter").value_or("")),
-          group = arguments.text("group")](const analysis::SeriesName& name) {
-    return (name.path + '/').starts_with(below) &&
-           (!group || strcasecmp(group->c_str(), name.group.c_str()) == 0) &&
-           pattern.matches(analysis::full_name(name.path, name.name));
-  };
+// A group may be in only one of the runs.
+std::set<std::string> groups_of_either(const store::Catalog& one, const store::Catalog& other,
+                                       const std::vector<std::string>& words) {
+  std::set<std::string> names;
+  for (const std::string& word : words) {
+    int misses = 0;
+    for (const store::Catalog* catalog : {&one, &other}) {
+      try {
+        const analysis::GroupFilter chosen(*catalog, {word});
+        names.insert(chosen.names().begin(), chosen.names().end());
+      } catch (const RequestError&) {
+        if (++misses == 2) throw;
+      }
+    }
+  }
+  return names;
 }
 
 std::vector<Warning> warnings_of_both(const analysis::Diff& diff) {
@@ -37,7 +43,8 @@ std::vector<Warning> warnings_of_both(const analysis::Diff& diff) {
 
 Query prepare(const Arguments& arguments, const Style& style) {
   const SelectionRequest request(arguments);
-  const auto is_wanted = name_filter(arguments);
+  const analysis::NameFilter names(arguments.text("filter").value_or(""),
+                                   arguments.text("path").value_or(""));
   const double threshold = arguments.share("threshold").value_or(kDefaultThreshold);
   const std::int64_t limit =
       arguments.count("limit").value_or(style.json || style.width == 0 ? 0 : kRowsOnATerminal);
@@ -48,6 +55,10 @@ Query prepare(const Arguments& arguments, const Style& style) {
   if (is_of_transactions && is_of_threads) throw UsageError("--thread is not for transactions");
 
   return [=](store::Reader& reader) -> Answer {
+    std::set<std::string> groups;
+    const auto is_wanted = [&](const analysis::SeriesName& name) {
+      return (groups.empty() || groups.contains(name.group)) && names.has(name.path, name.name);
+    };
     const auto survey_of = [&](const SurveyRequest& asked, store::Reader& run) {
       return is_of_threads ? std::make_shared<const analysis::Survey>() : asked.survey(run);
     };
@@ -61,6 +72,7 @@ Query prepare(const Arguments& arguments, const Style& style) {
     ComparedRun baseline{arguments.text("baseline").value_or("")};
     std::shared_ptr<const analysis::Survey> before;
     style.read_baseline(baseline.name, [&](store::Reader& earlier) {
+      groups = groups_of_either(earlier.catalog(), reader.catalog(), arguments.texts("group"));
       try {
         baseline.profile = profile_of(earlier);
         before = survey_of(transactions.for_baseline(arguments), earlier);
@@ -105,10 +117,9 @@ Report diff_report() {
       .options = {{Kind::kValue, "threshold", "SHARE",
                    "The least change in p50 (default: 10%); p90 and the mean need 2x, p99 4x that"},
                   {Kind::kFlag, "all", "", "Also list what is the same, as JSON always does"},
-                  {Kind::kValue, "filter", "TEXT",
-                   "Only names that hold this, in any case; * is a wildcard"},
-                  {Kind::kValue, "path", "PATH", "Only names at or below this path"},
-                  {Kind::kValue, "group", "NAME", "Only the zones and counters of this group"},
+                  kFilterOption,
+                  kPathOption,
+                  kGroupOption,
                   {Kind::kFlag, "transactions", "", "Compare only the transactions"},
                   kWhereOption,
                   kThreadOption,
