@@ -132,6 +132,21 @@ TEST_F(Checking, DroppedEventsSpoilOnlyTheBudgetsThatRestOnThem) {
               ElementsAre("heap peak 1 error"));
 }
 
+TEST_F(Checking, SkippedPacketsAndEventsPastALimitAreNeverAPass) {
+  for (const char* code :
+       {"broken_packet", "broken_compression", "huge_packet", "packet_loss", "lost_state",
+        "too_many_sequences", "too_many_fibers", "too_many_loops"}) {
+    std::filesystem::remove(capture);
+    write_run(capture, [&](ScriptedRun& run) {
+      play(run);
+      run.writer().add_warning({code, "x", 1});
+    });
+    const RunResult result = check("[[zone]]\nname='step'\nmax='1s'");
+    EXPECT_EQ(result.status, 2) << code;
+    EXPECT_THAT(result.out, HasSubstr(code));
+  }
+}
+
 TEST_F(Checking, OtherMissingDataIsNeverAPass) {
   using Spoil = std::function<void(ScriptedRun&)>;
   const std::vector<std::pair<std::string, Spoil>> cases{
