@@ -4,26 +4,22 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "model/parse.hpp"
 #include "reports/text/units.hpp"
 
 namespace tickline::reports {
 namespace {
 
 template <typename Value>
-std::optional<Value> parse_number(std::string_view text) {
-  Value value{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc() || end != text.data() + text.size() || !(value >= 0)) {
-    return std::nullopt;
-  }
-  return value;
+std::optional<Value> parse_not_negative(std::string_view text) {
+  const std::optional<Value> value = parse_number<Value>(text);
+  return value && *value >= 0 ? value : std::nullopt;
 }
 
 std::optional<double> parse_share(std::string_view text) {
   if (text.ends_with('%')) text.remove_suffix(1);
-  const std::optional<double> percent = parse_number<double>(text);
+  const std::optional<double> percent = parse_not_negative<double>(text);
   return percent && *percent <= 100 ? std::optional(*percent / 100) : std::nullopt;
 }
 
@@ -59,7 +55,7 @@ std::optional<std::int64_t> Arguments::size_bytes(std::string_view name) const {
 }
 
 std::optional<std::int64_t> Arguments::count(std::string_view name) const {
-  return parse_option(*this, name, parse_number<std::int64_t>, "a whole number of 0 or more");
+  return parse_option(*this, name, parse_not_negative<std::int64_t>, "a whole number of 0 or more");
 }
 
 std::optional<double> Arguments::share(std::string_view name) const {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "analysis/common/names.hpp"
+#include "model/parse.hpp"
 #include "reports/text/units.hpp"
 
 namespace tickline::reports {
@@ -22,12 +22,11 @@ store::Selection SelectionRequest::resolve(const store::Catalog& catalog) const 
   if (threads_.empty() && tracks_.empty()) return {range_};
   std::vector<TrackId> tracks = analysis::tracks_named(catalog, threads_);
   for (const std::string& text : tracks_) {
-    std::uint32_t id = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), id);
-    if (failure != std::errc() || end != text.data() + text.size() || id >= catalog.tracks.size()) {
+    const auto id = parse_number<std::uint32_t>(text);
+    if (!id || *id >= catalog.tracks.size()) {
       throw UsageError(fmt::format("--track: '{}' is not the id of a track", text));
     }
-    tracks.push_back(TrackId{id});
+    tracks.push_back(TrackId{*id});
   }
   std::sort(tracks.begin(), tracks.end());
   return {range_, tracks};

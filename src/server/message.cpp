@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
+#include "model/parse.hpp"
 #include "reports/json_writer.hpp"
 
 namespace tickline::server {
@@ -19,12 +19,11 @@ std::string decode(std::string_view text) {
       continue;
     }
     const std::string_view digits = text.substr(at + 1, 2);
-    const char* const end = digits.data() + digits.size();
-    unsigned char byte = 0;
-    if (digits.size() != 2 || std::from_chars(digits.data(), end, byte, 16).ptr != end) {
+    const auto byte = parse_number<unsigned char>(digits, 16);
+    if (digits.size() != 2 || !byte) {
       throw HttpError(400, fmt::format("'{}' has a bad % escape; write % itself as %25", text));
     }
-    plain += static_cast<char>(byte);
+    plain += static_cast<char>(*byte);
     at += 2;
   }
   return plain;

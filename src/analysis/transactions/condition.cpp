@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+
+#include "model/parse.hpp"
 
 namespace tickline::analysis {
 namespace {
@@ -12,14 +13,6 @@ namespace {
 using Type = store::StepAttribute::Type;
 
 constexpr std::string_view kOperatorCharacters = "=!<>";
-
-template <typename Value>
-std::optional<Value> parse_whole(std::string_view text) {
-  Value value{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 }  // namespace
 
@@ -49,7 +42,7 @@ std::optional<Condition> Condition::parse(std::string_view text) {
     condition.test_ = take("=") ? Test::kAtLeast : Test::kGreater;
   }
   condition.value_ = text;
-  condition.integer_ = parse_whole<std::int64_t>(text);
+  condition.integer_ = parse_number<std::int64_t>(text);
   condition.number_ = value_number(Type::kText, 0, text);
   const bool is_order = condition.test_ > Test::kEqual;
   if (condition.test_ != Test::kEqual && !(is_order && condition.number_)) return std::nullopt;
@@ -103,7 +96,7 @@ std::optional<double> value_number(Type type, std::int64_t bits, std::string_vie
   if (type == Type::kInteger) return static_cast<double>(bits);
   if (type == Type::kBoolean) return std::nullopt;
   const std::optional<double> number =
-      type == Type::kReal ? std::bit_cast<double>(bits) : parse_whole<double>(text);
+      type == Type::kReal ? std::bit_cast<double>(bits) : parse_number<double>(text);
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 

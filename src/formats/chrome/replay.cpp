@@ -1,10 +1,10 @@
 #include "formats/chrome/replay.hpp"
 
-#include <charconv>
 #include <cmath>
 
 #include "formats/chrome/restore.hpp"
 #include "formats/sort/packed_attributes.hpp"
+#include "model/parse.hpp"
 #include "model/words.hpp"
 
 namespace tickline::formats::chrome {
@@ -18,19 +18,13 @@ std::string_view span_track_of(const Event& event) {
   return event.flags.names_track ? event.tid : event.category;
 }
 
-template <typename Value>
-bool parse_whole(std::string_view text, Value& value) {
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  return parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size();
-}
-
 std::optional<Number> number_of(const Attribute& arg) {
   if (const auto* integer = std::get_if<std::int64_t>(&arg.value)) return *integer;
   if (const auto* real = std::get_if<double>(&arg.value)) return *real;
   if (const auto* truth = std::get_if<bool>(&arg.value)) return std::int64_t{*truth};
   const auto text = std::get<std::string_view>(arg.value);
-  if (std::int64_t integer = 0; parse_whole(text, integer)) return integer;
-  if (double real = 0; parse_whole(text, real) && std::isfinite(real)) return real;
+  if (const auto integer = parse_number<std::int64_t>(text)) return *integer;
+  if (const auto real = parse_number<double>(text); real && std::isfinite(*real)) return *real;
   return std::nullopt;
 }
 

@@ -1,12 +1,12 @@
 #include "formats/spans/values.hpp"
 
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "formats/json/decimal.hpp"
 #include "formats/sort/packed_attributes.hpp"
 #include "formats/spans/limits.hpp"
+#include "model/parse.hpp"
 #include "model/utf8.hpp"
 
 namespace tickline::formats::spans {
@@ -50,14 +50,6 @@ std::optional<__uint128_t> read_id(std::string_view text, std::size_t max_bytes)
   if (text.size() == 11) return decode(text, kBase64, 6, 2);
   if (text.size() == 22 && max_bytes == 16) return decode(text, kBase64, 6, 4);
   return std::nullopt;
-}
-
-template <typename Number>
-std::optional<Number> read_number(std::string_view text) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, number);
-  return parsed.ptr == end && parsed.ec == std::errc{} ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace
@@ -142,14 +134,14 @@ void AttributeList::add_boolean(std::string_view key, bool value) {
 }
 
 void AttributeList::add_number(std::string_view key, std::string_view text) {
-  if (const auto integer = read_number<std::int64_t>(text)) return add(key, *integer);
+  if (const auto integer = parse_number<std::int64_t>(text)) return add(key, *integer);
   // A double would lose digits of a long integer.
   if (text.find_first_of(".eE") == std::string_view::npos) return add_text(key, text);
   add_real(key, text);
 }
 
 void AttributeList::add_real(std::string_view key, std::string_view text) {
-  const auto real = read_number<double>(text);
+  const auto real = parse_number<double>(text);
   real&& std::isfinite(*real) ? add(key, *real) : add_text(key, text);
 }
 

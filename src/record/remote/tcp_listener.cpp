@@ -6,10 +6,10 @@
 #include <netinet/tcp.h>
 
 #include <array>
-#include <charconv>
 #include <memory>
 
 #include "model/error.hpp"
+#include "model/parse.hpp"
 #include "wire/stream.h"
 
 namespace tickline::record {
@@ -25,10 +25,7 @@ HostAndPort split_address(const std::string& address) {
   HostAndPort parts{colon == std::string::npos ? "127.0.0.1" : address.substr(0, colon),
                     address.substr(colon + 1)};
   const bool has_brackets = parts.host.starts_with('[') && parts.host.ends_with(']');
-  std::uint16_t port = 0;
-  const char* const end = parts.port.data() + parts.port.size();
-  const auto [stop, error] = std::from_chars(parts.port.data(), end, port);
-  if (error != std::errc() || stop != end ||
+  if (!parse_number<std::uint16_t>(parts.port) ||
       (!has_brackets && parts.host.find(':') != std::string::npos)) {
     throw RequestError(fmt::format(
         "cannot listen on '{}': write HOST:PORT, such as 127.0.0.1:7420 or [::1]:7420", address));

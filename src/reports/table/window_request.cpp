@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "model/parse.hpp"
 #include "reports/common_options.hpp"
 #include "reports/text/terminal_text.hpp"
 #include "reports/text/units.hpp"
@@ -17,8 +17,9 @@ using analysis::FrameWindow;
 
 // An empty text leaves the index as it is.
 bool read_index(std::string_view text, std::int64_t& index) {
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), index);
-  return text.empty() || (failure == std::errc() && end == text.data() + text.size() && index >= 0);
+  if (text.empty()) return true;
+  index = parse_number<std::int64_t>(text).value_or(-1);
+  return index >= 0;
 }
 
 Nanos duration_ns(const FrameWindow::Slot& frame) {

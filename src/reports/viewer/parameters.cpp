@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include <charconv>
-
+#include "model/parse.hpp"
 #include "reports/text/units.hpp"
 #include "reports/viewer/viewer_reports.hpp"
 
@@ -20,13 +19,10 @@ std::string lane_id(store::Lane lane) {
 }
 
 store::Lane parse_lane(std::string_view text, const store::Catalog& catalog) {
-  if (!text.empty()) {
-    store::Lane lane{static_cast<store::LaneKind>(text[0])};
-    const auto [end, failure] =
-        std::from_chars(text.data() + 1, text.data() + text.size(), lane.owner);
-    if (failure == std::errc() && end == text.data() + text.size() &&
-        store::lane_exists(catalog, lane))
-      return lane;
+  if (const auto owner =
+          text.empty() ? std::nullopt : parse_number<std::uint32_t>(text.substr(1))) {
+    const store::Lane lane{static_cast<store::LaneKind>(text[0]), *owner};
+    if (store::lane_exists(catalog, lane)) return lane;
   }
   throw UsageError(fmt::format("'{}' is not a lane of this capture", text));
 }

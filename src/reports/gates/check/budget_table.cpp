@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include "model/error.hpp"
+#include "model/parse.hpp"
 #include "reports/text/units.hpp"
 
 namespace tickline::reports {
@@ -42,10 +42,8 @@ std::optional<Amount> amount_in(std::string_view text) {
   if (text.ends_with('%')) {
     text.remove_suffix(text.ends_with(" %") ? 2 : 1);
     if (text.starts_with('+')) text.remove_prefix(1);
-    double percent = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), percent);
-    if (failure != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return Amount{percent, PlotUnit::kPercent};
+    const auto percent = parse_number<double>(text);
+    return percent ? std::optional(Amount{*percent, PlotUnit::kPercent}) : std::nullopt;
   }
   if (text.empty() || std::isalpha(text.back() & 0xff) == 0) return std::nullopt;
   if (const std::optional<Nanos> duration_ns = parse_duration(text)) {
