@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tickline ${sources})
 target_link_libraries(tickline PRIVATE tickline_server tickline_formats tickline_record CLI11::CLI11)
 target_compile_definitions(tickline PRIVATE "TICKLINE_VERSION=\"${PROJECT_VERSION}\"")

@@ -1,7 +1,6 @@
-#include "cli/check_command.hpp"
-
 #include <exception>
 
+#include "cli/command.hpp"
 #include "reports/gates/check/junit_file.hpp"
 
 namespace tickline::cli {

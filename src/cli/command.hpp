@@ -36,7 +36,16 @@ struct Command {
 Command record_command();
 Command import_command();
 Command view_command();
+Command train_command();
+// Unlike its report, it takes any number of captures and histogram strings.
+Command histogram_command();
+
 Command report_command(const reports::Report& report);
+// These do more than their reports. The first two deal with a running recording, and `check` also
+// tells its JUnit file why it failed.
+Command top_command(const reports::Report& report);
+Command groups_command(const reports::Report& report);
+Command check_command(const reports::Report& report);
 
 // Parses the command line and runs the command that it names.
 int dispatch(const std::vector<Command>& commands, std::vector<std::string> words);

@@ -1,8 +1,7 @@
-#include "cli/histogram_command.hpp"
-
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/command.hpp"
 #include "cli/open_input.hpp"
 #include "cli/terminal.hpp"
 #include "reports/cycles/cycle_reports.hpp"

@@ -2,13 +2,9 @@
 #include <exception>
 #include <new>
 
-#include "cli/check_command.hpp"
 #include "cli/command.hpp"
 #include "cli/export_command.hpp"
-#include "cli/histogram_command.hpp"
-#include "cli/table_commands.hpp"
 #include "cli/terminal.hpp"
-#include "cli/train_command.hpp"
 
 int main(int argc, char** argv) {
   using namespace tickline;

@@ -1,5 +1,3 @@
-#include "cli/train_command.hpp"
-
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -8,6 +6,7 @@
 #include <filesystem>
 
 #include "analysis/common/caveats.hpp"
+#include "cli/command.hpp"
 #include "cli/open_input.hpp"
 #include "cli/terminal.hpp"
 #include "model/file.hpp"

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "cli/recording/stat_table.hpp"
 #include "cli/small_capture.hpp"
-#include "cli/stat_table.hpp"
 #include "table/game_capture.hpp"
 
 namespace tickline::test {

@@ -1,4 +1,4 @@
-#include "cli/flight_recording.hpp"
+#include "cli/recording/flight_recording.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "cli/saved_files.hpp"
+#include "cli/recording/saved_files.hpp"
 #include "cli/terminal.hpp"
 #include "record/packets.hpp"
 #include "reports/text/units.hpp"

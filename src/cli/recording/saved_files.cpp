@@ -1,4 +1,4 @@
-#include "cli/saved_files.hpp"
+#include "cli/recording/saved_files.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <random>
 #include <utility>
 
-#include "cli/record_output.hpp"
+#include "cli/recording/record_output.hpp"
 #include "reports/text/units.hpp"
 
 namespace tickline::cli {

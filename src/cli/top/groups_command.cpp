@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <thread>
 
-#include "cli/followed_capture.hpp"
+#include "cli/command.hpp"
 #include "cli/group_options.hpp"
-#include "cli/table_commands.hpp"
 #include "cli/terminal.hpp"
+#include "cli/top/followed_capture.hpp"
 
 namespace tickline::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/full_screen.hpp"
+#include "cli/top/full_screen.hpp"
 
 #include <fmt/core.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "cli/followed_capture.hpp"
+#include "cli/top/followed_capture.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

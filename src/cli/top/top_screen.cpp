@@ -1,4 +1,4 @@
-#include "cli/top_screen.hpp"
+#include "cli/top/top_screen.hpp"
 
 #include <fmt/core.h>
 

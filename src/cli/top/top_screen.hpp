@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "cli/command.hpp"
-#include "cli/top_page.hpp"
+#include "cli/top/top_page.hpp"
 #include "reports/table/hitch_log.hpp"
 #include "reports/table/top_report.hpp"
 

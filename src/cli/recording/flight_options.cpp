@@ -1,4 +1,4 @@
-#include "cli/flight_options.hpp"
+#include "cli/recording/flight_options.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "cli/open_readers.hpp"
+#include "cli/view/open_readers.hpp"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,12 @@
 #include <unistd.h>
 
-#include "cli/browser.hpp"
 #include "cli/command.hpp"
 #include "cli/open_input.hpp"
-#include "cli/open_readers.hpp"
 #include "cli/stop_signals.hpp"
 #include "cli/terminal.hpp"
-#include "cli/view_options.hpp"
+#include "cli/view/browser.hpp"
+#include "cli/view/open_readers.hpp"
+#include "cli/view/view_options.hpp"
 
 namespace tickline::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/auto_options.hpp"
+#include "cli/recording/auto_options.hpp"
 
 #include <fmt/core.h>
 

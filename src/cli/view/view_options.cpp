@@ -1,4 +1,4 @@
-#include "cli/view_options.hpp"
+#include "cli/view/view_options.hpp"
 
 namespace tickline::cli {
 

@@ -1,4 +1,4 @@
-#include "cli/attach_options.hpp"
+#include "cli/recording/attach_options.hpp"
 
 #include <algorithm>
 #include <cctype>

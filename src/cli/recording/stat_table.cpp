@@ -1,4 +1,4 @@
-#include "cli/stat_table.hpp"
+#include "cli/recording/stat_table.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "cli/top_page.hpp"
+#include "cli/top/top_page.hpp"
 
 #include <fmt/core.h>
 

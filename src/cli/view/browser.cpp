@@ -1,4 +1,4 @@
-#include "cli/browser.hpp"
+#include "cli/view/browser.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

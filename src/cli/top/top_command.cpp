@@ -6,9 +6,9 @@
 #include <thread>
 
 #include "analysis/common/caveats.hpp"
-#include "cli/table_commands.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "cli/top_screen.hpp"
+#include "cli/top/top_screen.hpp"
 
 namespace tickline::cli {
 namespace {

@@ -1,7 +1,7 @@
 // The two processes talk over a socket pair. The server sends '+' and its URL once it has its port,
 // or '-' and an error. The recorder sends a byte once the capture exists, and hangs up to end it.
 
-#include "cli/viewer_process.hpp"
+#include "cli/view/viewer_process.hpp"
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -13,10 +13,10 @@
 #include <filesystem>
 #include <thread>
 
-#include "cli/browser.hpp"
 #include "cli/command.hpp"
-#include "cli/open_readers.hpp"
 #include "cli/terminal.hpp"
+#include "cli/view/browser.hpp"
+#include "cli/view/open_readers.hpp"
 
 namespace tickline::cli {
 namespace {

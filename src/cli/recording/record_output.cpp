@@ -1,4 +1,4 @@
-#include "cli/record_output.hpp"
+#include "cli/recording/record_output.hpp"
 
 #include <fmt/core.h>
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/followed_capture.hpp"
-#include "cli/full_screen.hpp"
+#include "cli/top/followed_capture.hpp"
+#include "cli/top/full_screen.hpp"
 #include "model/definitions.hpp"
 
 namespace tickline::cli {
