@@ -223,7 +223,7 @@ TEST(Unreal, GroupsAreSwitchedByTheNamesOfStatCommands) {
   EXPECT_THAT(story.outline(), ElementsAre("Verify", ".STAT_Fast"));
 }
 
-#ifndef TICKLINE_IS_SANITIZED
+#ifndef TICKLINE_SANITIZED
 // That these were linked without the runtime is half of the test.
 TEST(SwitchedOff, ProgramsRunAndRecordNothing) {
   for (const char* name : {"tracy_off", "tracy_disabled"})

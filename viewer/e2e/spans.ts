@@ -84,7 +84,6 @@ export function checkout(options: { queryMs?: number; slowerMs?: number }, more 
 }
 
 export const OUTLIER = 40;
-export const FAILED = 100;
 
 /**
  * 100 checkouts, of which every fourth misses the cache, and one of those badly. Release 4.2 draws

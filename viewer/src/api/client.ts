@@ -14,7 +14,7 @@ export class ApiError extends Error {
   }
 }
 
-export function routeUrl(route: string, params: Params): string {
+function routeUrl(route: string, params: Params): string {
   const query = new URLSearchParams();
   for (const [name, values] of Object.entries(params)) {
     for (const value of [values].flat()) {

@@ -37,7 +37,7 @@ export function titleOf(named: Named): string {
   return clipped(fullName(named)) || "(no name)";
 }
 
-export function Swatch({ category }: { category: Category }) {
+function Swatch({ category }: { category: Category }) {
   return <i class="swatch" title={category} style={{ background: categoryColor(category) }} />;
 }
 

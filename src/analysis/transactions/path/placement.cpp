@@ -29,12 +29,13 @@ bool precedes_sending(Category category) {
          category == Category::kConnect;
 }
 
-}  // namespace
-
+// Whether clocks with this error can tell the uplink from the downlink.
 bool can_split(Nanos error_ns, Nanos network_ns) {
   return error_ns <= network_ns / 4 &&
          error_ns <= std::max(kAlwaysTolerableErrorNs, network_ns / 10);
 }
+
+}  // namespace
 
 Placement::Placement(const store::Catalog& catalog) : catalog_(catalog) {
   std::map<std::string, std::uint32_t> services;

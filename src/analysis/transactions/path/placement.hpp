@@ -11,9 +11,6 @@ namespace tickline::analysis {
 // Some tracers cut the start of a span to this, and keep its duration exact.
 inline constexpr Nanos kCutStartNs = 1'000'000;
 
-// Whether clocks with this error can tell the uplink from the downlink.
-bool can_split(Nanos error_ns, Nanos network_ns);
-
 // Puts the steps of a tree on one time. Steps of one clock keep their distances exactly.
 class Placement {
  public:
