@@ -133,6 +133,7 @@ Report search_report() {
       {{Kind::kPositional, "pattern", "PATTERN", "Text to find, in any case; * is a wildcard"},
        {Kind::kValues, "kind", "KIND", "Only this kind: zone, label, span, message or attribute"},
        kThreadOption,
+       kTrackOption,
        kFromOption,
        kToOption,
        {Kind::kValue, "min-duration", "TIME", "Only what lasts at least this long"},

@@ -46,6 +46,7 @@ TEST_F(SearchCommand, Filters) {
     return hits(options, {"time_ns"});
   };
   EXPECT_THAT(times({"load", "--thread", "worker"}), ElementsAre("50000"));
+  EXPECT_THAT(times({"load", "--track", "1"}), ElementsAre("50000"));
   EXPECT_THAT(times({"load", "--from", "50us", "--to", "110us"}), ElementsAre("50000"));
   EXPECT_THAT(times({"*", "--min-duration", "7us", "--max-duration", "10us"}),
               ElementsAre("50000", "110000"));
