@@ -153,10 +153,10 @@ TEST_F(ViewerReports, MessagesFramesAndLinks) {
   EXPECT_EQ(page["messages"][0]["text"], "sent");
   EXPECT_EQ(get("messages", {{"track", "1"}})["messages"][0]["severity"], "error");
   for (const auto& [step, index] : {std::pair("previous", 0), {"at", 1}, {"next", 2}}) {
-    EXPECT_EQ(get("frame", {{"set", "0"}, {"time", "100"}, {"step", step}})["frame"]["index"],
+    EXPECT_EQ(get("frame", {{"set-id", "0"}, {"time", "100"}, {"step", step}})["frame"]["index"],
               index);
   }
-  EXPECT_TRUE(get("frame", {{"set", "0"}, {"time", "199"}})["frame"].is_null());
+  EXPECT_TRUE(get("frame", {{"set-id", "0"}, {"time", "199"}})["frame"].is_null());
   EXPECT_EQ(get("links", {{"from", "200"}, {"to", "300"}})["links"][0]["to"]["time_ns"], 500);
   EXPECT_TRUE(get("links", {{"from", "501"}})["links"].empty());
 }
@@ -170,7 +170,7 @@ TEST_F(ViewerReports, BadParametersAreTheAskersFault) {
     EXPECT_THROW(ask("timeline", bad), UsageError);
   }
   EXPECT_THROW(ask("item", {{"lane", "z0"}}), UsageError);
-  EXPECT_THROW(ask("frame", {{"set", "1"}, {"time", "0"}}), UsageError);
+  EXPECT_THROW(ask("frame", {{"set-id", "1"}, {"time", "0"}}), UsageError);
 }
 
 }  // namespace

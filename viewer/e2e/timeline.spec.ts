@@ -213,7 +213,7 @@ test("a click in the frame graph goes to that frame, and keys to the next", asyn
   const set = (await page.getByRole("combobox", { name: "Frame set" }).inputValue()).slice(1);
   const selectedFrame = async () => {
     const range = urlPart(page, "range") ?? "0";
-    const url = new URL(`api/v1/frame?set=${set}&time=${range.split("_")[0]}&step=at`, game.url);
+    const url = new URL(`api/v1/frame?set-id=${set}&time=${range.split("_")[0]}&step=at`, game.url);
     const { frame } = await (await fetch(url)).json();
     const isWhole = frame && range === `${frame.start_ns}_${frame.start_ns + frame.duration_ns}`;
     return isWhole ? frame.index : null;

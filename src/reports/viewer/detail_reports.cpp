@@ -85,13 +85,13 @@ Query prepare_links(const Arguments& arguments, const Style&) {
 }
 
 Query prepare_frame(const Arguments& arguments, const Style&) {
-  const std::int64_t number = required_count(arguments, "set");
+  const std::int64_t number = required_count(arguments, "set-id");
   const Nanos after_ns = saturating_add(required_time(arguments, "time"), 1);
   const Step step = arguments.choice<Step>(
       "step", {{"at", Step::kHere}, {"next", Step::kNext}, {"previous", Step::kPrevious}});
   return [=](store::Reader& reader) -> Answer {
     if (number >= std::ssize(reader.catalog().frame_sets))
-      throw UsageError("'set' is not a frame set of this capture");
+      throw UsageError("'set-id' is not a frame set of this capture");
     const auto set = static_cast<FrameSetId>(number);
     std::optional<Frame> frame = step == Step::kNext ? store::frame_from(reader, set, after_ns)
                                                      : store::frame_before(reader, set, after_ns);
@@ -133,7 +133,7 @@ Report links_report() {
 }
 
 Report frame_report() {
-  return viewer_report("frame", {"set", "time", "step"}, prepare_frame);
+  return viewer_report("frame", {"set-id", "time", "step"}, prepare_frame);
 }
 
 }  // namespace tickline::reports

@@ -81,7 +81,7 @@ export function stepFrame(step: "next" | "previous"): void {
     const { frame } = await getJson<{ frame: { start_ns: number; duration_ns: number } | null }>(
       "frame",
       {
-        set: frameSet.value.id.slice(1),
+        "set-id": frameSet.value.id.slice(1),
         time: Math.min(Math.max(middleNs, 0), durationNs.value),
         step,
       },

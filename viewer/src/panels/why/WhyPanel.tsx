@@ -25,7 +25,7 @@ function WhyOne({ params }: { params: Params }) {
 
 /** A range that is exactly a frame asks about that frame, and any other about its hitches. */
 function WhyInRange({ span, setParams }: { span: TimeSpan; setParams: Params }) {
-  const question = { set: setParams["set-id"], time: span.fromNs };
+  const question = { "set-id": setParams["set-id"], time: span.fromNs };
   const report = useReport<{ frame: Frame | null }>("frame", question);
   const last = useRef<Params | null>(null);
   if (!report.loading) {
