@@ -1,6 +1,6 @@
 #pragma once
 
-// What keeps memory bounded. docs/importing.md and the texts in problems.cpp repeat these numbers.
+// What keeps memory bounded. docs/limits.md and the texts in problems.cpp repeat these numbers.
 
 #include <cstddef>
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What keeps memory bounded. docs/go.md and the texts of errors and warnings repeat these numbers.
+// What keeps memory bounded. docs/limits.md and the texts of errors and warnings repeat these
+// numbers.
 
 #include <cstddef>
 
@@ -11,6 +12,7 @@ inline constexpr std::size_t kMaxGenerationBytes = 1U << 30;
 inline constexpr std::size_t kMaxProcessors = 16384;
 inline constexpr std::size_t kMaxThreads = 65536;
 inline constexpr std::size_t kMaxLiveGoroutines = 4'000'000;
+inline constexpr std::size_t kMaxOpenRegions = 4'000'000;
 
 // Past one of these, there is a warning.
 inline constexpr std::size_t kMaxOwnTracks = 250'000;

@@ -111,6 +111,7 @@ void Scheduler::apply_annotation(const Thread& thread, const Event& event) {
       return;
 
     case Type::kRegionBegin:
+      require(open_region_count_++ < kMaxOpenRegions, "more than 4,000,000 regions are open");
       regions.push_back(named_region());
       learn_name(goroutine, arguments[2]);
       return add(Step::kRegionBegin, goroutine, task, arguments[1], arguments[2]);
@@ -121,6 +122,7 @@ void Scheduler::apply_annotation(const Thread& thread, const Event& event) {
       }
       require(regions.back() == named_region(), "a region ends while another is open inside it");
       regions.pop_back();
+      --open_region_count_;
       return add(Step::kRegionEnd, goroutine);
 
     case Type::kLog:

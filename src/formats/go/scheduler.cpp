@@ -219,6 +219,7 @@ void Scheduler::change(std::uint32_t goroutine, ThreadState state, std::uint64_t
 }
 
 void Scheduler::end_goroutine(std::uint32_t goroutine) {
+  open_region_count_ -= goroutines_[goroutine].regions.size();
   if (goroutines_[goroutine].stops_world) add(Step::kStopEnd, goroutine);
   add(Step::kExit, goroutine);
   goroutines_by_id_.erase(goroutines_[goroutine].id);

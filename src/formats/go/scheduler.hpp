@@ -126,6 +126,7 @@ class Scheduler {
   SmallNumbers goroutine_numbers_;
   std::unordered_map<std::uint64_t, std::uint32_t> task_lanes_;
   SmallNumbers lanes_;
+  std::size_t open_region_count_ = 0;
   std::optional<std::uint64_t> collection_sequence_;
   bool is_marking_ = false;
 

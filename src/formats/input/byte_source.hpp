@@ -39,6 +39,8 @@ class Window {
   // How many bytes were consumed.
   std::uint64_t offset() const { return offset_; }
   std::string damage() const { return source_->damage(); }
+  // To put another source around it, before the first peek.
+  std::unique_ptr<ByteSource> take_source() { return std::move(source_); }
 
  private:
   void refill(std::size_t min_bytes);

@@ -1,6 +1,7 @@
 #include "formats/input/input.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 #include <cerrno>
 
 #include "formats/input/decompress.hpp"
+#include "formats/input/expansion.hpp"
 #include "formats/input/text_encoding.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
@@ -49,12 +51,39 @@ class FileSource : public ByteSource {
   std::atomic<std::uint64_t>& read_bytes_;
 };
 
+// Passes on what one layer of compression gives, and refuses a bomb.
+class BoundedSource : public ByteSource {
+ public:
+  BoundedSource(std::unique_ptr<ByteSource> unpacked, const Input& input)
+      : unpacked_(std::move(unpacked)), input_(input) {}
+
+  std::size_t read(std::span<char> into) override {
+    if (expands_too_far(input_.packed_bytes(), unpacked_bytes_)) {
+      throw Error(fmt::format("{}: it unpacks to {}; if it is a real trace, unpack it first",
+                              input_.name(), kExpansionLimit));
+    }
+    const std::size_t bytes = unpacked_->read(into);
+    unpacked_bytes_ += bytes;
+    return bytes;
+  }
+
+  std::string damage() const override { return unpacked_->damage(); }
+
+ private:
+  std::unique_ptr<ByteSource> unpacked_;
+  const Input& input_;
+  std::uint64_t unpacked_bytes_ = 0;
+};
+
 }  // namespace
 
 Input::Input(const std::string& path)
-    : name_(path == "-" ? "standard input" : path), window_(open(path)) {
+    : name_(path == "-" ? "standard input" : path),
+      packed_bytes_([this] { return std::max<std::uint64_t>(file_bytes_, read_bytes_); }),
+      window_(open(path)) {
   for (int layer = 0; layer < kMaxCompressionLayers; ++layer) {
     if (!decompress(window_)) break;
+    window_ = Window(std::make_unique<BoundedSource>(window_.take_source(), *this));
   }
 }
 
@@ -75,6 +104,10 @@ void Input::decode_as_text() {
 double Input::share_read() const {
   if (file_bytes_ == 0) return -1;
   return std::min(1.0, static_cast<double>(read_bytes_) / static_cast<double>(file_bytes_));
+}
+
+std::uint64_t Input::packed_bytes() const {
+  return packed_bytes_ ? packed_bytes_() : offset();
 }
 
 void Input::refuse(const std::string& cause) const {

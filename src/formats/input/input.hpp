@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <string>
 
 #include "formats/input/byte_source.hpp"
@@ -11,9 +12,12 @@ namespace tickline::formats {
 class Input {
  public:
   explicit Input(const std::string& path);
-  // Contents that are decompressed already.
-  Input(std::string name, std::unique_ptr<ByteSource> contents)
-      : name_(std::move(name)), window_(std::move(contents)) {}
+  // Contents that are decompressed already, and the packed_bytes() of where they came from.
+  Input(std::string name, std::unique_ptr<ByteSource> contents,
+        std::function<std::uint64_t()> packed_bytes = {})
+      : name_(std::move(name)),
+        packed_bytes_(std::move(packed_bytes)),
+        window_(std::move(contents)) {}
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
 
@@ -30,6 +34,8 @@ class Input {
   const std::string& name() const { return name_; }
   // Negative if the size is not known. Any thread may ask.
   double share_read() const;
+  // The size of the file as it lies on disk; of a pipe, what has come so far.
+  std::uint64_t packed_bytes() const;
   // Throws Error("<name>: <cause>"), and adds the damage if there is any.
   [[noreturn]] void refuse(const std::string& cause) const;
 
@@ -39,6 +45,7 @@ class Input {
   std::string name_;
   std::uint64_t file_bytes_ = 0;
   std::atomic<std::uint64_t> read_bytes_ = 0;
+  std::function<std::uint64_t()> packed_bytes_;
   Window window_;
 };
 

@@ -63,10 +63,12 @@ KeptContents::KeptContents(Input& input) : name_(input.name()) {
     input.consume(bytes.size());
   }
   damage_ = input.damage();
+  packed_bytes_ = input.packed_bytes();
 }
 
 std::unique_ptr<Input> KeptContents::open() const {
-  return std::make_unique<Input>(name_, std::make_unique<Source>(*this));
+  return std::make_unique<Input>(name_, std::make_unique<Source>(*this),
+                                 [this] { return packed_bytes_; });
 }
 
 void unpack_capture(Input& input, const std::string& path, const ProgressCallback& progress) {

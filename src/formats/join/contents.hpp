@@ -46,6 +46,7 @@ class KeptContents {
   std::string name_;
   ScratchFile file_;
   std::uint64_t size_bytes_ = 0;
+  std::uint64_t packed_bytes_ = 0;
   std::string damage_;
 };
 

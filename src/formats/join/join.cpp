@@ -193,7 +193,7 @@ class Join {
   void read_only_trace(Input& file) {
     auto source = std::make_unique<IdentifyingSource>(file);
     IdentifyingSource& identifying = *source;
-    Input input(file.name(), std::move(source));
+    Input input(file.name(), std::move(source), [&] { return file.packed_bytes(); });
     traces_.read(input, [&](std::string_view stage, double share) {
       options_.progress(stage, share < 0 ? file.share_read() : share);
     });

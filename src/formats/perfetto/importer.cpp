@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/chrome/importer.hpp"
+#include "formats/input/expansion.hpp"
 #include "formats/perfetto/translator.hpp"
 #include "formats/sort/stage.hpp"
 
@@ -21,6 +22,7 @@ class Passes {
   // The first pass.
   void survey(const Packet& packet) {
     const Spot spot{events_.problems, packet.position};
+    last_position_ = packet.position;
     if (!machine_ && (packet.head.has_event || !packet.track.empty()))
       machine_ = packet.head.machine;
     try {
@@ -40,7 +42,7 @@ class Passes {
     keeper_.add({packet_count_++, packet.position, 0}, payload_);
   }
 
-  void translate() {
+  void translate(const Input& input) {
     keeper_.finish();
     const std::uint32_t machine = machine_.value_or(0);
     clocks_.settle(machine);
@@ -54,6 +56,11 @@ class Passes {
         translator.add(packet);
       } else if (packet.head.has_event) {
         events_.problems.note(kOtherMachine, packet.position);
+      }
+      // Each event gets its own copy of the interned texts that it names.
+      if (expands_too_far(last_position_,
+                          events_.timeline.spilled_bytes() + events_.halves.spilled_bytes())) {
+        input.refuse("its events repeat interned texts to " + std::string(kExpansionLimit));
       }
       stage.step();
     });
@@ -72,6 +79,7 @@ class Passes {
   ExternalSort kept_;
   ExternalSort::Feeder keeper_{kept_};
   std::int64_t packet_count_ = 0;
+  std::int64_t last_position_ = 0;
   std::string payload_;
 };
 
@@ -92,7 +100,7 @@ Outcome read_events(Input& input, chrome::SortedEvents& events, const ProgressCa
     passes.survey(packet);
   });
   const PacketReader::End end = reader.read(input);
-  passes.translate();
+  passes.translate(input);
   return {end, reader.passed_over_count(), reader.passed_over()};
 }
 

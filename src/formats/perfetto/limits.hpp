@@ -1,6 +1,6 @@
 #pragma once
 
-// What keeps memory bounded, besides chrome/limits.hpp. docs/perfetto.md and the texts in
+// What keeps memory bounded, besides chrome/limits.hpp. docs/limits.md and the texts in
 // causes.hpp repeat these numbers.
 
 #include <cstddef>

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/input/decompress.hpp"
+#include "formats/input/expansion.hpp"
 #include "formats/perfetto/limits.hpp"
 #include "formats/perfetto/wire.hpp"
 #include "formats/sort/packing.hpp"
@@ -180,6 +181,8 @@ PacketReader::End PacketReader::read_all(Bytes& bytes, int depth) {
   const auto consume = [&](std::size_t count) {
     bytes.consume(count);
     position_ += static_cast<std::int64_t>(count);
+    if (depth > 0 && expands_too_far(input_->packed_bytes(), position_))
+      input_->refuse("its compressed packets unpack to " + std::string(kExpansionLimit));
   };
   // Returns false if there are fewer.
   const auto discard = [&](std::uint64_t count) {
@@ -215,6 +218,7 @@ PacketReader::End PacketReader::read_all(Bytes& bytes, int depth) {
 }
 
 PacketReader::End PacketReader::read(Input& input) {
+  input_ = &input;
   return read_all(input, 0);
 }
 

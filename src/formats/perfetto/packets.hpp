@@ -67,6 +67,7 @@ class PacketReader {
 
   Problems& problems_;
   Visitor visit_;
+  const Input* input_ = nullptr;
   Packet packet_;
   std::int64_t position_ = 0;
   std::map<std::uint32_t, std::int64_t> passed_over_;  // By field; 0 stands for all the rest.

@@ -64,6 +64,7 @@ void ExternalSort::write_run(Spill& spill, std::uint64_t size_bytes,
   std::uint64_t offset = std::exchange(spill.size_bytes, spill.size_bytes + size_bytes);
   runs_.push_back({.file = spill.file, .offset = offset, .size_bytes = size_bytes});
   lock.unlock();
+  spilled_bytes_ += size_bytes;
 
   std::string buffer;
   const auto flush = [&] {

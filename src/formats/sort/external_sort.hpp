@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -56,6 +57,9 @@ class ExternalSort {
 
   explicit ExternalSort(const SortLimits& limits = {}) : limits_(limits) {}
 
+  // Of all that went to disk. Any thread may ask.
+  std::uint64_t spilled_bytes() const { return spilled_bytes_; }
+
   // These two are for when every feeder has finished.
   std::uint64_t record_count() const { return record_count_; }
   // Visits every record in order, once.
@@ -71,6 +75,7 @@ class ExternalSort {
   std::deque<ScratchFile> files_;
   std::vector<Run> runs_;
   std::uint64_t record_count_ = 0;
+  std::atomic<std::uint64_t> spilled_bytes_ = 0;
 };
 
 }  // namespace tickline::formats

@@ -1,6 +1,6 @@
 #pragma once
 
-// What keeps memory bounded. docs/distributed-traces.md and problems.cpp repeat these numbers.
+// What keeps memory bounded. docs/limits.md and problems.cpp repeat these numbers.
 
 #include <cstddef>
 
