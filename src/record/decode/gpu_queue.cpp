@@ -6,6 +6,7 @@ namespace {
 constexpr Nanos kWaitNs = 250'000'000;
 constexpr std::size_t kMaxWaiting = 1 << 18;
 constexpr std::size_t kMaxLanes = 64;
+constexpr std::size_t kMaxDepth = 1024;
 
 }  // namespace
 
@@ -54,7 +55,7 @@ void GpuQueue::finish() {
 void GpuQueue::place(const Reported& zone) {
   auto lane = std::find_if(lanes_.begin(), lanes_.end(), [&](Lane& used) {
     end_zones(used, zone.start_ticks);
-    return used.last_ticks <= zone.start_ticks &&
+    return used.last_ticks <= zone.start_ticks && used.open.size() < kMaxDepth &&
            (used.open.empty() || zone.end_ticks <= used.open.back().end_ticks);
   });
   if (lane == lanes_.end()) {

@@ -28,10 +28,16 @@ void Pools::add(const TlMemoryRecord& record, TrackId track, Nanos time_ns) {
   if (const auto ended = pool.live.extract(record.address)) {
     if (!is_free) context_.problems.add(Problem::kMissedFree);
     note(ended.mapped().site, -ended.mapped().size_bytes, true);
+    ++room_;
   } else if (is_free) {
-    return context_.skip(context_.unless_late(Problem::kUnmatchedFree));
+    return context_.skip(pool.has_skipped ? Problem::kTooManyBlocks
+                                          : context_.unless_late(Problem::kUnmatchedFree));
+  } else if (room_ == 0) {
+    pool.has_skipped = true;
+    return context_.skip(Problem::kTooManyBlocks);
   }
   if (!is_free) {
+    --room_;
     const Block block{
         static_cast<std::int64_t>(std::min<std::uint64_t>(record.size_bytes, kMaxTime)),
         context_.definitions.site(record.site).value_or(kUnknownSite)};

@@ -7,7 +7,10 @@ namespace tickline::record {
 // Matches one process's frees to its allocations, which come in time order, and plots each pool.
 class Pools {
  public:
-  explicit Pools(ProcessContext& context) : context_(context) {}
+  static constexpr std::size_t kMaxLiveBlocks = 16'000'000;
+
+  explicit Pools(ProcessContext& context, std::size_t max_live_blocks = kMaxLiveBlocks)
+      : context_(context), room_(max_live_blocks) {}
 
   void add(const TlMemoryRecord& record, TrackId track, Nanos time_ns);
 
@@ -19,6 +22,7 @@ class Pools {
   struct Pool {
     PlotId plot{};
     std::int64_t used_bytes = 0;
+    bool has_skipped = false;
     std::unordered_map<std::uint64_t, Block> live;  // By address.
   };
 
@@ -26,6 +30,7 @@ class Pools {
 
   ProcessContext& context_;
   std::unordered_map<std::uint32_t, Pool> pools_;
+  std::size_t room_;  // For live blocks, of all pools together.
 };
 
 }  // namespace tickline::record

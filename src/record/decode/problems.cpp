@@ -45,6 +45,12 @@ constexpr std::array<Wording, raw(Problem::kCount)> kWordings{{
     {"too_many_fibers", "zones were skipped because too many fibers were alive at once"},
     {"began_earlier",
      "locks, spans, steps or blocks of memory from before the recording began were left out"},
+    {"too_many_open_spans",
+     "spans are shown as unfinished because over a million were open at once; look for a missing "
+     "end"},
+    {"too_many_live_blocks",
+     "allocations and their frees were skipped because over 16 million blocks were live at once; "
+     "look for a missing TL_FREE"},
 }};
 
 }  // namespace

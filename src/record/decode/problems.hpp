@@ -30,6 +30,8 @@ enum class Problem : std::uint8_t {
   kTooManyAttributes,
   kTooManyFibers,
   kBeganEarlier,
+  kTooManySpans,
+  kTooManyBlocks,
   kCount,
 };
 

@@ -1,6 +1,11 @@
 #include "record/decode/spans.hpp"
 
 namespace tickline::record {
+namespace {
+
+constexpr std::size_t kMaxOpen = 1'000'000;
+
+}  // namespace
 
 void Spans::add(const TlSpanRecord& record, Nanos time_ns) {
   const std::optional<Nanos> chosen_ns = context_.choose_time(record.time_ns, time_ns);
@@ -15,13 +20,21 @@ void Spans::add(const TlSpanRecord& record, Nanos time_ns) {
     return context_.skip(Problem::kBadTime);
   }
   if (earlier) emit(earlier.mapped(), *chosen_ns, is_end);
-  if (!is_end)
-    open_[record.id] = {context_.definitions.site(record.site).value_or(kUnknownSite), *chosen_ns};
+  if (is_end) return;
+  if (open_.size() == kMaxOpen) {
+    context_.problems.add(Problem::kTooManySpans, std::ssize(open_));
+    give_up_on_open(*chosen_ns);
+  }
+  open_[record.id] = {context_.definitions.site(record.site).value_or(kUnknownSite), *chosen_ns};
+}
+
+void Spans::give_up_on_open(Nanos time_ns) {
+  for (const auto& [id, begin] : open_) emit(begin, time_ns, false);
+  open_.clear();
 }
 
 void Spans::finish(Nanos time_ns) {
-  for (const auto& [id, begin] : open_) emit(begin, time_ns, false);
-  open_.clear();
+  give_up_on_open(time_ns);
   if (track_) context_.sink.close_track(*track_, time_ns);
 }
 
@@ -43,6 +56,9 @@ void Spans::emit(const Begin& begin, Nanos end_ns, bool finished) {
   auto lane = static_cast<std::uint32_t>(lanes_.size());
   if (const auto busy = lanes_.upper_bound(begin.time_ns); busy != lanes_.begin()) {
     lane = lanes_.extract(std::prev(busy)).mapped();
+  } else if (lanes_.size() == kMaxOpen) {
+    // Explicit times can overlap without end. No timeline shows a lane this far down.
+    return context_.sink.add_span({track(), begin.site, begin.time_ns, end_ns, finished, lane}, {});
   }
   lanes_.emplace(end_ns, lane);
   context_.sink.add_span({track(), begin.site, begin.time_ns, end_ns, finished, lane}, {});

@@ -24,6 +24,7 @@ class Spans {
   };
 
   TrackId track();
+  void give_up_on_open(Nanos time_ns);
   void emit(const Begin& begin, Nanos end_ns, bool finished);
 
   ProcessContext& context_;

@@ -60,7 +60,8 @@ bool ZoneStack::begin_zone(const StackChange& change) {
   if (!site_id) return false;
   const ZoneEvent step = ZoneEvent::begin(change.time_ns, *site_id, change.label);
   ++depth_;
-  if (change.min_ns > 0 || context_.definitions.is_watched(site)) {
+  // The store leaves out what is too deep, and says so. Watching it would take memory without end.
+  if (depth_ <= kMaxZoneDepth && (change.min_ns > 0 || context_.definitions.is_watched(site))) {
     flush();
     zones_.begin_watched(in_order(step), depth_, site,
                          std::max(change.min_ns, context_.definitions.least_duration_ns(site)));
@@ -89,6 +90,7 @@ bool ZoneStack::resync(std::uint32_t lowest_depth, std::uint32_t depth, Nanos ti
 void ZoneStack::annotate(const StackChange& change) {
   using enum StackChange::Kind;
   if (depth_ == 0) return context_.skip(Problem::kNoZone);
+  if (depth_ > kMaxZoneDepth) return;
   flush();
   if (change.kind == kLabel) zones_.set_label(depth_, change.text);
   if (change.kind == kSublabel) zones_.add_sublabel(depth_, change.text);

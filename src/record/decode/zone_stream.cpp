@@ -20,6 +20,7 @@ void ZoneStream::begin_watched(ZoneEvent step, std::uint32_t level, std::uint32_
   if (min_ns == FunctionFilter::kNever) return;
   if (min_ns <= 0) return add_steps({&step, 1});
   zone.held_at = held_steps_.size();
+  first_held_ = std::min(first_held_, watched_.size() - 1);
   held_steps_.push_back(step);
 }
 
@@ -82,8 +83,13 @@ void ZoneStream::pass_on(const Note& note) {
                                     std::array{Attribute{note.key, std::string_view(note.text)}});
 }
 
+std::span<ZoneStream::Watched> ZoneStream::maybe_held() {
+  return std::span(watched_).subspan(std::min(first_held_, watched_.size()));
+}
+
 void ZoneStream::release_if_decided(Nanos now_ns) {
-  const bool may_vanish = std::any_of(watched_.rbegin(), watched_.rend(), [&](const Watched& zone) {
+  const std::span<Watched> zones = maybe_held();
+  const bool may_vanish = std::any_of(zones.rbegin(), zones.rend(), [&](const Watched& zone) {
     return zone.held_at && now_ns - zone.begin.time_ns < zone.min_ns;
   });
   if (!may_vanish || held_steps_.size() + held_notes_.size() > kMaxHeld) release();
@@ -103,7 +109,8 @@ void ZoneStream::release() {
   send_steps_before(held_steps_.size());
   held_steps_.clear();
   held_notes_.clear();
-  for (Watched& zone : watched_) zone.held_at.reset();
+  for (Watched& zone : maybe_held()) zone.held_at.reset();
+  first_held_ = SIZE_MAX;
 }
 
 }  // namespace tickline::record

@@ -47,12 +47,15 @@ class ZoneStream {
   void pass_on(const Note& note);
   void drop(const Watched& zone, std::size_t held_at);
   void report(const Watched& zone, Nanos end_ns);
+  std::span<Watched> maybe_held();
   void release_if_decided(Nanos now_ns);
 
   ProcessContext& context_;
   Series& series_;
   TrackId track_;
   std::vector<Watched> watched_;
+  // None before this one is held, so a deep stack of zones that never end costs no time.
+  std::size_t first_held_ = SIZE_MAX;
   // All from the begin of the outermost zone that may still vanish.
   std::vector<ZoneEvent> held_steps_;
   std::vector<Note> held_notes_;

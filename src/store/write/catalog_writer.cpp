@@ -1,5 +1,8 @@
 #include "store/write/catalog_writer.hpp"
 
+#include <fmt/core.h>
+
+#include "model/error.hpp"
 #include "store/codec/varint.hpp"
 
 namespace tickline::store {
@@ -18,19 +21,31 @@ Id append(std::vector<Item>& items, Item item) {
 
 }  // namespace
 
-CatalogWriter::CatalogWriter(Database& database, Ledger& ledger)
-    : database_(database), ledger_(ledger), site_ids_(kSiteCacheBytes) {
+CatalogWriter::CatalogWriter(Database& database, Ledger& ledger, std::size_t max_bytes)
+    : database_(database), ledger_(ledger), max_bytes_(max_bytes), site_ids_(kSiteCacheBytes) {
   ledger_.add_clock({.name = "main"});
   write_site({.name = "(unknown)"});
 }
 
+template <typename Item, typename... Texts>
+void CatalogWriter::claim_room(const Item& item, const Texts&... texts) {
+  used_bytes_ += (sizeof item + ... + texts.size());
+  if (used_bytes_ <= max_bytes_) return;
+  throw Error(
+      fmt::format("{}: its processes, threads and names pass the limit of {} MiB for one capture; "
+                  "record with --rotate-size, or join fewer files",
+                  database_.name(), max_bytes_ >> 20));
+}
+
 ProcessId CatalogWriter::add_process(const Process& process) {
+  claim_room(process, process.pid, process.name, process.command);
   const auto id = append<ProcessId>(process_clocks_, process.clock);
   update_process(id, process);
   return id;
 }
 
 TrackId CatalogWriter::add_track(const Track& track) {
+  claim_room(track, track.tid, track.name);
   const auto id = append<TrackId>(track_processes_, track.process);
   update_track(id, track);
   return id;
@@ -53,6 +68,7 @@ SiteId CatalogWriter::add_site(const Site& site) {
 }
 
 SiteId CatalogWriter::write_site(const Site& site) {
+  claim_room(site, site.name, site.path, site.group, site.category, site.file, site.function);
   database_.run("INSERT INTO sites VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", site_count_,
                 ledger_.clean(site.name), ledger_.clean(site.path), ledger_.clean(site.group),
                 ledger_.clean(site.category), ledger_.clean(site.file),
@@ -61,6 +77,7 @@ SiteId CatalogWriter::write_site(const Site& site) {
 }
 
 PlotId CatalogWriter::add_plot(const Plot& plot) {
+  claim_room(plot, plot.name, plot.path, plot.group);
   const auto id = append<PlotId>(plot_clocks_, clock_of(plot.process));
   database_.run("INSERT INTO plots VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, plot.process,
                 ledger_.clean(plot.name), ledger_.clean(plot.path), plot.unit, plot.kind,
@@ -69,6 +86,7 @@ PlotId CatalogWriter::add_plot(const Plot& plot) {
 }
 
 FrameSetId CatalogWriter::add_frame_set(const FrameSet& set) {
+  claim_room(set, set.name, set.path);
   const auto id = append<FrameSetId>(frame_set_clocks_, clock_of(set.process));
   database_.run("INSERT INTO frame_sets VALUES(?, ?, ?, ?, ?)", id, set.process,
                 ledger_.clean(set.name), ledger_.clean(set.path), set.budget_ns);
@@ -76,12 +94,14 @@ FrameSetId CatalogWriter::add_frame_set(const FrameSet& set) {
 }
 
 LockId CatalogWriter::add_lock(const Lock& lock) {
+  claim_room(lock, lock.name, lock.path);
   database_.run("INSERT INTO locks VALUES(?, ?, ?, ?, ?)", lock_count_, lock.process,
                 ledger_.clean(lock.name), ledger_.clean(lock.path), lock.is_condition);
   return LockId{lock_count_++};
 }
 
 LoopId CatalogWriter::add_loop(const Loop& loop) {
+  claim_room(loop);
   database_.run("INSERT INTO loops VALUES(?, ?, ?, ?, ?)", loop_count_, loop.process, loop.site,
                 static_cast<std::int64_t>(loop.instance), loop.intervals);
   return LoopId{loop_count_++};

@@ -11,7 +11,10 @@ namespace tickline::store {
 // Writes the things that events refer to, and knows the clock of each.
 class CatalogWriter {
  public:
-  CatalogWriter(Database& database, Ledger& ledger);
+  // Every reader holds the whole catalog in memory. Adding to a full one throws.
+  static constexpr std::size_t kMaxBytes = std::size_t{2} << 30;
+
+  CatalogWriter(Database& database, Ledger& ledger, std::size_t max_bytes = kMaxBytes);
 
   ProcessId add_process(const Process& process);
   TrackId add_track(const Track& track);
@@ -35,9 +38,13 @@ class CatalogWriter {
 
  private:
   SiteId write_site(const Site& site);
+  template <typename Item, typename... Texts>
+  void claim_room(const Item& item, const Texts&... texts);
 
   Database& database_;
   Ledger& ledger_;
+  const std::size_t max_bytes_;
+  std::size_t used_bytes_ = 0;
   InternCache site_ids_;
   std::uint32_t site_count_ = 0;
   std::vector<ClockId> process_clocks_;

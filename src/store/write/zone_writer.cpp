@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::size_t kFirstCapacity = 16;
 constexpr std::size_t kPrefetchBytes = 1024;
+// With more open zones than this on all tracks together, only the shallow tracks go any deeper.
+constexpr std::size_t kMaxCrossingZones = 1 << 20;
+constexpr std::size_t kShallowDepth = 256;
 
 EncodedBlock encode(const ZoneBlock& block) {
   return {encode_zone_block(block), summarise(block)};
@@ -121,6 +124,14 @@ void ZoneWriter::add_rare_event(TrackState& track, const ZoneEvent& event) {
       ++track.too_deep;
       return;
     }
+    if (track.too_deep > 0 ||
+        (crossing_count_ > kMaxCrossingZones && track.crossing.size() >= kShallowDepth)) {
+      ledger_.warn(
+          "too_deep",
+          "Deep zones were left out while over a million were open; look for a missing end");
+      ++track.too_deep;
+      return;
+    }
     make_room(track);
   } else if (track.too_deep > 0) {
     --track.too_deep;
@@ -139,6 +150,7 @@ void ZoneWriter::end_crossing_zone(TrackState& track, const ZoneEvent& event) {
   }
   const CrossingZone ended = track.crossing.back();
   track.crossing.pop_back();
+  --crossing_count_;
   const SiteId site = ended.zone.site;
   const Nanos duration_ns = event.time_ns - ended.zone.start_ns;
   const Nanos self_ns = duration_ns - ended.children_ns;
@@ -194,6 +206,7 @@ void ZoneWriter::finish_block(TrackState& track) {
                               position,
                               seats[i]});
   }
+  crossing_count_ += track.open.size();
   track.open.clear();
 
   const BlockEntry entry = entry_of(track, stretch);

@@ -92,6 +92,7 @@ class ZoneWriter {
   std::int64_t begun_ = 0;
   std::int64_t placeholders_ = 0;
   std::size_t pending_capacity_ = 0;
+  std::size_t crossing_count_ = 0;  // Over all tracks.
 };
 
 }  // namespace tickline::store
