@@ -4,9 +4,8 @@
 
 #include <fmt/core.h>
 #include <httplib.h>
-#include <poll.h>
 
-#include <filesystem>
+#include "server/connection.hpp"
 
 namespace tickline::server {
 namespace {
@@ -23,30 +22,62 @@ constexpr const char* kContentSecurityPolicy =
     "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'";
 
-// The library does not tell a handler its socket, so this looks for it by the peer's address.
-bool has_hung_up(const httplib::Request& request) {
-  std::error_code failure;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", failure)) {
-    const int fd = std::stoi(entry.path().filename());
-    sockaddr_storage storage{};
-    auto* peer = reinterpret_cast<sockaddr*>(&storage);
-    socklen_t size = sizeof storage;
-    std::array<char, NI_MAXHOST> host{};
-    std::array<char, NI_MAXSERV> port{};
-    if (getpeername(fd, peer, &size) == 0 &&
-        getnameinfo(peer, size, host.data(), host.size(), port.data(), port.size(),
-                    NI_NUMERICHOST | NI_NUMERICSERV) == 0 &&
-        request.remote_addr == host.data() && std::to_string(request.remote_port) == port.data()) {
-      pollfd watched{fd, POLLRDHUP, 0};
-      return poll(&watched, 1, 0) > 0;
+// The library does not tell a handler whom it serves.
+thread_local const Connection* served = nullptr;
+
+// It has what any version of the library asks for, so nothing is marked as an override.
+class ConnectionStream final : public httplib::Stream {
+ public:
+  explicit ConnectionStream(Connection& connection) : connection_(connection) {}
+
+  ssize_t read(char* into, std::size_t size) { return connection_.read({into, size}); }
+  ssize_t write(const char* bytes, std::size_t size) {
+    return connection_.write({bytes, size}) ? static_cast<ssize_t>(size) : -1;
+  }
+  socket_t socket() const { return connection_.descriptor(); }
+
+  // The two calls above do their own waiting, and no handler needs the rest.
+  bool is_readable() const { return true; }
+  bool is_writable() const { return true; }
+  bool wait_readable() const { return true; }
+  bool wait_writable() const { return true; }
+  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+  time_t duration() const { return 0; }
+
+ private:
+  Connection& connection_;
+};
+
+// The library's own loop keeps a request of any size in memory, and waits for it without end.
+class BoundedServer final : public httplib::Server {
+  bool process_and_close_socket(socket_t socket) override {
+    Connection connection{FileDescriptor(socket)};
+    ConnectionStream stream(connection);
+    served = &connection;
+    bool is_closed = false;
+    for (std::size_t left = kRequestsPerConnection; left > 0 && !is_closed; --left) {
+      if (!connection.await_request() || !serve_one(*this, stream, left == 1, is_closed)) break;
+    }
+    served = nullptr;
+    shutdown(socket, SHUT_RDWR);
+    return true;
+  }
+
+  // Later versions of the library also take the addresses of both ends.
+  template <typename Self>
+  static bool serve_one(Self& self, httplib::Stream& stream, bool is_last, bool& is_closed) {
+    if constexpr (requires { self.process_request(stream, is_last, is_closed, nullptr); }) {
+      return self.process_request(stream, is_last, is_closed, nullptr);
+    } else {
+      return self.process_request(stream, "", 0, "", 0, is_last, is_closed, nullptr);
     }
   }
-  return !failure;  // A connection that was reset has no peer.
-}
+};
 
 Request to_request(const httplib::Request& raw) {
   Request request{.path = raw.path,
-                  .is_abandoned = [&raw] { return has_hung_up(raw); },
+                  .is_abandoned = [connection = served] { return connection->has_hung_up(); },
                   .is_post = raw.method == "POST"};
   // The library's own parameters lose their order, and all of a value up to its last '='.
   if (const std::size_t mark = raw.target.find('?'); mark != std::string::npos) {
@@ -105,7 +136,7 @@ void refuse_and_hang_up(const httplib::Request& request, int status, std::string
 }  // namespace
 
 HttpListener::HttpListener(const Address& address, int port)
-    : server_(std::make_unique<httplib::Server>()), port_(port) {
+    : server_(std::make_unique<BoundedServer>()), port_(port) {
   server_->set_tcp_nodelay(true);
   server_->set_keep_alive_max_count(kRequestsPerConnection);
   server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
@@ -147,11 +178,15 @@ void HttpListener::serve(const Handler& handler) {
   server_->set_error_handler(httplib::Server::HandlerWithResponse(
       [](const httplib::Request& request, httplib::Response& response) {
         if (response.has_header("Content-Type")) return Handled::Unhandled;
-        refuse_and_hang_up(request, response.status,
-                           response.status == 414
-                               ? "the URL is longer than 8 KiB"
-                               : "the request is malformed; escape spaces and ? in its parameters",
-                           response);
+        if (response.status == 414) {
+          refuse_and_hang_up(request, 414, "the URL is longer than 8 KiB", response);
+        } else if (served->is_past_size_limit()) {
+          refuse_and_hang_up(request, 431, "the headers are longer than 256 KiB", response);
+        } else {
+          refuse_and_hang_up(request, response.status,
+                             "the request is malformed; escape spaces and ? in its parameters",
+                             response);
+        }
         return Handled::Handled;
       }));
   server_->listen_after_bind();

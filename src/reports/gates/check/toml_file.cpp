@@ -17,7 +17,8 @@
 namespace tickline::reports {
 namespace {
 
-constexpr std::size_t kMaxFileBytes = std::size_t{16} << 20;
+constexpr std::size_t kMaxFileBytes = std::size_t{1} << 20;
+constexpr int kMaxKeyParts = 16;
 
 std::string read_text(const std::string& path) {
   const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -27,7 +28,8 @@ std::string read_text(const std::string& path) {
   while (const ssize_t size = TEMP_FAILURE_RETRY(read(file.get(), part.data(), part.size()))) {
     if (size < 0) throw_system_error(path + ": cannot read the budgets");
     text.append(part.data(), size);
-    if (text.size() > kMaxFileBytes) throw Error(path + ": too large for a file of budgets");
+    if (text.size() > kMaxFileBytes)
+      throw Error(path + ": too large for a file of budgets: the limit is 1 MiB");
   }
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw Error(path + ": the file is UTF-16, and TOML must be UTF-8; save it as that");
@@ -35,8 +37,35 @@ std::string read_text(const std::string& path) {
   return text;
 }
 
+// Of the string that starts the text, with its quotes.
+std::size_t string_bytes(std::string_view text) {
+  const char quote = text[0];
+  const std::string end(text.starts_with(std::string(3, quote)) ? 3 : 1, quote);
+  std::size_t at = end.size();
+  while (at < text.size() && !text.substr(at).starts_with(end))
+    at += quote == '"' && text[at] == '\\' ? 2 : 1;
+  return std::min(text.find_first_not_of(quote, at), text.size());
+}
+
+// Each part of a dotted key is a table, and toml++ recurses through them without a bound.
+void expect_short_keys(const std::string& path, std::string_view text) {
+  int parts = 1;
+  for (std::string_view rest = text; !rest.empty();) {
+    const char first = rest[0];
+    if (first == '=' || first == ',' || first == '\n') parts = 1;
+    if (first == '.' && ++parts > kMaxKeyParts) {
+      throw Error(fmt::format("{}:{}: a key has more than the limit of {} parts", path,
+                              1 + std::count(text.begin(), rest.begin(), '\n'), kMaxKeyParts));
+    }
+    rest.remove_prefix(first == '#'                    ? std::min(rest.find('\n'), rest.size())
+                       : first == '"' || first == '\'' ? string_bytes(rest)
+                                                       : 1);
+  }
+}
+
 toml::table parse(const std::string& path) {
   const std::string text = read_text(path);
+  expect_short_keys(path, text);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
