@@ -57,7 +57,7 @@ void zones() {
   for (int at = 0; at < 2; ++at) {
     ZoneTransientN(script, ("script " + std::to_string(at)).c_str(), true);
   }
-  { ZoneTransient(unnamed, true); }
+  { ZoneTransient(TracyConcat(zone, TracyLine), true); }
   try {
     ZoneNamedNS(deep, "deep", 8, true);
     throw 0;
@@ -148,6 +148,25 @@ void threads() {
   std::printf("%d\n", total);
 }
 
+// What has no counterpart must still compile.
+void unmapped() {
+  const int types[] = {TracyParamTypeInt, TracyParamTypeBool, TracyParamTypeTrigger};
+  for (const int type : types) {
+    TracyParameterSetup(0, "knob", type, 1);
+    (void)type;
+  }
+  TracyParameterRegister(nullptr, nullptr);
+  TracySourceCallbackRegister(nullptr, nullptr);
+  TracySetProgramName("game");
+  TracyMemoryDiscard("gpu");
+  TracyMemoryDiscardS("gpu", 8);
+  TracyCMemoryDiscardS("gpu", 8);
+  TracyNoop;
+  TracyCBeginSamplingProfiling();
+  TracyCEndSamplingProfiling();
+  if (tracy::BeginSamplingProfiling()) tracy::EndSamplingProfiling();
+}
+
 void memory() {
   TracyAlloc(&blocks[0], 100);
   TracySecureAllocS(&blocks[1], 20, 8);
@@ -157,6 +176,7 @@ void memory() {
   TracySecureFree(&blocks[1]);
   TracyFreeNS(&blocks[1], 8, "gpu");
   TracyFree(nullptr);
+  unmapped();
 }
 
 void fibers() {

@@ -31,7 +31,7 @@ static void scopes() {
   QUICK_SCOPE_CYCLE_COUNTER(STAT_Fast);
   const FScopeCycleCounter task(Task().stat);
   const FScopeCycleCounter none{TStatId()};
-  const FScopeCycleCounter again(GET_STATID(STAT_Step));
+  const FScopeCycleCounter again(GET_STATID(STAT_Step), true);
   STAT(TL_ZONE_IN(STATGROUP_Physics, "native"));
 }
 

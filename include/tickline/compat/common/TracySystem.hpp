@@ -20,6 +20,12 @@ TL_IMPL_INLINE void SetThreadNameWithHint(const char* name, int32_t /*group_hint
 TL_IMPL_INLINE void StartupProfiler() {}
 TL_IMPL_INLINE void ShutdownProfiler() {}
 
+// Only the recorder takes samples.
+TL_IMPL_INLINE bool BeginSamplingProfiling() {
+  return false;
+}
+TL_IMPL_INLINE void EndSamplingProfiling() {}
+
 }  // namespace tracy
 
 #endif

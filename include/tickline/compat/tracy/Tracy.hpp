@@ -180,7 +180,10 @@
 #define TracySetProgramName(name) TL_IMPL_TRACY_DO((void)(name))
 #define TracyParameterRegister(callback, data) TL_IMPL_TRACY_DO((void)(callback), (void)(data))
 #define TracyParameterSetup(index, name, type, value) \
-  TL_IMPL_TRACY_DO((void)(index), (void)(name), (void)(value))
+  TL_IMPL_TRACY_DO((void)(index), (void)(name), (void)(type), (void)(value))
+#define TracyParamTypeInt 0
+#define TracyParamTypeBool 1
+#define TracyParamTypeTrigger 2
 #define TracySourceCallbackRegister TracyParameterRegister
 #define TracyNoop ((void)0)
 

@@ -23,6 +23,11 @@ typedef tl_zone TracyCZoneCtx;
 typedef tl_impl_tracy_lock* TracyCLockCtx;
 typedef tl_impl_tracy_lock* TracyCSharedLockCtx;
 
+// A function, since a constant that a program ignores would draw a warning.
+TL_IMPL_INLINE int tl_impl_tracy_begin_sampling(void) {
+  return 0;
+}
+
 #define TracyCSetThreadName(name) TL_IMPL_TRACY_DO(TL_THREAD(name));
 #define TracyCIsConnected TL_IMPL_TRACY_VALUE(tl_is_recording(), 0)
 #define TracyCIsStarted TL_IMPL_TRACY_RECORDS
@@ -130,7 +135,11 @@ typedef tl_impl_tracy_lock* TracyCSharedLockCtx;
 #define TracyCFrameImage(image, width, height, offset, flip) \
   TL_IMPL_TRACY_IMAGE(image, width, height, offset, flip);
 #define TracyCMemoryDiscard(pool) TL_IMPL_TRACY_DO((void)(pool));
+#define TracyCMemoryDiscardS(pool, depth) TL_IMPL_TRACY_DO((void)(pool), (void)(depth));
 #define TracyCSecureMemoryDiscard TracyCMemoryDiscard
+#define TracyCSecureMemoryDiscardS TracyCMemoryDiscardS
+#define TracyCBeginSamplingProfiling() tl_impl_tracy_begin_sampling()
+#define TracyCEndSamplingProfiling() ((void)0)
 
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -7,7 +7,7 @@
 
 class FScopeCycleCounter {
  public:
-  TL_IMPL_ALWAYS_INLINE explicit FScopeCycleCounter(TStatId /*stat*/) {}
+  TL_IMPL_ALWAYS_INLINE explicit FScopeCycleCounter(TStatId /*stat*/, bool /*always*/ = false) {}
   FScopeCycleCounter(const FScopeCycleCounter&) = delete;
   FScopeCycleCounter& operator=(const FScopeCycleCounter&) = delete;
 };

@@ -53,7 +53,7 @@ constexpr const char* text_or(const char* text, const char* if_empty) {
 
 class FScopeCycleCounter {
  public:
-  TL_IMPL_ALWAYS_INLINE explicit FScopeCycleCounter(TStatId id) {
+  TL_IMPL_ALWAYS_INLINE explicit FScopeCycleCounter(TStatId id, bool /*always*/ = false) {
     auto* const stat = static_cast<tl_impl_stat*>(id.tl_impl_target);
     if (stat != nullptr && tl_impl_is_on(stat->site.group))
       scope_.level =

@@ -32,6 +32,10 @@
 #define TL_IMPL_TRACY_VALUE(value, otherwise) (TL_IMPL_TRACY_RECORDS ? (value) : (otherwise))
 #endif
 
+// Programs name the variables of their own zone macros with these.
+#define TracyConcatIndirect(first, second) first##second
+#define TracyConcat(first, second) TracyConcatIndirect(first, second)
+
 #ifndef TRACY_CALLSTACK
 #define TRACY_CALLSTACK 0
 #endif
