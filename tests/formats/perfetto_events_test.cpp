@@ -131,7 +131,7 @@ TEST(PerfettoArguments, AreFlattenedAndMergedWithThoseOfTheEnd) {
                  named("old", bytes(8, nested)) +
                  named("d", bytes(11, bytes(10, "list") + bytes(12, number(3, 4)) +
                                           bytes(12, bytes(6, "five")))) +
-                 bytes(5, number(1, 1)) + bytes(21, number(2, 1)) + number(52, 77) +
+                 bytes(5, number(1, 1)) + bytes(21, number(2, 1) + number(3, 5)) + number(52, 77) +
                  bytes(1002, "")),
        at(2, on(1) + ends() + named("n", number(4, -3)))});
   ASSERT_EQ(sink.zones.size(), 1);
@@ -151,6 +151,7 @@ TEST(PerfettoArguments, AreFlattenedAndMergedWithThoseOfTheEnd) {
                                                   {"posted_from.function", "post"s},
                                                   {"posted_from.line", std::int64_t{7}},
                                                   {"correlation_id", std::int64_t{77}},
+                                                  {"priority", "warning"s},
                                                   {"message", "hello"s}}));
   EXPECT_EQ(warnings_of(sink), (Counts{{"typed_arguments", 1}}));
 }
@@ -191,6 +192,13 @@ TEST(PerfettoLegacyEvents, TakeThreadAndTimeFromTheSequence) {
   EXPECT_EQ(zones_of(sink), (Lines{"step 101000+2000"}));
   EXPECT_EQ(messages_of(sink), (Lines{"5/6 absolute 7000"}));
   EXPECT_EQ(warnings_of(sink), Counts{});
+}
+
+TEST(PerfettoSequences, KeepTheirThreadWhenCleared) {
+  const MemorySink sink = import_packets(
+      {packet(cleared() + bytes(60, number(1, 1) + bytes(4, number(1, 10) + number(2, 11)))),
+       at(5, instant("no track"), cleared())});
+  EXPECT_EQ(messages_of(sink), Lines{"10/11 no track 5"});
 }
 
 TEST(PerfettoCounters, HaveUnitsAndNamesOfTheirOwn) {

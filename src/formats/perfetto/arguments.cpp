@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "formats/chrome/limits.hpp"
@@ -37,7 +38,9 @@ enum class NestedField : std::uint32_t {
 };
 enum LocationField : std::uint32_t { kFile = 2, kFunction = 3, kLine = 4 };
 // A task has only the location.
-enum LogField : std::uint32_t { kLogLocationId = 1, kLogBodyId = 2 };
+enum LogField : std::uint32_t { kLogLocationId = 1, kLogBodyId = 2, kLogPriority = 3 };
+constexpr std::array<std::string_view, 8> kPriorities{"",     "",        "verbose", "debug",
+                                                      "info", "warning", "error",   "fatal"};
 
 std::string item_key(const std::string& key, std::size_t index) {
   return key + "[" + std::to_string(index) + "]";
@@ -63,6 +66,10 @@ void ArgumentReader::read_log(const std::string& location_key, std::string_view 
     if (field.number() == kLogLocationId)
       read_location(location_key, look_up(Table::kLocations, field.uint64()));
     if (field.number() == kLogBodyId) add_interned("message", Table::kLogBodies, field.uint64());
+    if (field.number() == kLogPriority && field.uint64() < kPriorities.size()) {
+      const std::string_view priority = kPriorities.at(field.uint64());
+      if (!priority.empty()) add("priority", priority);
+    }
   }
 }
 

@@ -68,6 +68,7 @@ constexpr std::pair<std::uint32_t, std::string_view> kKindNames[] = {
     {73, "memory_tracker_snapshot"},
     {76, "frame_timeline_event"},
     {89, "trace_uuid"},
+    {90, "track_event_range_of_interest"},
     {95, "etw_events"},
     {124, "trace_provenance"},
 };

@@ -96,7 +96,6 @@ std::optional<Number> Sequence::step_counter(std::uint64_t track, Number step, c
 void Sequence::clear() {
   state_ = State::kWhole;
   defaults_ = {};
-  thread_ = {};
   legacy_time_us_.reset();
   tables_ = {};
   counters_.clear();

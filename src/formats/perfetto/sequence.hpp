@@ -46,7 +46,7 @@ class Sequence {
   // Whether it was cleared, and not lost since.
   bool is_whole() const { return state_ == State::kWhole; }
   const Defaults& defaults() const { return defaults_; }
-  // The thread of legacy events that name no track.
+  // The thread of events that name no track. As in Perfetto, it outlasts a clearing.
   const Owner& thread() const { return thread_; }
 
   // Text, or the message of a location. Nothing if it is not defined, or the state is lost.
