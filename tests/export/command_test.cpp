@@ -129,6 +129,15 @@ TEST_F(ExportCommand, TextStaysTextInCsvAndFoldedStacks) {
             "(game)frame 700\n(game)frame;=a\\x3bb\\n\"c\"\\x1b\\u009b 300\n");
 }
 
+TEST_F(ExportCommand, AFoldedNameNeverEndsInAColumnOfItsOwn) {
+  capture = folder.write("trace.json", R"([{"ph":"X","name":"level 3","ts":0,"dur":4},
+      {"ph":"X","name":"v 1.5","ts":0,"dur":3}, {"ph":"X","name":"42","ts":0,"dur":2},
+      {"ph":"X","name":"wait ...","ts":0,"dur":1}])");
+  EXPECT_EQ(export_as("folded", {"-o", "-"}).out,
+            "level_3 1000\nlevel_3;v_1.5 1000\nlevel_3;v_1.5;42 1000\n"
+            "level_3;v_1.5;42;wait ... 1000\n");
+}
+
 TEST_F(ExportCommand, AnEmptyRangeGivesAValidFileAndAWarning) {
   const RunResult result = export_as("otlp", {"--from", "1s", "-o", "-"});
   EXPECT_EQ(result.out, "{\"resourceSpans\":[]}\n");

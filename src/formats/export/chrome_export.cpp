@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "formats/export/chrome_layout.hpp"
+#include "formats/export/chrome_ties.hpp"
 #include "formats/export/export.hpp"
 #include "formats/export/json_text.hpp"
 #include "formats/export/track_walk.hpp"
@@ -74,17 +75,23 @@ class ChromeExport {
     if (!text.empty()) append_quoted(out_ += R"(,"cat":)", text);
   }
   void serial_id() { fmt::format_to(std::back_inserter(out_), R"(,"id":"0x{:x}")", serial_); }
-  // In decimal, since a double would lose nanoseconds.
-  void microseconds(std::string_view key, Nanos time_ns) {
+  // In decimal, since a double would lose nanoseconds. See chrome_ties.hpp for the steps.
+  void microseconds(std::string_view key, Nanos time_ns, int steps = 0) {
+    static_assert(ChromeTies::kStepsPerNs == 100);
+    if (steps < 0) {
+      --time_ns;
+      steps += ChromeTies::kStepsPerNs;
+    }
     out_ += key;
     if (time_ns < 0) out_ += '-';
     append_integer(out_, std::abs(time_ns / 1000));
     const auto rest_ns = static_cast<int>(std::abs(time_ns % 1000));
-    if (rest_ns == 0) return;
+    if (rest_ns == 0 && steps == 0) return;
     out_ += '.';
     for (const int digit : {rest_ns / 100, rest_ns / 10 % 10, rest_ns % 10}) {
       out_ += static_cast<char>('0' + digit);
     }
+    if (steps != 0) fmt::format_to(std::back_inserter(out_), "{:02}", steps);
   }
   template <typename Owner>
   Nanos placed(Owner owner, Nanos capture_ns) const {
@@ -183,15 +190,18 @@ class ChromeExport {
   void write_zones(TrackId track) {
     const ClockId clock = catalog_.clock_of(track);
     std::uint32_t x_depth = UINT32_MAX;  // Of the outermost X around the zone at hand.
+    ChromeTies ties;
     walk_zones(reader_, track, job_.range, [&](const WalkedZone& zone) {
       if (zone.depth <= x_depth) x_depth = UINT32_MAX;
       // A B with no E is the format's own unfinished zone, but it swallows all that follows.
       const bool stays_open = zone.is_last_word && x_depth == UINT32_MAX;
       if (!stays_open) x_depth = std::min(x_depth, zone.depth);
       const Site& site = catalog_[zone.site];
-      begin(stays_open ? 'B' : 'X', site.name, track,
-            layout_.from_clock_time(clock, zone.clock_start_ns));
-      if (!stays_open) microseconds(R"(,"dur":)", zone.duration_ns);
+      const Nanos start_ns = layout_.from_clock_time(clock, zone.clock_start_ns);
+      const ChromeTies::Nudge nudge = ties.place(start_ns, stays_open ? 0 : zone.duration_ns);
+      begin(stays_open ? 'B' : 'X', site.name, catalog_[track].process, track);
+      microseconds(R"(,"ts":)", start_ns, nudge.start_steps);
+      if (!stays_open) microseconds(R"(,"dur":)", zone.duration_ns, nudge.duration_steps);
       category(site.category);
       begin_args();
       args_.add_users(zone.attributes);

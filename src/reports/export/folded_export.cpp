@@ -23,6 +23,9 @@ std::string frame_text(std::string_view name) {
       text += byte;
     }
   }
+  // flamegraph.pl would take the number in "level 3" for the first column of a differential graph.
+  const std::size_t gap = text.find_last_not_of("0123456789.");
+  if (gap < text.size() - 1 && text[gap] == ' ' && text[gap + 1] != '.') text[gap] = '_';
   return text;
 }
 
