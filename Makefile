@@ -54,11 +54,14 @@ bench:
 	@$(call build,bench)
 	@build/bench/bin/tickline_bench $(if $(SCALE),--scale $(SCALE)) $(ONLY)
 
+# An install with sudo leaves a manifest that only root can write.
 install: all
+	@rm -f build/release/install_manifest.txt
 	DESTDIR='$(DESTDIR)' cmake --install build/release --prefix '$(call full_path,$(PREFIX))'
 
 # MAINTAINER="Name <address>" goes into the .deb.
 package: all
+	@rm -f build/release/install_manifest.txt
 	@scripts/install-packages package
 	@scripts/package build/release build/packages
 
