@@ -59,7 +59,7 @@ function(tickline_add_runtime target)
     target_compile_options(${target} PRIVATE -fno-instrument-functions)
   endif()
   if(TICKLINE_HAS_TLS_DESCRIPTORS)
-    set_source_files_properties("${root}/src/runtime/thread_local_elf.c"
+    set_source_files_properties("${root}/src/runtime/platform/thread_local_elf.c"
                                 PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
   endif()
 endfunction()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/api.h"
+#include "runtime/api/api.h"
 #include "wire/step_records.h"
 
 // Does nothing without a recorder. A pause leaves it in.

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 #include "runtime/settings.h"
 
 // As tl_rt_read_command_line, but only the program's name if its arguments are not to be stored.

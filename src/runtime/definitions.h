@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "runtime/owner.h"
-#include "runtime/transport.h"
+#include "runtime/module/owner.h"
+#include "runtime/transport/transport.h"
 
 uint32_t tl_rt_define(const TlDefinitionKey* key);
 uint32_t tl_rt_define_rationed(const TlDefinitionKey* key);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "runtime/owner.h"
+#include "runtime/module/owner.h"
 
 uint32_t tl_rt_begin(tl_impl_cursor* cursor, uint32_t site, va_list* arguments);
 void tl_rt_end(tl_impl_cursor* cursor, uint32_t level);

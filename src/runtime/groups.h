@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "runtime/owner.h"
+#include "runtime/module/owner.h"
 
 const uint32_t* tl_rt_group_switch(uint32_t group);
 int tl_rt_switch_groups(const char* name, bool is_on);

@@ -6,10 +6,10 @@
 #include "runtime/groups.h"
 #include "runtime/late/options.h"
 #include "runtime/late/restated.h"
+#include "runtime/platform/thread_local.h"
 #include "runtime/remote/sender.h"
 #include "runtime/ring/crash.h"
 #include "runtime/stats.h"
-#include "runtime/thread_local.h"
 
 TlProcess tl_rt_process;
 

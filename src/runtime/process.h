@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "runtime/owner.h"
-#include "runtime/platform.h"
-#include "runtime/transport.h"
+#include "runtime/module/owner.h"
+#include "runtime/platform/platform.h"
+#include "runtime/transport/transport.h"
 
 typedef struct TlProcess {
   uint32_t* gate;

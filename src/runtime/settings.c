@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "context/auto_settings.h"
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 #include "wire/attach.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "runtime/owner.h"
+#include "runtime/module/owner.h"
 
 void tl_rt_change_stat(uint32_t stat, tl_stat_change change, tl_impl_number value);
 void tl_rt_add_call(uint32_t stat, uint64_t start_ticks);

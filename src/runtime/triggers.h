@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "runtime/owner.h"
+#include "runtime/module/owner.h"
 #include "wire/trigger_records.h"
 
 void tl_rt_trigger(tl_impl_cursor* cursor, const char* reason);

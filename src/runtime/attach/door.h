@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "runtime/transport.h"
+#include "runtime/transport/transport.h"
 
 // Null if this process can be attached to, else the reason.
 const char* tl_rt_why_not_attachable(void);

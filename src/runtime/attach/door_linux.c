@@ -10,9 +10,9 @@
 
 #include "context/machine_clock.h"
 #include "runtime/attach/recording.h"
-#include "runtime/platform_posix.h"
+#include "runtime/platform/platform_posix.h"
+#include "runtime/platform/thread_local.h"
 #include "runtime/process.h"
-#include "runtime/thread_local.h"
 #include "wire/attach.h"
 
 enum {

@@ -7,8 +7,8 @@
 
 #include "runtime/deadlines/loaded_model.h"
 #include "runtime/http/serving.h"
-#include "runtime/platform.h"
-#include "runtime/platform_io.h"
+#include "runtime/platform/platform.h"
+#include "runtime/platform/platform_io.h"
 #include "tickline/deadlines.h"
 
 static const tl_estimate kNoEstimate = {0, -1};

@@ -4,8 +4,8 @@
 
 #include "runtime/deadlines/loaded_model.h"
 
-#include "runtime/platform.h"
-#include "runtime/process_wide.h"
+#include "runtime/module/process_wide.h"
+#include "runtime/platform/platform.h"
 
 static TlModel slots[2];
 static uint64_t generation;  // 0 until there is a model.

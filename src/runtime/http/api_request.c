@@ -9,7 +9,7 @@
 #include "runtime/http/outcome.h"
 #include "runtime/http/servers.h"
 #include "runtime/http/serving.h"
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 #include "tickline/detail/automatic.h"
 
 _Static_assert((int)TL_TRACEPARENT_BYTES == (int)kTlTraceparentBytes, "the header may not fit");

@@ -5,7 +5,7 @@
 #include "context/trace_headers.h"
 #include "runtime/http/outcome.h"
 #include "runtime/http/serving.h"
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 #include "tickline/detail/automatic.h"
 
 _Static_assert((int)TL_TRACESTATE_BYTES >= (int)kTlOtherVendorsBytes, "the header may not fit");

@@ -1,7 +1,7 @@
 #include "runtime/http/link.h"
 
-#include "runtime/platform.h"
-#include "runtime/process_wide.h"
+#include "runtime/module/process_wide.h"
+#include "runtime/platform/platform.h"
 #include "tickline/http.h"
 
 typedef struct Link {

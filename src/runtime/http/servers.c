@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 
 enum {
   kKnownServers = 16,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "context/trace_headers.h"
-#include "runtime/process_wide.h"
+#include "runtime/module/process_wide.h"
 #include "runtime/tracking/steps.h"
 
 enum {

@@ -2,9 +2,9 @@
 
 #include <stddef.h>
 
-#include "runtime/module.h"
+#include "runtime/module/module.h"
+#include "runtime/module/process_wide.h"
 #include "runtime/process.h"
-#include "runtime/process_wide.h"
 #include "runtime/remote/api_remote.h"
 
 // The copy that offers this first is the one that becomes the owner. Fields are only appended.

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/api.h"
-#include "runtime/platform.h"
-#include "runtime/thread_local.h"
+#include "runtime/api/api.h"
+#include "runtime/platform/platform.h"
+#include "runtime/platform/thread_local.h"
 
 enum {
   kMaxSettings = 64,

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "runtime/module.h"
+#include "runtime/module/module.h"
 
 typedef enum TlSettingKind {
   kTlSetFrameBudget,

@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 
 enum {
   kFirstVersionBytes = offsetof(tl_start_options, max_files) + sizeof(uint64_t),

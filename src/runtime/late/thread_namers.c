@@ -1,7 +1,7 @@
 #include "runtime/late/thread_namers.h"
 
 #include "runtime/definitions.h"
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 
 enum { kMaxNamers = 64, kNapNs = 1000000, kMaxNaps = 1000 };
 

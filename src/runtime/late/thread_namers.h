@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "runtime/owner.h"
+#include "runtime/module/owner.h"
 
 // See TlOwner::set_thread_namer.
 void tl_rt_set_thread_namer(TlThreadNamer namer, bool is_there);

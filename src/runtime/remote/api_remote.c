@@ -2,8 +2,8 @@
 
 #include <stddef.h>
 
-#include "runtime/api.h"
-#include "runtime/platform.h"
+#include "runtime/api/api.h"
+#include "runtime/platform/platform.h"
 #include "runtime/remote/api_remote.h"
 #include "tickline/remote.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 
 enum { kKeptLargeChunks = 2 };
 

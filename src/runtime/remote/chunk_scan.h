@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/remote/batch.h"
-#include "runtime/transport.h"
+#include "runtime/transport/transport.h"
 
 // Returns false if there is no memory.
 bool tl_rt_start_scans(const TlSegment* segment);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "runtime/platform_io.h"
+#include "runtime/platform/platform_io.h"
 
 void tl_rt_start_connection(void);
 // Closes the socket, as in a forked child.

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "runtime/transport.h"
+#include "runtime/transport/transport.h"
 
 typedef struct TlDrained {
   uint64_t found_bytes;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 
 enum { kUsualBytes = 2 << 20, kMaxClockBytes = 128, kKeptBytes = 64 << 10 };
 

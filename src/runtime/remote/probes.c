@@ -1,7 +1,7 @@
 #include "runtime/remote/probes.h"
 
 #include "runtime/http/link.h"
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 #include "runtime/remote/outbox.h"
 
 enum { kProbesInFirstBursts = 8, kProbesInLaterBursts = 4, kFirstBursts = 8, kQuietBytes = 2048 };

@@ -5,6 +5,7 @@
 #include "runtime/remote/sender.h"
 
 #include "runtime/http/link.h"
+#include "runtime/platform/thread_local.h"
 #include "runtime/process.h"
 #include "runtime/remote/chunk_scan.h"
 #include "runtime/remote/connection.h"
@@ -14,7 +15,6 @@
 #include "runtime/remote/probes.h"
 #include "runtime/remote/spool.h"
 #include "runtime/ring/ring.h"
-#include "runtime/thread_local.h"
 
 enum {
   kNsPerMs = 1000000,

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "runtime/transport.h"
+#include "runtime/transport/transport.h"
 #include "tickline/remote.h"
 
 // Starts a run on the process's segment. Returns false if there is no memory or no thread.

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "runtime/platform_io.h"
+#include "runtime/platform/platform_io.h"
 
 void tl_rt_start_spool(uint64_t run);
 // Closes its descriptors, as in a forked child.

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 #include "runtime/ring/ring.h"
 
 enum { kStackBytes = 128 << 10 };

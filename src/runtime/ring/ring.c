@@ -4,13 +4,13 @@
 
 #include "runtime/definitions.h"
 #include "runtime/late/restated.h"
+#include "runtime/platform/thread_local.h"
 #include "runtime/process.h"
 #include "runtime/remote/hand_over.h"
 #include "runtime/remote/outbox.h"
 #include "runtime/remote/spool.h"
 #include "runtime/ring/candidates.h"
 #include "runtime/ring/watch.h"
-#include "runtime/thread_local.h"
 #include "runtime/triggers.h"
 
 static const int64_t kNever = INT64_MIN;

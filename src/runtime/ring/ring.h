@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "runtime/platform_io.h"
+#include "runtime/platform/platform_io.h"
 #include "runtime/remote/drain.h"
 #include "wire/trigger_records.h"
 

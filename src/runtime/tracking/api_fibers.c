@@ -1,6 +1,6 @@
 // The entry points of transactions.h for fibers.
 
-#include "runtime/api.h"
+#include "runtime/api/api.h"
 #include "runtime/tracking/steps.h"
 
 void tl_impl_fiber_init(tl_fiber* fiber, tl_impl_name name) {

@@ -1,7 +1,7 @@
 // The entry points of transactions.h for steps, hand-offs and waits.
 
-#include "runtime/api.h"
-#include "runtime/platform.h"
+#include "runtime/api/api.h"
+#include "runtime/platform/platform.h"
 #include "runtime/tracking/steps.h"
 
 // For the steps that the library names. Each use needs a site of its own.

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "context/text_hash.h"
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 
 size_t tl_rt_text_bytes(tl_impl_name text, size_t most_bytes) {
   if (text.text == NULL) return 0;

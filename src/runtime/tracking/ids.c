@@ -1,6 +1,6 @@
 #include "runtime/tracking/ids.h"
 
-#include "runtime/platform.h"
+#include "runtime/platform/platform.h"
 
 static const uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "runtime/platform.h"
-#include "runtime/process_wide.h"
-#include "runtime/thread_local.h"
+#include "runtime/module/process_wide.h"
+#include "runtime/platform/platform.h"
+#include "runtime/platform/thread_local.h"
 #include "runtime/tracking/ids.h"
 
 static uint64_t unwiped_secret[kTlSecretWords];

@@ -1,8 +1,8 @@
 #include "runtime/tracking/steps.h"
 
 #include "context/text_hash.h"
-#include "runtime/api.h"
-#include "runtime/platform.h"
+#include "runtime/api/api.h"
+#include "runtime/platform/platform.h"
 #include "runtime/tracking/ids.h"
 
 enum { kSampledFlag = 1 };
