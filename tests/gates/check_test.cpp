@@ -135,7 +135,7 @@ TEST_F(Checking, DroppedEventsSpoilOnlyTheBudgetsThatRestOnThem) {
 TEST_F(Checking, SkippedPacketsAndEventsPastALimitAreNeverAPass) {
   for (const char* code :
        {"broken_packet", "broken_compression", "huge_packet", "packet_loss", "lost_state",
-        "too_many_sequences", "too_many_fibers", "too_many_loops"}) {
+        "too_many_sequences", "too_many_fibers", "too_many_loops", "too_many_live_blocks"}) {
     std::filesystem::remove(capture);
     write_run(capture, [&](ScriptedRun& run) {
       play(run);

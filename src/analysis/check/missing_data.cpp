@@ -16,7 +16,8 @@ constexpr std::string_view kLossCodes[] = {
     "too_deep", "too_many_names",
     // Of a recording.
     "damaged_buffer", "unknown_record", "process_not_recorded", "left_running", "bad_explicit_time",
-    "too_many_lanes", "too_many_fibers", "too_many_loops", "gpu_not_calibrated",
+    "too_many_lanes", "too_many_fibers", "too_many_loops", "too_many_live_blocks",
+    "gpu_not_calibrated",
     // Of an import.
     "broken_json", "huge_event", "bad_phase", "bad_timestamp", "bad_duration", "bad_thread",
     "too_many_open_zones", "too_many_tracks", "too_many_overlaps", "broken_packet",
