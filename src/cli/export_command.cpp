@@ -1,7 +1,6 @@
 #include "cli/export_command.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -9,6 +8,7 @@
 #include "analysis/common/caveats.hpp"
 #include "cli/export_output.hpp"
 #include "cli/open_input.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/terminal.hpp"
 #include "formats/export/export.hpp"
 #include "reports/common_options.hpp"
@@ -110,14 +110,11 @@ int run(const Arguments& arguments) {
     throw UsageError(output.name() + ": a database can be written only to a file");
   }
 
-  StatusLine status;
-  const ProgressCallback progress = status.progress(input_name(input));
+  std::optional<ProgressLine> line(std::vector{input});
+  const ProgressCallback progress = line->callback();
   const std::unique_ptr<store::Reader> reader = open_input(input, progress);
   output.open();
-  const auto pass_on = [&](std::string_view text) {
-    if (can_redraw(output.descriptor())) status.erase();
-    output.write(text);
-  };
+  const auto pass_on = [&](std::string_view text) { output.write(text); };
   store::ExportJob job(*reader, range, pass_on, progress);
   // Until the first item, the reader knows best how far the work is.
   reader->set_progress([&](std::string_view stage, double share_done) {
@@ -129,13 +126,10 @@ int run(const Arguments& arguments) {
     return write(request, job, output, caveats);
   });
   job.flush();
-  output.finish();
-  if (request.format == Format::kSqlite) {
-    // SQLite would apply the journal of a replaced database to the new one.
-    for (const char* suffix : {"-wal", "-shm", "-journal"}) unlink((path + suffix).c_str());
-  }
+  line->set_stage("finishing");
+  output.finish(request.format == Format::kSqlite);
 
-  status.erase();
+  line.reset();
   job.warn("empty_export",
            fmt::format("Nothing that this export holds starts in the range; the capture lasts {}",
                        reports::format_duration(reader->info().duration_ns)),

@@ -4,23 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
 
+#include "cli/terminal.hpp"
 #include "model/error.hpp"
+#include "store/write/database_file.hpp"
 
 namespace tickline::cli {
-namespace {
-
-void refuse_if_present(const std::string& path, const std::string& name) {
-  struct stat status {};
-  if (lstat(path.c_str(), &status) == 0) {
-    throw Error(name + ": exists already; use --force to replace it");
-  }
-}
-
-}  // namespace
 
 ExportOutput::ExportOutput(std::string path, bool replace)
     : name_(path == "-" ? "standard output" : path), path_(std::move(path)), replace_(replace) {
@@ -41,34 +31,27 @@ ExportOutput::ExportOutput(std::string path, bool replace)
 }
 
 void ExportOutput::open() {
-  if (is_stream_) {
-    file_ = FileDescriptor(path_ == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+  if (!is_stream_) {
+    file_.emplace(path_, name_);
+    return;
+  }
+  stream_ = FileDescriptor(path_ == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                                         : ::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
-  } else {
-    working_path_ = partial_.emplace(path_ + "." + std::to_string(getpid()) + ".partial").get();
-    unlink(working_path_.c_str());
-    file_ = FileDescriptor(
-        ::open(working_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  }
-  if (!file_) throw_system_error(name_ + ": cannot create");
+  if (!stream_) throw_system_error(name_ + ": cannot create");
 }
 
-void ExportOutput::write(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(file_.get(), text.data(), text.size());
-    if (written < 0 && errno != EINTR) throw_system_error(name_ + ": cannot write");
-    if (written > 0) text.remove_prefix(written);
-  }
+void ExportOutput::write(std::string_view text) const {
+  if (file_) return file_->write(text);
+  print_piece(stream_.get(), text, name_);
 }
 
-void ExportOutput::finish() {
-  if (is_stream_) return;
-  if (fsync(file_.get()) != 0) throw_system_error(name_ + ": cannot write");
+void ExportOutput::finish(bool is_database) {
+  if (!file_) return;
+  file_->wait_for_disk();
   // The file may have appeared meanwhile.
   if (!replace_) refuse_if_present(path_, name_);
-  if (std::rename(working_path_.c_str(), path_.c_str()) != 0) {
-    throw_system_error(name_ + ": cannot create");
-  }
+  if (is_database) store::remove_journals(path_);
+  file_->publish(replace_);
 }
 
 }  // namespace tickline::cli

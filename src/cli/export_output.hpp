@@ -4,14 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "cli/temporary_path.hpp"
-#include "model/file.hpp"
+#include "model/pending_file.hpp"
 
 namespace tickline::cli {
 
-// Where an export goes. A file is written beside its place and renamed at the end, so that a
-// failure or a signal leaves nothing and spares what it would have replaced. "-", a pipe or a
-// device is a stream, and gets the text as it comes.
+// Where an export goes. A file appears only when it is finished. "-", a pipe or a device is a
+// stream, and gets the text as it comes.
 class ExportOutput {
  public:
   // Only checks, so that a refusal comes before the input is read.
@@ -22,19 +20,17 @@ class ExportOutput {
 
   void open();
   // Of a file, once it is open.
-  const std::string& working_path() const { return working_path_; }
-  int descriptor() const { return file_.get(); }
-  void write(std::string_view text);
-  void finish();
+  const std::string& working_path() const { return file_.value().working_path(); }
+  void write(std::string_view text) const;
+  void finish(bool is_database);
 
  private:
   std::string name_;
   std::string path_;  // With links followed.
-  std::string working_path_;
   bool replace_;
   bool is_stream_ = false;
-  std::optional<TemporaryPath> partial_;
-  FileDescriptor file_;
+  std::optional<PendingFile> file_;
+  FileDescriptor stream_;
 };
 
 }  // namespace tickline::cli

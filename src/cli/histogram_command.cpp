@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/open_input.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/terminal.hpp"
 #include "reports/cycles/cycle_reports.hpp"
 
@@ -18,6 +19,27 @@ bool is_histogram_string(const std::string& source) {
          !std::filesystem::exists(source, missing);
 }
 
+template <typename Sum>
+reports::Answer read_all(const std::vector<std::string>& paths, const Sum& sum) {
+  ProgressLine progress(paths.empty() ? "" : inputs_name(paths), "reading");
+  // Fitting the bins takes a reading of its own, for which a trace is not imported again.
+  std::vector<std::unique_ptr<InputCapture>> inputs;
+  inputs.reserve(paths.size());
+  for (const std::string& path : paths)
+    inputs.push_back(std::make_unique<InputCapture>(path, progress.callback(input_name(path))));
+  return sum([&](const std::function<void(store::Reader&)>& read) {
+    for (std::size_t at = 0; at < paths.size(); ++at) {
+      store::Reader reader(inputs[at]->path(), input_name(paths[at]));
+      reader.set_progress(progress.callback(input_name(paths[at])));
+      try {
+        reader.with_named_damage([&] { read(reader); });
+      } catch (const RequestError& error) {
+        throw Error(input_name(paths[at]) + ": " + error.what());
+      }
+    }
+  });
+}
+
 int run(const Arguments& arguments) {
   std::vector<std::string> strings;
   std::vector<std::string> paths;
@@ -26,22 +48,7 @@ int run(const Arguments& arguments) {
   if (std::ranges::count(paths, "-") > 1) throw reports::UsageError("only one source can be -");
   const auto sum = reports::prepare_histogram(arguments, {.json = arguments.has("json")}, strings,
                                               !paths.empty());
-  // Fitting the bins takes a reading of its own, for which a trace is not imported again.
-  std::vector<std::unique_ptr<InputCapture>> inputs;
-  for (const std::string& path : paths) {
-    StatusLine status;
-    inputs.push_back(std::make_unique<InputCapture>(path, status.progress(input_name(path))));
-  }
-  const reports::Answer answer = sum([&](const std::function<void(store::Reader&)>& read) {
-    for (std::size_t at = 0; at < paths.size(); ++at) {
-      store::Reader reader(inputs[at]->path(), input_name(paths[at]));
-      try {
-        reader.with_named_damage([&] { read(reader); });
-      } catch (const RequestError& error) {
-        throw Error(input_name(paths[at]) + ": " + error.what());
-      }
-    }
-  });
+  const reports::Answer answer = read_all(paths, sum);
   print_result(answer.body);
   print_warnings(answer.warnings);
   return kExitDone;

@@ -5,7 +5,7 @@
 #include "analysis/common/caveats.hpp"
 #include "cli/command.hpp"
 #include "cli/open_input.hpp"
-#include "cli/temporary_path.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/terminal.hpp"
 #include "reports/text/units.hpp"
 #include "store/writer.hpp"
@@ -34,18 +34,19 @@ void print_summary(const std::string& output, std::size_t file_count) {
 
 std::size_t join(const std::vector<std::string>& paths, store::Writer& writer,
                  const std::string& output, bool keep_going) {
-  StatusLine status;
-  const auto print_unreadable = [&](std::string_view trouble) {
-    status.erase();
+  ProgressLine progress(paths);
+  const auto print_unreadable = [](std::string_view trouble) {
     print_note(fmt::format("left out {}", trouble));
   };
   try {
-    return join_inputs(
-        paths, writer,
-        {.keep_going = keep_going,
-         .outputs = {output, writer.working_path()},
-         .progress = status.progress(paths.size() == 1 ? input_name(paths.front()) : output),
-         .on_unreadable = print_unreadable});
+    const std::size_t file_count = join_inputs(paths, writer,
+                                               {.keep_going = keep_going,
+                                                .outputs = {output, writer.working_path()},
+                                                .progress = progress.callback(),
+                                                .on_unreadable = print_unreadable});
+    progress.callback(output)("finishing", -1);
+    writer.finish();
+    return file_count;
   } catch (const formats::UnreadableFile& error) {
     throw Error(fmt::format("{}; --keep-going leaves such files out", error.what()));
   }
@@ -59,9 +60,7 @@ int run(const Arguments& arguments) {
 
   const auto writer =
       store::Writer::create(*output, {store::WriteMode::kAtomic, arguments.has("force")});
-  const TemporaryPath partial(writer->working_path());
   const std::size_t file_count = join(traces, *writer, *output, arguments.has("keep-going"));
-  writer->finish();
   print_summary(*output, file_count);
   return kExitDone;
 }

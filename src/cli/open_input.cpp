@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <random>
 
 #include "cli/terminal.hpp"
 #include "formats/import.hpp"
@@ -18,11 +17,6 @@ namespace tickline::cli {
 namespace {
 
 constexpr std::size_t kMostRepeatsNamed = 3;
-
-std::string unused_temporary_path() {
-  std::random_device random;
-  return fmt::format("{}/tickline-{:08x}{:08x}", temporary_folder(), random(), random());
-}
 
 void expect_temporary_folder(const std::string& input) {
   if (access(temporary_folder().c_str(), W_OK) == 0) return;
@@ -45,6 +39,11 @@ std::string input_name(const std::string& path) {
   return path == "-" ? "standard input" : path;
 }
 
+std::string inputs_name(const std::vector<std::string>& paths) {
+  const std::string more = paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "";
+  return input_name(paths.at(0)) + more;
+}
+
 void expect_one_standard_input(const reports::Arguments& arguments) {
   if (std::ranges::count(arguments.texts("file"), "-") > 0 && arguments.text("baseline") == "-") {
     throw reports::UsageError("only one of the two captures can be standard input");
@@ -52,12 +51,10 @@ void expect_one_standard_input(const reports::Arguments& arguments) {
 }
 
 std::size_t join_inputs(const std::vector<std::string>& paths, Sink& sink,
-                        formats::JoinOptions options) {
+                        const formats::JoinOptions& options) {
   if (std::ranges::count(paths, "-") > 1) {
     throw reports::UsageError("standard input can be given only once");
   }
-  const TemporaryPath unpacked(unused_temporary_path());
-  options.scratch_path = unpacked.get();
   const formats::JoinResult result = formats::join_files(paths, sink, options);
   print_repeats(result.repeated_files);
   return result.joined_files;
@@ -74,16 +71,16 @@ InputCapture::InputCapture(const std::vector<std::string>& paths, const Progress
     only.emplace(path_);
   }
   expect_temporary_folder(path_);
-  const TemporaryPath& scratch = scratch_.emplace(unused_temporary_path());
+  const PendingFile& scratch = scratch_.emplace();
   if (only && only->peek(store::kSqliteMagic.size()).starts_with(store::kSqliteMagic)) {
-    formats::unpack_capture(*only, scratch.get(), progress);
+    formats::unpack_capture(*only, scratch, progress);
     return;
   }
-  const auto writer = store::Writer::create(scratch.get(), {store::WriteMode::kScratch});
+  const auto writer = store::Writer::create(scratch.working_path(), {store::WriteMode::kScratch});
   if (only) {
     formats::import_trace(*only, *writer, progress);
   } else {
-    formats::JoinOptions options{.outputs = {scratch.get()}};
+    formats::JoinOptions options{.outputs = {scratch.working_path()}};
     if (progress) options.progress = progress;
     join_inputs(paths, *writer, options);
   }
@@ -98,8 +95,7 @@ std::unique_ptr<store::Reader> open_input(const std::string& path,
 std::unique_ptr<store::Reader> open_inputs(const std::vector<std::string>& paths,
                                            const ProgressCallback& progress) {
   const InputCapture capture(paths, progress);
-  const std::string more = paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "";
-  return std::make_unique<store::Reader>(capture.path(), input_name(paths.front()) + more);
+  return std::make_unique<store::Reader>(capture.path(), inputs_name(paths));
 }
 
 }  // namespace tickline::cli

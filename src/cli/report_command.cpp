@@ -6,6 +6,7 @@
 #include "analysis/flight/triggers.hpp"
 #include "cli/command.hpp"
 #include "cli/open_input.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/terminal.hpp"
 #include "reports/why/why_across.hpp"
 #include "store/read/open_capture.hpp"
@@ -34,33 +35,37 @@ bool asks_across(const reports::Report& report, const Arguments& arguments) {
          std::ranges::all_of(paths, is_saved_file);
 }
 
-int run(const reports::Report& report, const Arguments& arguments) {
-  StatusLine status;
-  const auto print = [&status](std::string_view text) {
-    status.erase();
-    print_result(text);
-  };
-  const auto read = [&status](const std::vector<std::string>& paths,
-                              const std::function<void(store::Reader&)>& ask) {
-    const ProgressCallback progress = status.progress(input_name(paths.at(0)));
+reports::Answer ask(const reports::Report& report, const Arguments& arguments) {
+  const std::vector<std::string> files = arguments.texts("file");
+  std::optional<ProgressLine> line;
+  const auto read = [&line](const std::vector<std::string>& paths,
+                            const std::function<void(store::Reader&)>& use) {
+    const ProgressCallback progress = line.value().callback(inputs_name(paths));
     const std::unique_ptr<store::Reader> reader = open_inputs(paths, progress);
     reader->set_progress(progress);
-    reader->with_named_damage([&] { ask(*reader); });
+    progress("reading", -1);
+    reader->with_named_damage([&] { use(*reader); });
   };
-  const auto read_one = [&read](const std::string& path, const auto& ask) { read({path}, ask); };
+  const auto read_one = [&read](const std::string& path, const auto& use) { read({path}, use); };
+  const auto stream = [](std::string_view text) {
+    print_piece(STDOUT_FILENO, text, "standard output");
+  };
   const reports::Style style{.json = arguments.has("json"),
                              .width = terminal_width(STDOUT_FILENO),
-                             .stream = print,
+                             .stream = stream,
                              .read_baseline = read_one};
   const reports::Query query = report.prepare(arguments, style);
   expect_one_standard_input(arguments);
+  line.emplace(files);
+  if (asks_across(report, arguments)) return reports::why_across(arguments, style);
   reports::Answer answer;
-  if (asks_across(report, arguments)) {
-    answer = reports::why_across(arguments, style);
-  } else {
-    read(arguments.texts("file"), [&](store::Reader& reader) { answer = query(reader); });
-  }
-  print(answer.body);
+  read(files, [&](store::Reader& reader) { answer = query(reader); });
+  return answer;
+}
+
+int run(const reports::Report& report, const Arguments& arguments) {
+  const reports::Answer answer = ask(report, arguments);
+  print_result(answer.body);
   print_warnings(answer.warnings);
   if (!answer.failure.empty()) throw Error(answer.failure);
   return answer.is_breach ? kExitBreach : kExitDone;

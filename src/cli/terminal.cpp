@@ -7,43 +7,64 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
+#include <utility>
 
 #include "model/error.hpp"
+#include "model/pending_file.hpp"
 #include "reports/text/terminal_text.hpp"
 #include "reports/text/units.hpp"
 
 namespace tickline::cli {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
 constexpr std::size_t kUsualWidth = 80;
 
-// Nothing is to be done if this fails.
-void write_to_stderr(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stderr);
+// Held while anything is written, so no line is drawn while a pager keeps the result waiting.
+std::mutex screen_mutex;
+bool has_passing_line = false;
+bool is_inside_a_row = false;  // A result has stopped short of its line's end.
+
+void erase_passing_line() {
+  if (std::exchange(has_passing_line, false)) write_to_stderr("\r\x1b[K");
 }
 
-// 0 if this is a background job, or a program has taken the whole screen.
-unsigned free_bottom_row() {
-  winsize size{};
+// Not for a background job, nor under a pager or a prompt for a password.
+bool is_terminal_free() {
+  constexpr tcflag_t kUsualModes = ICANON | ECHO;
   termios modes{};
-  const bool is_free = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 2 &&
-                       tcgetattr(STDERR_FILENO, &modes) == 0 && (modes.c_lflag & ICANON) != 0 &&
-                       tcgetpgrp(STDERR_FILENO) == getpgrp();
-  return is_free ? size.ws_row : 0;
+  const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  return tcgetattr(STDERR_FILENO, &modes) == 0 && (modes.c_lflag & kUsualModes) == kUsualModes &&
+         (foreground < 0 || foreground == getpgrp());
+}
+
+void note_result(int fd, std::string_view text) {
+  if (text.empty() || isatty(fd) == 0) return;
+  erase_passing_line();
+  is_inside_a_row = !text.ends_with('\n');
 }
 
 }  // namespace
 
 void print_result(std::string_view text) {
+  if (text.empty()) return;
+  const std::lock_guard lock(screen_mutex);
+  erase_passing_line();  // What reads a pipe may well print it.
+  note_result(STDOUT_FILENO, text);
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw_system_error("cannot write the result");
   }
 }
 
+void print_piece(int fd, std::string_view text, const std::string& name) {
+  const std::lock_guard lock(screen_mutex);
+  note_result(fd, text);
+  write_all(fd, text, name);
+}
+
 void print_note(std::string_view text) {
+  const std::lock_guard lock(screen_mutex);
+  erase_passing_line();
   write_to_stderr(fmt::format("tickline: {}\n", reports::terminal_text(text)));
 }
 
@@ -65,49 +86,24 @@ bool can_redraw(int fd) {
   return isatty(fd) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
-StatusLine::StatusLine(Place place)
-    : place_(place), enabled_(can_redraw(STDERR_FILENO)), next_draw_(Clock::now() + 500ms) {}
-
-bool StatusLine::is_due() const {
-  return enabled_ && Clock::now() >= next_draw_;
+void write_to_stderr(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
-void StatusLine::show(std::string_view text) {
-  if (!is_due()) return;
-  next_draw_ = Clock::now() + 100ms;
-  const std::string line =
-      reports::fit_width(reports::terminal_text(text), terminal_width(STDERR_FILENO) - 1);
-  if (place_ == Place::kBottomRow) return show_in_bottom_row(line);
-  visible_ = true;
-  write_to_stderr(fmt::format("\r{}\x1b[K", line));
+std::string fit_to_stderr(std::string_view text) {
+  return reports::fit_width(reports::terminal_text(text), terminal_width(STDERR_FILENO) - 1);
 }
 
-void StatusLine::show_in_bottom_row(const std::string& line) {
-  const unsigned row = free_bottom_row();
-  if (row != reserved_row_) erase();
-  if (row == 0) return;
-  // Down and up again scrolls if the cursor is in that row. Then only the rows above it scroll.
-  const std::string reserve = fmt::format("\033D\033M\0337\x1b[1;{}r\0338", row - 1);
-  write_to_stderr(fmt::format("{}\0337\x1b[{};1H\x1b[0;2m{}\x1b[K\0338",
-                              reserved_row_ == 0 ? reserve : "", row, line));
-  reserved_row_ = row;
-}
-
-void StatusLine::erase() {
-  if (visible_) write_to_stderr("\r\x1b[K");
-  if (reserved_row_ != 0) {
-    write_to_stderr(fmt::format("\0337\x1b[r\x1b[{};1H\x1b[K\0338", reserved_row_));
+void show_passing_line(std::string_view text) {
+  const std::lock_guard lock(screen_mutex);
+  if (is_inside_a_row || !is_terminal_free()) {
+    has_passing_line = false;  // The row is no longer ours.
+  } else if (text.empty()) {
+    erase_passing_line();
+  } else {
+    write_to_stderr(fmt::format("\r{}\x1b[K", fit_to_stderr(text)));
+    has_passing_line = true;
   }
-  visible_ = false;
-  reserved_row_ = 0;
-}
-
-ProgressCallback StatusLine::progress(std::string subject) {
-  return [this, subject = std::move(subject)](std::string_view stage, double share_done) {
-    if (!is_due()) return;
-    show(share_done < 0 ? fmt::format("{}: {}", subject, stage)
-                        : fmt::format("{}: {} {:.0f}%", subject, stage, 100 * share_done));
-  };
 }
 
 }  // namespace tickline::cli

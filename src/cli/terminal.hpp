@@ -1,16 +1,17 @@
 #pragma once
 
-#include <chrono>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "model/events.hpp"
-#include "model/progress.hpp"
 
 namespace tickline::cli {
 
 // To stdout, as it is. Throws if it cannot be written.
 void print_result(std::string_view text);
+// A piece of a long result, to any stream. Progress goes on showing unless that is a terminal.
+void print_piece(int fd, std::string_view text, const std::string& name);
 
 // These write lines that start "tickline: " to stderr, made safe for a terminal.
 void print_note(std::string_view text);
@@ -21,35 +22,13 @@ std::size_t terminal_width(int fd);
 // Whether it is a terminal whose cursor can be moved.
 bool can_redraw(int fd);
 
-// One line on stderr that is redrawn in place, and erased at the end. It shows only on a terminal,
-// and only once the work has taken half a second.
-class StatusLine {
- public:
-  enum class Place {
-    kCursor,
-    kBottomRow,  // Kept out of the scrolling, for when another program writes to the terminal.
-  };
+// As it is. Nothing is to be done if this fails.
+void write_to_stderr(std::string_view text);
+// Safe for stderr's terminal, and no longer than one of its rows.
+std::string fit_to_stderr(std::string_view text);
 
-  explicit StatusLine(Place place = Place::kCursor);
-  StatusLine(const StatusLine&) = delete;
-  StatusLine& operator=(const StatusLine&) = delete;
-  ~StatusLine() { erase(); }
-
-  // Calls that come faster than the eye are passed over.
-  void show(std::string_view text);
-  void erase();
-  // Shows "<subject>: <stage> 42%". It must not outlive this.
-  ProgressCallback progress(std::string subject);
-
- private:
-  bool is_due() const;
-  void show_in_bottom_row(const std::string& line);
-
-  Place place_;
-  bool enabled_;
-  unsigned reserved_row_ = 0;
-  bool visible_ = false;
-  std::chrono::steady_clock::time_point next_draw_;
-};
+// Draws a line on stderr in place of the last such one, unless the terminal is in other use. Empty
+// text erases it, and so does whatever is printed here. Any thread may call it.
+void show_passing_line(std::string_view text);
 
 }  // namespace tickline::cli

@@ -1,15 +1,15 @@
-#include <fcntl.h>
+
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <filesystem>
 
 #include "analysis/common/caveats.hpp"
 #include "cli/command.hpp"
 #include "cli/open_input.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/terminal.hpp"
-#include "model/file.hpp"
+#include "model/pending_file.hpp"
 #include "reports/common_options.hpp"
 #include "reports/text/units.hpp"
 #include "reports/train/train_output.hpp"
@@ -28,36 +28,18 @@ void check_output(const std::string& path, const std::vector<std::string>& input
   if (path == "-" || (fs::exists(path, missing) && !fs::is_regular_file(path, missing))) {
     throw Error(path + ": is not a regular file, so a model cannot be written there");
   }
-  if (!replace && fs::exists(fs::symlink_status(path, missing))) {
-    throw Error(path + ": exists already; use --force to replace it");
-  }
-}
-
-// By a rename, since a server may load the file at any moment.
-void write_model(const std::string& path, std::string_view bytes) {
-  const TemporaryPath partial(fmt::format("{}.{}.partial", path, getpid()));
-  unlink(partial.get().c_str());
-  const FileDescriptor file(
-      open(partial.get().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (!file) throw_system_error(path + ": cannot create");
-  while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(file.get(), bytes.data(), bytes.size()));
-    if (written < 0) throw_system_error(path + ": cannot write");
-    bytes.remove_prefix(written);
-  }
-  if (fsync(file.get()) != 0 || std::rename(partial.get().c_str(), path.c_str()) != 0) {
-    throw_system_error(path + ": cannot write");
-  }
+  if (!replace) refuse_if_present(path, path);
 }
 
 analysis::train::Training train_on(const std::vector<std::string>& inputs, TimeRange range) {
-  StatusLine status;
-  const ProgressCallback progress = status.progress(input_name(inputs.front()));
-  const std::unique_ptr<store::Reader> reader = open_inputs(inputs, progress);
-  reader->set_progress(progress);
+  ProgressLine progress(inputs);
+  const std::unique_ptr<store::Reader> reader = open_inputs(inputs, progress.callback());
+  reader->set_progress(progress.callback());
   analysis::train::Training training;
   reader->with_named_damage([&] {
-    training = analysis::train::train(analysis::train::read_replies(*reader, range));
+    auto replies = analysis::train::read_replies(*reader, range);
+    progress.set_stage("training");
+    training = analysis::train::train(std::move(replies));
     const std::vector<Warning> caveats = analysis::caveats(*reader, {});
     training.warnings.insert(training.warnings.end(), caveats.begin(), caveats.end());
   });
@@ -73,7 +55,7 @@ int run(const Arguments& arguments) {
 
   const analysis::train::Training training = train_on(inputs, range);
   check_output(*output, inputs, arguments.has("force"));  // Reading may have taken long.
-  write_model(*output, training.model);
+  write_whole_file(*output, training.model, arguments.has("force"));
   if (arguments.has("json")) {
     print_result(reports::training_json(training));
     return kExitDone;

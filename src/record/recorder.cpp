@@ -160,6 +160,7 @@ RecordResult Recorder::run(Sink& sink) {
     }
   }
   stop();
+  options_.on_finishing();
   decoding.finish();
   check_sink();
 

@@ -40,6 +40,7 @@ struct RecordOptions {
   // These are called on the thread that runs the recorder. A notice is a line that cannot wait.
   std::function<void(const RecordProgress& progress)> on_progress = [](const RecordProgress&) {};
   std::function<void(const std::string& line)> on_notice = [](const std::string&) {};
+  std::function<void()> on_finishing = [] {};  // What is left is to store the events that wait.
   // Returns true to keep a signal that this process got from the command.
   std::function<bool(int number)> takes_signal = [](int) { return false; };
   std::function<void(int number)> on_fatal_signal = [](int) {};  // It has ended the command.

@@ -8,7 +8,7 @@ tickline_make_loadable(tickline_sql)
 # Only the files that call SQLite are compiled again, to call the host's. The rest comes from the
 # archives, named as files so that they do not bring SQLite along: a direct call fails to link.
 add_library(tickline_sqlite MODULE extension/entry.cpp module.cpp ../store/database.cpp
-                                   ../store/read/open_capture.cpp)
+                                   ../store/unnamed_files.cpp ../store/read/open_capture.cpp)
 target_compile_definitions(tickline_sqlite PRIVATE TICKLINE_SQLITE_EXTENSION)
 target_include_directories(tickline_sqlite PRIVATE ${SQLite3_INCLUDE_DIRS})
 target_link_libraries(tickline_sqlite PRIVATE $<TARGET_FILE:tickline_sql> $<TARGET_FILE:tickline_store>

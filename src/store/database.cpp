@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "model/error.hpp"
+#include "model/pending_file.hpp"
 #include "store/sqlite_api.hpp"
+#include "store/unnamed_files.hpp"
 
 namespace tickline::store {
 namespace {
@@ -103,7 +105,8 @@ Database::Database(const std::string& path, std::string_view uri_options, Access
     : access_(access), name_(std::move(name)) {
   const int flags = SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
                     (access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
-  const int status = sqlite3_open_v2(file_uri(path, uri_options).c_str(), &handle_, flags, nullptr);
+  const int status = sqlite3_open_v2(file_uri(path, uri_options).c_str(), &handle_, flags,
+                                     is_unnamed_file(path) ? vfs_of_unnamed_files() : nullptr);
   if (status != SQLITE_OK) {
     sqlite3_close(handle_);
     throw Error(fmt::format("{}: {}", name_, sqlite3_errstr(status)));

@@ -7,6 +7,7 @@
 
 #include "store/codec/activity_rows.hpp"
 #include "store/write/catalog_writer.hpp"
+#include "store/write/database_file.hpp"
 #include "store/write/row_writer.hpp"
 #include "store/write/stack_writer.hpp"
 #include "store/write/step_writer.hpp"
@@ -279,7 +280,7 @@ class CaptureWriter final : public Writer {
   }
 
   const Tuning tuning_;
-  OutputFile file_;
+  DatabaseFile file_;
   Database& database_ = file_.database();
   Ledger ledger_{database_};
   CatalogWriter catalog_{database_, ledger_};

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 #include <fstream>
 
@@ -209,17 +208,6 @@ TEST_F(Files, AWarningNamesEachFile) {
       run_tickline({"import", folder.write("a.json", cut), folder.write("b.json", " " + cut), "-o",
                     folder.file("out")});
   EXPECT_THAT(result.err, testing::ContainsRegex("a.json ends early.*b.json ends early"));
-}
-
-TEST_F(Files, AnInterruptedImportLeavesNothing) {
-  const std::string pipe = folder.file("pipe");
-  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-  ChildProcess import({binary_path("bin/tickline"), "import", pipe, "-o", folder.file("out")});
-  const std::ofstream never_ending(pipe);  // Opens once the import has begun to read.
-  EXPECT_EQ(folder.names().size(), 3U);
-  kill(import.pid(), SIGINT);
-  EXPECT_EQ(import.wait().status, 128 + SIGINT);
-  EXPECT_THAT(folder.names(), ElementsAre("pipe", "small.tickline"));
 }
 
 }  // namespace

@@ -2,11 +2,9 @@
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cmath>
-#include <csignal>
 
 #include "support/child_process.hpp"
 #include "support/paths.hpp"
@@ -180,31 +178,6 @@ TEST_F(ExportCommand, AFailedWriteSparesTheOldFile) {
     EXPECT_EQ(read_file(out), "old");
     EXPECT_EQ(folder.names(), (Lines{"game.tickline", "out"}));
   }
-}
-
-TEST_F(ExportCommand, ASignalLeavesNoPartOfAFile) {
-  // Folded stacks of this depth would take gigabytes, so the export cannot finish first.
-  const auto writer = store::Writer::create(capture, {store::WriteMode::kScratch, true});
-  const TrackId track = writer->add_track({.process = writer->add_process({})});
-  const SiteId site = writer->add_site({.name = "recursion"});
-  std::vector<ZoneEvent> events;
-  events.reserve(100'000);
-  for (Nanos time_ns = 0; time_ns < 100'000; ++time_ns) {
-    events.push_back(time_ns < 50'000 ? ZoneEvent::begin(time_ns, site) : ZoneEvent::end(time_ns));
-  }
-  writer->add_zone_events(track, events);
-  writer->finish();
-
-  ChildProcess child(
-      {binary_path("bin/tickline"), "export", capture, "--format", "folded", "-o", out});
-  const std::string partial = out + "." + std::to_string(child.pid()) + ".partial";
-  ASSERT_TRUE(eventually([&] {
-    struct stat status {};
-    return stat(partial.c_str(), &status) == 0 && status.st_size > 0;
-  }));
-  kill(child.pid(), SIGTERM);
-  EXPECT_EQ(child.wait().status, 128 + SIGTERM);
-  EXPECT_EQ(folder.names(), Lines{"game.tickline"});
 }
 
 TEST_F(ExportCommand, OtlpKeepsTheDelaysAndCategoriesOfTrackedTransactions) {

@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/group_options.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/recording/attach_options.hpp"
 #include "cli/recording/auto_options.hpp"
 #include "cli/recording/flight_options.hpp"
@@ -14,6 +15,7 @@
 #include "cli/recording/record_output.hpp"
 #include "cli/recording/record_summary.hpp"
 #include "cli/recording/stat_table.hpp"
+#include "cli/recording/status_row.hpp"
 #include "cli/stop_signals.hpp"
 #include "cli/terminal.hpp"
 #include "cli/view/view_options.hpp"
@@ -70,7 +72,9 @@ int record_program(const Arguments& arguments, const std::string& output,
   const record::KernelOptions kernel = kernel_options(arguments);
   const Rotation rotate = rotation(arguments);
 
-  StatusLine status(StatusLine::Place::kBottomRow);
+  const bool quiet = arguments.has("quiet");
+  StatusRow status;
+  std::optional<ProgressLine> finishing;
   std::optional<OldOutput> old_output;
   const record::RecordOptions options{
       .command = command,
@@ -85,7 +89,7 @@ int record_program(const Arguments& arguments, const std::string& output,
       .capture_path = output,
       .stat_table = [&](pid_t pid) { return current_stats(output, pid, rotate.is_on()); },
       .on_progress =
-          [&, quiet = arguments.has("quiet")](const record::RecordProgress& progress) {
+          [&](const record::RecordProgress& progress) {
             old_output.reset();  // The program has started.
             if (!quiet) status.show(progress_line(progress));
           },
@@ -93,6 +97,11 @@ int record_program(const Arguments& arguments, const std::string& output,
           [&](const std::string& line) {
             status.erase();
             print_note(line);
+          },
+      .on_finishing =
+          [&] {
+            status.erase();
+            if (!quiet) finishing.emplace(output, "finishing");
           },
   };
   if (const std::optional<record::FlightOptions> flight = to_flight_options(arguments)) {
@@ -124,7 +133,6 @@ int record_program(const Arguments& arguments, const std::string& output,
     if (old_output) old_output->put_back();
     throw;
   }
-  status.erase();
   if (result.failure) {
     print_earlier_parts(capture);
     print_note(fmt::format(
@@ -133,6 +141,7 @@ int record_program(const Arguments& arguments, const std::string& output,
     return kExitBadInput;
   }
   capture.finish();
+  finishing.reset();
   print_earlier_parts(capture);
   print_summary(output, result, kernel.sample_rate_hz != 0, address);
   return result.status;

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "cli/progress_line.hpp"
 #include "cli/terminal.hpp"
 #include "model/error.hpp"
 
@@ -43,8 +44,8 @@ void wait_for_file(const std::string& path) {
 
 FollowedCapture::FollowedCapture(const std::string& path) : name_(input_name(path)) {
   if (path != "-") wait_for_file(path);
-  StatusLine status;
-  watch_.emplace(input_.emplace(path, status.progress(name_)).path());
+  ProgressLine progress(std::vector{path});
+  watch_.emplace(input_.emplace(path, progress.callback()).path());
 }
 
 bool FollowedCapture::has_changed() {

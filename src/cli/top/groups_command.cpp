@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/group_options.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/terminal.hpp"
 #include "cli/top/followed_capture.hpp"
 
@@ -30,6 +31,7 @@ bool obeys(const Group& group, const std::vector<GroupRule>& rules) {
 // A switch shows in the capture from the recorder's next commit on.
 void wait_until_recorded(const std::string& path, const std::vector<GroupRule>& rules) {
   FollowedCapture capture(path);
+  const ProgressLine progress(path, "waiting for the recorder");
   for (auto waited = 0ms; waited < 5s; waited += 100ms) {
     bool is_recorded = false;
     capture.read([&](store::Reader& reader) {

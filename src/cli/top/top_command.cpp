@@ -7,6 +7,7 @@
 
 #include "analysis/common/caveats.hpp"
 #include "cli/command.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/terminal.hpp"
 #include "cli/top/top_screen.hpp"
 
@@ -49,6 +50,7 @@ void log_hitches(const Arguments& arguments) {
     std::string entries;
     const bool is_asked_to_stop = is_stopping || arguments.has("once");
     capture.read([&](store::Reader& reader) {
+      const ProgressLine progress(capture.name(), "reading");
       is_done = is_asked_to_stop || capture.is_over();
       log.advance(reader, is_done, [&](const analysis::LiveHitch& hitch) {
         entries += log.entry(reader, hitch, style);

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/open_input.hpp"
-#include "cli/terminal.hpp"
+#include "cli/progress_line.hpp"
 
 namespace tickline::cli {
 
@@ -12,8 +12,8 @@ std::unique_ptr<server::ReaderPool> open_readers(const std::vector<std::string>&
   // The viewer shows what follows the last slash.
   while (name.size() > 1 && name.ends_with('/')) name.pop_back();
   if (paths.size() > 1) name += fmt::format(" and {} more", paths.size() - 1);
-  StatusLine status;
-  const InputCapture capture(paths, status.progress(name));
+  ProgressLine progress(paths);
+  const InputCapture capture(paths, progress.callback());
   return std::make_unique<server::ReaderPool>(
       server::CaptureFile{capture.path(), name, capture.is_temporary()});
 }

@@ -1,8 +1,6 @@
 #include "formats/join/contents.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -71,13 +69,10 @@ std::unique_ptr<Input> KeptContents::open() const {
                                  [this] { return packed_bytes_; });
 }
 
-void unpack_capture(Input& input, const std::string& path, const ProgressCallback& progress) {
-  const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  if (!file) throw_system_error(path + ": cannot create");
+void unpack_capture(Input& input, const PendingFile& file, const ProgressCallback& progress) {
   for (std::string_view bytes = input.peek(); !bytes.empty(); bytes = input.peek()) {
-    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
-    if (written < 0) throw_system_error(path + ": cannot write");
-    input.consume(written);
+    file.write(bytes);
+    input.consume(bytes.size());
     progress("unpacking", input.share_read());
   }
   if (!input.damage().empty()) input.refuse("the capture is damaged");

@@ -7,6 +7,7 @@
 
 #include "formats/input/input.hpp"
 #include "model/file.hpp"
+#include "model/pending_file.hpp"
 #include "model/progress.hpp"
 
 struct XXH3_state_s;
@@ -51,7 +52,7 @@ class KeptContents {
 };
 
 // SQLite needs a plain file. The path must be new.
-void unpack_capture(Input& input, const std::string& path, const ProgressCallback& progress);
+void unpack_capture(Input& input, const PendingFile& file, const ProgressCallback& progress);
 
 // Returns how many bytes it gave: 0 at the end.
 std::size_t read_some(Input& input, std::span<char> into);

@@ -1,7 +1,6 @@
 #include "formats/join/join.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -127,11 +126,9 @@ class Join {
     if (!file.kept && store::is_sqlite_file(file.path)) {
       return std::make_unique<store::Reader>(file.path);
     }
-    // A Reader keeps the file open after its name has gone.
-    const std::unique_ptr<const char, int (*)(const char*)> scratch(options_.scratch_path.c_str(),
-                                                                    unlink);
-    unpack_capture(*file.open(), options_.scratch_path, [](std::string_view, double) {});
-    return std::make_unique<store::Reader>(options_.scratch_path, file.name());
+    const PendingFile unpacked;  // A Reader keeps the file open after this has gone.
+    unpack_capture(*file.open(), unpacked, [](std::string_view, double) {});
+    return std::make_unique<store::Reader>(unpacked.working_path(), file.name());
   }
 
   void sort_in_capture(const File& file) {

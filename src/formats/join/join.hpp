@@ -21,8 +21,6 @@ struct JoinOptions {
   bool keep_going = false;
   // Files that are no input even if a folder holds them, such as the output.
   std::vector<std::string> outputs;
-  // An unused path, where compressed captures are unpacked one at a time.
-  std::string scratch_path;
   ProgressCallback progress = [](std::string_view, double) {};
   // Gets "<path>: <cause>" for each file that cannot be read and is left out.
   std::function<void(std::string_view)> on_unreadable = [](std::string_view) {};

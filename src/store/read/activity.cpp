@@ -11,7 +11,10 @@ template <typename Visit>
 void for_each_touching(Reader& reader, BlockKind kind, std::uint32_t owner, ClockId clock,
                        TimeRange range, Visit visit) {
   const TimeRange clock_range = reader.to_clock_range(clock, range);
-  for (const BlockRef& block : reader.blocks(kind, owner, clock_range)) {
+  const std::vector<BlockRef> blocks = reader.blocks(kind, owner, clock_range);
+  double done = 0;
+  for (const BlockRef& block : blocks) {
+    if (done++ > 0) reader.report_progress(done / static_cast<double>(blocks.size()));
     for (RowDecoder decoder(kind, reader.read_block(block)); decoder.rows_left() > 0;) {
       for (const Row& row : decoder.next_rows()) {
         if (row_touches(kind, row, clock_range)) visit(reader.to_capture_time(clock, row[0]), row);

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "model/error.hpp"
+#include "model/pending_file.hpp"
 #include "store/schema.hpp"
 #include "store/sqlite_api.hpp"
 
@@ -68,6 +69,7 @@ bool stays_a_bare_header(const std::string& log) {
 }
 
 std::string resolve_links(const std::string& path, const std::string& name) {
+  if (is_unnamed_file(path)) return path;
   const std::unique_ptr<char, void (*)(void*)> resolved(realpath(path.c_str(), nullptr), std::free);
   if (!resolved || access(resolved.get(), R_OK) != 0) throw_system_error(name);
   return resolved.get();

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "model/error.hpp"
-#include "model/file.hpp"
+#include "model/pending_file.hpp"
 #include "reports/gates/check/check_output.hpp"
 
 namespace tickline::reports {
@@ -29,14 +29,13 @@ bool file_starts_with(const std::string& path, std::string_view start) {
 }
 
 void write_file(const std::string& path, bool may_replace, std::string_view bytes) {
-  const FileDescriptor file(
-      open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (may_replace ? O_TRUNC : O_EXCL), 0666));
-  if (!file) throw_system_error(path + ": cannot create");
-  while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(file.get(), bytes.data(), bytes.size()));
-    if (written < 0) throw_system_error(path + ": cannot write");
-    bytes.remove_prefix(written);
-  }
+  std::error_code absent;
+  if (!std::filesystem::exists(path, absent)) return write_whole_file(path, bytes, may_replace);
+  if (std::filesystem::is_regular_file(path, absent))
+    return write_whole_file(std::filesystem::canonical(path), bytes, may_replace);
+  const FileDescriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  if (!stream) throw_system_error(path + ": cannot create");
+  write_all(stream.get(), bytes, path);
 }
 
 }  // namespace

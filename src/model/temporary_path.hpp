@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
-namespace tickline::cli {
+namespace tickline {
 
-// Removes a file at the end of its scope, or when a signal ends the process. Two at a time.
+// Removes a file at the end of its scope, or when a signal ends the process. It leaves alone the
+// signals that are ignored or handled already.
 class TemporaryPath {
  public:
   explicit TemporaryPath(std::string path);
@@ -16,7 +18,7 @@ class TemporaryPath {
 
  private:
   std::string path_;
-  std::size_t slot_;
+  std::atomic<const char*>* slot_ = nullptr;
 };
 
-}  // namespace tickline::cli
+}  // namespace tickline
