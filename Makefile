@@ -72,7 +72,7 @@ lint:
 	shellcheck .ci/run scripts/install-packages scripts/package examples/photos/run \
 	  examples/photos/session
 	mypy --strict --cache-dir build/mypy scripts/*.py tests/sql/*.py tests/platforms/*.py
-	mypy --strict --cache-dir build/mypy tests/docs/*.py tests/names/*.py
+	mypy --strict --cache-dir build/mypy tests/docs/*.py tests/names/*.py tests/fixtures/maker/*.py
 	@$(call configure,dev)
 	@$(call build,dev) --target tickline_viewer
 	npm --prefix viewer run --silent check

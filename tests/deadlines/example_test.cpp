@@ -194,7 +194,7 @@ TEST(PhotosExample, ARecorderOverTcpGivesTheRelaysSplit) {
 
 TEST(PhotosExample, DoesNotAdaptWithoutASoundModel) {
   const TempFolder folder;
-  const std::string model = read_file(source_path("tests/deadlines/data/version1.tlmodel"));
+  const std::string model = read_file(source_path("tests/fixtures/version-1/model.tlmodel"));
   const Session session(1,
                         {"--adapt", "work", "--model", folder.write("cut", model.substr(0, 60))});
   EXPECT_EQ(session.result.status, 2);

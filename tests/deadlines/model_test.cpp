@@ -271,7 +271,7 @@ TEST(SplitSearch, FindsWhatTryingEverySplitFinds) {
 }
 
 TEST(ModelFile, OfVersion1KeepsItsMeaning) {
-  expect_the_fleets_laws(read_file(source_path("tests/deadlines/data/version1.tlmodel")));
+  expect_the_fleets_laws(read_file(source_path("tests/fixtures/version-1/model.tlmodel")));
 }
 
 TEST(ModelFile, IsRefusedAfterAnyCutOrChangedByte) {

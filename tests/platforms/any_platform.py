@@ -65,7 +65,7 @@ class AnyPlatform(RecordingTest):
 
     def test_a_program_its_library_and_its_plugin_share_one_runtime(self) -> None:
         model = self.folder / "modèle 模型.tlmodel"
-        shutil.copy(ROOT / "tests/deadlines/data/version1.tlmodel", model)
+        shutil.copy(ROOT / "tests/fixtures/version-1/model.tlmodel", model)
         capture = self.over_tcp(
             self.machine.command("app"), host="localhost",
             TICKLINE_MODEL=self.machine.path(model), TICKLINE_SERVICE="café",

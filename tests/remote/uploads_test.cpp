@@ -18,7 +18,7 @@ using testing::IsEmpty;
 
 // Written by the first release. It must stay readable, so it is never made again.
 std::string first_version() {
-  return source_path("tests/remote/data/version-1.tlspool");
+  return source_path("tests/fixtures/version-1/small.tlspool");
 }
 
 std::string rewritten(const std::string& spool,
