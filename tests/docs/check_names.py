@@ -31,6 +31,7 @@ class Product:
         for folder in ("include", "src", "cmake", "scripts", "bench", ".ci"):
             sources += (root / folder).rglob("*")
         sources += root.glob("tests/**/CMakeLists.txt")
+        sources.append(root / "tests/survival/kills_test.cpp")  # The manual gives its settings.
         self.words = {
             word
             for path in sources
