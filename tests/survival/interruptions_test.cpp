@@ -145,6 +145,7 @@ TEST_P(Interruptions, ReadingTracesLeavesNoTemporaryCapture) {
                           {"histogram", "--zone", "work", trace, trace},
                           {"train", "-o", out_, "--force"}}) {
     for (const int signal : signals()) {
+      if (start_of_command[0] == "view" && signal == SIGPIPE) continue;  // A server ignores it.
       SCOPED_TRACE(start_of_command[0]);
       HeldInput input;
       Words words = start_of_command;
