@@ -4,7 +4,7 @@
 #include "model/error.hpp"
 #include "record/decode/pools.hpp"
 #include "store/write/catalog_writer.hpp"
-#include "store/write/output_file.hpp"
+#include "store/write/database_file.hpp"
 #include "support/memory_sink.hpp"
 #include "support/paths.hpp"
 
@@ -78,7 +78,7 @@ TEST(LiveBlocks, PastTheLimitAreSkippedWithTheirFreesUntilThereIsRoom) {
 
 TEST(Catalog, ThatIsFullRefusesMoreOfAnyKind) {
   const TempFolder folder;
-  store::OutputFile file(folder.file("full.tickline"), store::WriteMode::kScratch, false);
+  store::DatabaseFile file(folder.file("full.tickline"), store::WriteMode::kScratch, false);
   store::Ledger ledger(file.database());
   store::CatalogWriter catalog(file.database(), ledger, kMiB);
   const ProcessId process = catalog.add_process({"1"});
