@@ -3,12 +3,19 @@
 #include <memory>
 #include <string>
 
+#include "model/file.hpp"
 #include "model/sink.hpp"
 #include "store/capture_info.hpp"
-#include "store/write/output_file.hpp"
+#include "store/database.hpp"
 #include "store/write/tuning.hpp"
 
 namespace tickline::store {
+
+enum class WriteMode {
+  kLive,     // Appears with its first commit, and is readable while it grows.
+  kAtomic,   // Appears under its name only when it is finished.
+  kScratch,  // For this process alone: nothing waits for the disk. It may exist, if empty.
+};
 
 struct WriterOptions {
   WriteMode mode = WriteMode::kLive;
