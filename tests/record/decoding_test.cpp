@@ -164,6 +164,17 @@ TEST(Decoder, SkipsAndCountsRecordsOfALaterRuntime) {
   EXPECT_THAT(sink.warnings, testing::ElementsAre(testing::Key("unknown_record")));
 }
 
+TEST(Decoder, AFewWordsCannotAskForDeepStacksAgainAndAgain) {
+  Words words;
+  for (int gap = 0; gap < 100; ++gap) {
+    words.insert(words.end(),
+                 {tl_wire_record_header(kTlRecordResync, 1), std::uint64_t{200'000} << 32});
+  }
+  const test::MemorySink sink = decode(words);
+  EXPECT_EQ(sink.zones.size(), 200'000);
+  EXPECT_THAT(sink.warnings, testing::ElementsAre(testing::Key("damaged_buffer")));
+}
+
 TEST(Decoder, ShortZonesVanishAsIfTheyWereFilteredAfterwards) {
   test::check_property(1000, [](Dice& dice, int size) {
     Words filtered;

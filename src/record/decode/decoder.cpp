@@ -10,6 +10,9 @@
 namespace tickline::record {
 namespace {
 
+// A gap takes several words to tell, and a real stack is rarely a hundred zones deep.
+constexpr std::uint64_t kStandInsPerWord = 32;
+
 Process describe_process(std::int64_t pid, std::string_view service,
                          std::string_view command_line) {
   while (command_line.ends_with('\0')) command_line.remove_suffix(1);
@@ -155,6 +158,8 @@ void Decoder::start(std::uint32_t stream_id, const StartPacket& packet, std::str
                                     process, packet)
                        .first->second;
   stream.kernel = kernel;
+  if (!stand_ins_left_) stand_ins_left_ = stream.context.stand_ins_left;
+  stream.context.stand_ins_left = stand_ins_left_;
   stream.context.starts_late = packet.starts_late;
   if (!packet.remote) stream.context.definitions.filter_functions(function_filter_);
   stream.context.on_clock_probe = [this](const ClockProbe& probe) { network_.add_probe(probe); };
@@ -191,6 +196,7 @@ void Decoder::decode_piece(Stream& stream, const PiecePacket& piece,
       return problems_.add(Problem::kDamage);
     thread = &add_thread(stream, piece.origin, *first_ns);
   }
+  *stand_ins_left_ += kStandInsPerWord * (kTlChunkHeaderWords + words.size());
   thread->decode(piece, words);
   if (stream.kernel != nullptr) stream.kernel->note_event(thread->track(), thread->last_event_ns());
   if (piece.ends_thread) {

@@ -60,7 +60,8 @@ class Decoder {
   bool uses_counter_ = false;
   FunctionFilter function_filter_;
   Problems problems_;
-  ModuleCache own_modules_;  // Unless the kernel's decoder has them.
+  std::shared_ptr<std::uint64_t> stand_ins_left_;  // That of the first process.
+  ModuleCache own_modules_;                        // Unless the kernel's decoder has them.
   ModuleCache remote_modules_{ModuleCache::Files::kElsewhere};
   ThreadDecoder::Steps steps_{};
   std::map<std::uint32_t, Stream> streams_;

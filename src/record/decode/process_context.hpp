@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <unordered_map>
 
 #include "record/decode/definition_table.hpp"
@@ -56,6 +57,9 @@ struct ProcessContext {
   // Without it, the program's probes go straight to the sink.
   std::function<void(const ClockProbe&)> on_clock_probe;
   bool starts_late = false;
+  // How many more zones may stand in for lost begins. All processes share it, and what they write
+  // adds to it, so that a few bytes cannot ask for millions of zones again and again.
+  std::shared_ptr<std::uint64_t> stand_ins_left = std::make_shared<std::uint64_t>(kMaxZoneDepth);
   // Space for formatting.
   std::string path;
   std::string text;

@@ -81,7 +81,10 @@ bool ZoneStack::end_zone(std::uint32_t level, Nanos time_ns) {
 }
 
 bool ZoneStack::resync(std::uint32_t lowest_depth, std::uint32_t depth, Nanos time_ns) {
-  if (lowest_depth > depth || depth - std::min(lowest_depth, depth_) > kMaxZoneDepth) return false;
+  const std::uint32_t stand_ins = depth - std::min(lowest_depth, depth_);
+  if (lowest_depth > depth || stand_ins > kMaxZoneDepth || stand_ins > *context_.stand_ins_left)
+    return false;
+  *context_.stand_ins_left -= stand_ins;
   cut_to(lowest_depth);
   for (; depth_ < depth; ++depth_) add_step(ZoneEvent::begin(time_ns, kUnknownSite));
   return true;
