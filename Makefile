@@ -3,6 +3,7 @@
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+SECONDS = 600
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
 build = cmake --build build/$(1) --parallel $(JOBS)
@@ -11,7 +12,7 @@ sources = find include src examples bench tests viewer/e2e -regex '.*\.[ch]\(pp\
 full_path = $(patsubst ~/%,$(HOME)/%,$(1))
 demo_capture = build/demo.tickline
 
-.PHONY: all demo test test-platforms bench install package lint lint-platforms format clean
+.PHONY: all demo test test-platforms fuzz bench install package lint lint-platforms format clean
 .NOTPARALLEL:
 
 all:
@@ -45,6 +46,15 @@ test-platforms:
 	@$(call build,dev) --target tickline
 	tests/platforms/run.py $(if $(ONLY),-k '$(ONLY)')
 
+# ONLY="wire go" picks targets. Each runs for SECONDS, and goes on from its corpus in build/corpus.
+fuzz_targets = $(or $(ONLY),$(basename $(notdir $(wildcard tests/fuzz/targets/*.cpp))))
+fuzz:
+	@scripts/install-packages build test fuzz
+	@$(call configure,asan)
+	@$(call build,asan) --target $(addprefix fuzz_,$(fuzz_targets))
+	printf '%s\n' $(fuzz_targets) | xargs -P $(JOBS) -I NAME \
+	  tests/fuzz/run build/asan/bin/fuzz_NAME build/corpus/NAME -max_total_time=$(SECONDS)
+
 # ONLY="paced stats" picks measures, SCALE=0.1 shrinks them, TRACY=PREFIX adds a column for Tracy,
 # and GO=PREFIX adds the measure of Go traces.
 bench:
@@ -70,7 +80,7 @@ lint:
 	$(sources) | xargs -0 clang-format --dry-run --Werror
 	scripts/check_layers.py
 	shellcheck .ci/run scripts/install-packages scripts/package examples/photos/run \
-	  examples/photos/session
+	  examples/photos/session tests/fuzz/run
 	mypy --strict --cache-dir build/mypy scripts/*.py tests/sql/*.py tests/platforms/*.py
 	mypy --strict --cache-dir build/mypy tests/docs/*.py tests/names/*.py tests/fixtures/maker/*.py
 	@$(call configure,dev)

@@ -3,6 +3,7 @@
 
 option(TICKLINE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 set(TICKLINE_SANITIZE "" CACHE STRING "Sanitizers, as given to -fsanitize=")
+option(TICKLINE_FUZZ "Build the targets of tests/fuzz with libFuzzer, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -34,6 +35,8 @@ if(TICKLINE_SANITIZE)
   add_compile_options(-fsanitize=${TICKLINE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${TICKLINE_SANITIZE})
+  # Else a precompiled header that is made again differs, and ccache misses every file.
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 
 find_package(Threads REQUIRED)

@@ -7,6 +7,8 @@
 namespace tickline::formats {
 namespace {
 
+constexpr std::size_t kSmallRunBytes = 64U << 10;
+
 void append_record(std::string& records, const SortKey& key, std::string_view payload) {
   const RecordHead head{key, payload.size()};
   records.append(reinterpret_cast<const char*>(&head), sizeof head);
@@ -20,8 +22,9 @@ void ExternalSort::Feeder::add(const SortKey& key, std::string_view payload) {
     sort_.write_run(spill_, run_bytes(),
                     [&](const RecordVisitor& visit) { visit_in_order(visit); });
   }
-  // Pages that are reserved cost nothing until they are used.
-  if (entries_.empty()) payloads_.reserve(sort_.limits_.run_bytes);
+  // Pages that are reserved cost nothing until they are used, except under a sanitizer.
+  if (payloads_.size() + payload.size() > std::max(payloads_.capacity(), kSmallRunBytes))
+    payloads_.reserve(sort_.limits_.run_bytes);
   entries_.push_back({key, static_cast<std::uint32_t>(payloads_.size()),
                       static_cast<std::uint32_t>(payload.size())});
   payloads_.append(payload);

@@ -12,6 +12,24 @@ std::int64_t get_count(ByteReader& in) {
   return static_cast<std::int64_t>(in.get_below(kMaxBlockZones + 1));
 }
 
+// None if the block is not in the index, because it is still growing.
+std::optional<std::int64_t> count_matches(Reader& reader, BlockKind kind, BlockId block,
+                                          const TermFilter& filter) {
+  Rows row = reader.database().query(
+      "SELECT first_text, last_text, names FROM block_terms WHERE block_id = ?", block);
+  if (!row.next()) return std::nullopt;
+  const auto last_text = row.get<TextId>(1);
+  const bool by_text = filter.texts != nullptr && last_text != kNoText &&
+                       filter.texts->may_have(row.get<TextId>(0), last_text);
+  const std::int64_t by_name = count_by_name(row.blob(2), filter);
+  if (!by_text) return by_name;
+  Rows texts = reader.database().query("SELECT texts FROM block_terms WHERE block_id = ?", block);
+  expect_intact(texts.next(), "a block's terms are missing");
+  return by_name + count_by_text(kind, texts.blob(0), filter);
+}
+
+}  // namespace
+
 std::int64_t count_by_name(ByteSpan blob, const TermFilter& filter) {
   const UnpackedColumns columns(blob);
   ByteReader counts = columns[names_column::kCount];
@@ -25,12 +43,8 @@ std::int64_t count_by_name(ByteSpan blob, const TermFilter& filter) {
   return matches;
 }
 
-// Leaves out the items that their name has counted.
-std::int64_t count_by_text(Reader& reader, BlockKind kind, BlockId block,
-                           const TermFilter& filter) {
-  Rows row = reader.database().query("SELECT texts FROM block_terms WHERE block_id = ?", block);
-  expect_intact(row.next(), "a block's terms are missing");
-  const UnpackedColumns columns(row.blob(0));
+std::int64_t count_by_text(BlockKind kind, ByteSpan blob, const TermFilter& filter) {
+  const UnpackedColumns columns(blob);
   ByteReader names = columns[texts_column::kName];
   ByteReader counts = columns[texts_column::kCount];
   std::int64_t matches = 0;
@@ -45,21 +59,6 @@ std::int64_t count_by_text(Reader& reader, BlockKind kind, BlockId block,
   }
   return matches;
 }
-
-// None if the block is not in the index, because it is still growing.
-std::optional<std::int64_t> count_matches(Reader& reader, BlockKind kind, BlockId block,
-                                          const TermFilter& filter) {
-  Rows row = reader.database().query(
-      "SELECT first_text, last_text, names FROM block_terms WHERE block_id = ?", block);
-  if (!row.next()) return std::nullopt;
-  const auto last_text = row.get<TextId>(1);
-  const bool by_text = filter.texts != nullptr && last_text != kNoText &&
-                       filter.texts->may_have(row.get<TextId>(0), last_text);
-  return count_by_name(row.blob(2), filter) +
-         (by_text ? count_by_text(reader, kind, block, filter) : 0);
-}
-
-}  // namespace
 
 std::vector<Candidate> find_candidates(Reader& reader, BlockKind kind, const Selection& selection,
                                        const TermFilter& filter) {

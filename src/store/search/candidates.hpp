@@ -17,6 +17,10 @@ struct TermFilter {
   const TextSet* texts = nullptr;
 };
 
+// The matches in a block's `names`, and the further ones in its `texts`. They throw Damage.
+std::int64_t count_by_name(ByteSpan blob, const TermFilter& filter);
+std::int64_t count_by_text(BlockKind kind, ByteSpan blob, const TermFilter& filter);
+
 // A block that may hold matches.
 struct Candidate {
   BlockRef block;
