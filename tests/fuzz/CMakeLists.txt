@@ -28,8 +28,7 @@ endif()
 add_custom_target(fuzz_targets)
 function(add_fuzz_target name runs)
   add_executable(fuzz_${name} targets/${name}.cpp)
-  # They spend their time in the parsers.
-  target_compile_options(fuzz_${name} PRIVATE -O0)
+  tickline_compile_quickly(fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARGN})
   add_dependencies(fuzz_targets fuzz_${name})
   add_test(NAME Fuzz.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run" $<TARGET_FILE:fuzz_${name}> -

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(tickline_test_support STATIC ${sources})
-target_compile_options(tickline_test_support PRIVATE -O0)
+tickline_compile_quickly(tickline_test_support)
+tickline_precompile(tickline_test_support <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp>)
 target_include_directories(tickline_test_support PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(tickline_test_support PUBLIC tickline_model GTest::gtest GTest::gmock
                                                    rapidcheck nlohmann_json::nlohmann_json)

@@ -185,7 +185,7 @@ std::vector<std::string> seeds() {
                          {30, 60, 60, SiteId{3}, kNoText, 2, ZoneState::kFinished},
                          {90, 40, 40, SiteId{3}, kNoText, 2, ZoneState::kCut},
                          {600, 0, 0, SiteId{2}, kNoText, 0, ZoneState::kOpen}}};
-  const std::vector<Row> rows{{10, 5, 1, 1, 1, 1, 1, 1}, {20, 300, 2, 0, 0, 2, 0, 0}};
+  const std::vector<Row> rows{{10, 5, 1, 1, 1, 1, 1, 1}, {20, 30, 2, 0, 0, 2, 0, 0}};
   SiteTable sites;
   CallTree tree;
   tree.place(zones, [&](const Zone& zone, CallTree::NodeId node) {

@@ -5,7 +5,7 @@
 namespace tickline::fuzz {
 namespace {
 
-using enum test::GoType;
+using enum formats::go::Type;
 using test::GoTrace;
 using test::Lines;
 namespace g_status = test::g_status;

@@ -188,7 +188,7 @@ std::vector<std::string> seeds() {
   const std::string drain = action(kLetDrain, 0, 0, "");
   const TlTotals totals{{5, 1}, 100, 200, 300, 0};
   all.push_back(
-      join({action(kWrite, 0, kTlChunkFull, chunks[0]), action(kWrite, 6, kTlChunkOpen, chunks[2]),
+      join({action(kWrite, 0, kTlChunkFull, chunks[1]), action(kWrite, 6, kTlChunkOpen, chunks[2]),
             drain, action(kWrite, 6, kTlChunkThreadEnded, chunks[3]),
             action(kWrite, 3, kTlChunkOpen, chunks[0]), drain}));
   // Each leaves the segment sound, and shows where its fields are.

@@ -2,7 +2,8 @@
 // a file. In any other, a piece is a packet's type and payload, and gets its size and checksum
 // here; an empty piece starts another file.
 
-#include <cstring>
+#include <array>
+#include <utility>
 
 #include "fuzz/checking_sink.hpp"
 #include "fuzz/sample_program.hpp"
