@@ -114,6 +114,18 @@ TEST(TickConverter, FollowsAClockThatChangesItsRateForALongTime) {
   EXPECT_EQ(converter.to_ns(7'259'999'999'000), true_ns(7'259'999'999'000));
 }
 
+TEST(TickConverter, FalseReadingsGiveNoTimeThatIsOutOfRange) {
+  TickConverter slow;
+  slow.add_reading(0, 0);
+  slow.add_reading(3, kMaxTime / 2);
+  EXPECT_EQ(slow.to_ns(10), std::nullopt);
+
+  TickConverter fast;
+  fast.add_reading(0, 0);
+  fast.add_reading(10'000'000'000, 1);
+  EXPECT_EQ(fast.ticks_per_second(), INT64_MAX);
+}
+
 TEST(PacketQueue, KeepsOrderThroughTheDiskAndBoundsItsBacklog) {
   PacketQueue queue({.memory_bytes = 1 << 20, .backlog = 100ms});
   Batch batch;

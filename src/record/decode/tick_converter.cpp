@@ -33,8 +33,9 @@ void TickConverter::add_reading(std::uint64_t ticks, Nanos time_ns) {
 std::int64_t TickConverter::ticks_per_second() const {
   if (readings_.empty() || readings_.back().time_ns == readings_.front().time_ns) return 0;
   const __uint128_t ticks = readings_.back().ticks - readings_.front().ticks;
-  return static_cast<std::int64_t>(ticks * 1'000'000'000 /
-                                   (readings_.back().time_ns - readings_.front().time_ns));
+  const __uint128_t rate =
+      ticks * 1'000'000'000 / (readings_.back().time_ns - readings_.front().time_ns);
+  return static_cast<std::int64_t>(std::min<__uint128_t>(rate, INT64_MAX));
 }
 
 std::optional<TickConverter::Line> TickConverter::line_at(std::uint64_t ticks) const {
@@ -53,6 +54,8 @@ std::optional<TickConverter::Line> TickConverter::line_at(std::uint64_t ticks) c
   const Reading& to = is_past_the_last ? before : *after;
   const auto rise_ns = static_cast<__uint128_t>(to.time_ns - from.time_ns);
   const std::uint64_t run_ticks = to.ticks - from.ticks;
+  // Only false readings make a tick last a second, and what follows from them would overflow.
+  if (rise_ns >> 30 >= run_ticks) return std::nullopt;
   const auto slope = static_cast<std::uint64_t>((rise_ns << 32) / run_ticks);
   const std::uint64_t most_ticks = UINT64_MAX / std::max<std::uint64_t>(slope, 1);
   const std::uint64_t skipped_ticks = offset_ticks - offset_ticks % most_ticks;
