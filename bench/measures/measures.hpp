@@ -32,6 +32,7 @@ MeasureFunction measure_cycle_cost, measure_cycles;              // cycles.cpp
 MeasureFunction measure_deadline_cost, measure_deadlines;        // deadlines.cpp
 MeasureFunction measure_tracking_overhead;                       // tracking_overhead.cpp
 MeasureFunction measure_ring, measure_attachable;                // ring.cpp
+MeasureFunction measure_scaling;                                 // scaling.cpp
 
 struct Measure {
   std::string_view name;
@@ -66,6 +67,7 @@ inline constexpr std::array kMeasures{
     Measure{"deadline-cost", measure_deadline_cost, false},
     Measure{"deadlines", measure_deadlines, false},
     Measure{"tracking-overhead", measure_tracking_overhead, false},
+    Measure{"scaling", measure_scaling, false},
     Measure{"go", measure_go, false},
 };
 

@@ -17,14 +17,16 @@ TEST(Bench, RunsEveryMeasure) {
   const bool missed = result.out.find("MISSED") != std::string::npos;
   ASSERT_EQ(result.status, missed ? 1 : 0) << result.err;
 
-  for (const std::string count :
-       {"paced: allocations", "paced: locks", "lossless: zones miscounted",
-        "startup: processes lost", "game: zones miscounted", "game zones, miscounted",
-        "empty zones, miscounted", "import: zones miscounted", "sql: zones miscounted",
-        "search: hits miscounted", "ring: files without zones", "cycle: allocations",
-        "glitches miscounted", "deadline: calls unanswered", "functions: calls miscounted",
-        "wrappers: requests miscounted", "transactions: miscounted", "groups with a wrong cause",
-        "soak: files over the cap"}) {
+  for (const std::string count : {"paced: allocations",          "paced: locks",
+                                  "lossless: zones miscounted",  "startup: processes lost",
+                                  "game: zones miscounted",      "game zones, miscounted",
+                                  "empty zones, miscounted",     "import: zones miscounted",
+                                  "sql: zones miscounted",       "search: hits miscounted",
+                                  "ring: files without zones",   "cycle: allocations",
+                                  "glitches miscounted",         "deadline: calls unanswered",
+                                  "functions: calls miscounted", "wrappers: requests miscounted",
+                                  "transactions: miscounted",    "groups with a wrong cause",
+                                  "soak: files over the cap",    "scaling: events miscounted"}) {
     EXPECT_THAT(result.out, ContainsRegex(count + " +0 +0 +met"));
   }
   EXPECT_THAT(result.out, HasSubstr("unrecorded: zone"));
