@@ -55,7 +55,7 @@ static uint32_t remove_key(uint64_t* words, uint32_t count, const TlPart* key) {
     TlAttributeHeader header;
     memcpy(&header, words + at, sizeof header);
     const uint32_t next = at + tl_wire_attribute_words(&header);
-    if (is_key(key, words + at + sizeof header / 8, header.key_bytes)) {
+    if (is_key(key, (const char*)(words + at) + sizeof header, header.key_bytes)) {
       memmove(words + at, words + next, (size_t)(count - next) * 8);
       return count - (next - at);
     }
