@@ -28,7 +28,8 @@ static inline void claim_lines_ahead(const uint64_t* word) {
   for (uintptr_t ahead_bytes = 512; ahead_bytes <= 576; ahead_bytes += 64) {
     const char* line = (const char*)((uintptr_t)word + ahead_bytes);
 #ifdef __x86_64__
-    __asm__("prefetchw %a0" : : "p"(line));  // The builtin would ask only to read.
+    // The builtin would ask only to read.
+    __asm__("prefetchw %0" : : "m"(*(const char*)line));
 #else
     __builtin_prefetch(line, 1);
 #endif
