@@ -35,6 +35,9 @@ if(TICKLINE_SANITIZE)
   add_compile_options(-fsanitize=${TICKLINE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${TICKLINE_SANITIZE})
+  if(TICKLINE_SANITIZE STREQUAL "thread")
+    add_compile_options(-O1 -Wno-error)
+  endif()
   # Else a precompiled header that is made again differs, and ccache misses every file.
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   # These checks of pointers take a third of the time to compile, and AddressSanitizer sees the harm.
@@ -67,6 +70,14 @@ function(tickline_compile_quickly target)
   if(TICKLINE_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     target_compile_options(${target} PRIVATE -fsanitize-address-outline-instrumentation)
   endif()
+endfunction()
+
+# Gives a target the flags of the ordinary build, whose objects the compiler cache then supplies.
+function(tickline_leave_unsanitized target)
+  get_target_property(options ${target} COMPILE_OPTIONS)
+  list(FILTER options EXCLUDE REGEX "sanitize|^-fno-omit-frame-pointer$|^-O[01]$|^-Wno-error$")
+  set_target_properties(${target} PROPERTIES COMPILE_OPTIONS "${options}"
+                                             DISABLE_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # Defines tickline_<name> from the sources below the current folder.

@@ -92,7 +92,7 @@ class Steps {
   // Calls visit(time_ns, step, numbers) for each step, and now and then report(share_done). Frees
   // the memory as it goes.
   template <typename Visit, typename Report>
-  void drain(Visit visit, Report report) && {
+  void drain(Visit visit, const Report& report) && {
     Nanos time_ns = 0;
     double done = 0;
     for (Chunk& chunk : chunks_) {

@@ -71,6 +71,7 @@ void Tables::read_frequency(Cursor& in) {
   require(frequency_hz_ == 0, "a generation has two frequencies");
   frequency_hz_ = in.number();
   require(frequency_hz_ != 0, "the clock's frequency is 0");
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): require() has thrown.
   ns_per_tick_ = kSecond % frequency_hz_ == 0 ? kSecond / frequency_hz_ : 0;
 }
 

@@ -59,6 +59,7 @@ bool ThreadEvents::advance() {
     require(layout.arguments != nullptr && layout.since <= version_, "an event's type is unknown");
     require(!__builtin_add_overflow(ticks_, in.number(), &ticks_), "a time is out of range");
     std::uint64_t* argument = event_.arguments.data();
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): require() has thrown.
     for (const char* letter = layout.arguments; *letter != '\0'; ++letter) {
       const std::uint64_t value = in.number();
       *argument++ = *letter == 'n'   ? value
