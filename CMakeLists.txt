@@ -44,7 +44,7 @@ if(TICKLINE_BUILD_TOOLS)
       tickline_compile_quickly(${front})
     endforeach()
   endif()
-  # ThreadSanitizer's tests are of the runtime and the recorder, whose threads do not run these.
+  # ThreadSanitizer's tests are of the runtime and the recorder.
   if(TICKLINE_SANITIZE STREQUAL "thread")
     foreach(layer analysis formats reports server sql)
       tickline_leave_unsanitized(tickline_${layer})
