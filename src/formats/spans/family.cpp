@@ -117,6 +117,7 @@ void FamilyCheck::break_cycles() {
     if (!has_cycle) continue;
     Member* earliest = top;
     for (Member* other = top->parent; other != top; other = other->parent) {
+      // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): all in a cycle have parents.
       const auto order = [](const Member* m) { return std::pair(m->given.start_ns, m->given.id); };
       if (order(other) < order(earliest)) earliest = other;
     }
