@@ -141,7 +141,7 @@ class Join {
   // One that holds another has more sources or, as a later copy of a recording, lasts longer.
   void copy_captures() {
     std::vector<const CaptureFile*> chosen;
-  chosen.reserve(captures_.size());
+    chosen.reserve(captures_.size());
     for (const CaptureFile& file : captures_) chosen.push_back(&file);
     std::ranges::stable_sort(chosen, std::greater(), [](const CaptureFile* file) {
       return std::pair(file->sources.size(), file->duration_ns);
