@@ -260,6 +260,18 @@ std::string damaged(Dice& dice, std::string text, std::int64_t edits) {
   return text;
 }
 
+TEST(SpanSyntax, ASpanThatLostItsEndDoesNotSwallowTheNext) {
+  Sample sample = make_sample(Shape::kOtlpLines);
+  const std::string& victim = sample.spans[3];
+  sample.text.erase(sample.text.find(victim) + victim.size() - 2, 2);
+  const MemorySink sink = import_span_files({sample.text});
+  for (const char* name : {"n21", "n22", "n30"}) {
+    const auto is_named = [&](const Step& step) { return name_of(sink, step) == name; };
+    EXPECT_EQ(std::ranges::count_if(sink.steps, is_named), 1) << name;
+  }
+  EXPECT_FALSE(sink.warnings.empty());
+}
+
 TEST(SpanSyntax, DamageToOneSpanNeverCostsAnother) {
   check_property(250, [](Dice& dice, int /*size*/) {
     Sample sample = make_sample(kShapes[dice.between(0, 3)]);
