@@ -26,6 +26,7 @@ constexpr const char* kContentSecurityPolicy =
 thread_local const Connection* served = nullptr;
 
 // It has what any version of the library asks for, so nothing is marked as an override.
+// NOLINTBEGIN(modernize-use-override)
 class ConnectionStream final : public httplib::Stream {
  public:
   explicit ConnectionStream(Connection& connection) : connection_(connection) {}
@@ -48,6 +49,7 @@ class ConnectionStream final : public httplib::Stream {
  private:
   Connection& connection_;
 };
+// NOLINTEND(modernize-use-override)
 
 // The library's own loop keeps a request of any size in memory, and waits for it without end.
 class BoundedServer final : public httplib::Server {

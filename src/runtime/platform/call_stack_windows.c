@@ -25,6 +25,6 @@ void tl_rt_place_frames(TlCaller caller, void* const* addresses, uint32_t count,
     if (RtlPcToFileHeader(address, &base) == NULL) continue;
     if (base != last_base) id = define_module(caller, base);
     last_base = base;
-    frames[index] = (TlStackFrame){.module = id, .address = (uintptr_t)(address - (char*)base)};
+    frames[index] = (TlStackFrame){.module = id, .address = (uintptr_t)address - (uintptr_t)base};
   }
 }
