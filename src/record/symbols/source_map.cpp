@@ -3,14 +3,13 @@
 #include <dwarf.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "record/symbols/function_table.hpp"
 
 namespace tickline::record {
 namespace {
 
-using Scopes = std::unique_ptr<Dwarf_Die, void (*)(void*)>;
+constexpr int kMaxScopeDepth = 256;
 
 SourcePlace place_of(Dwarf_Line* row) {
   const char* file = dwarf_linesrc(row, nullptr, nullptr);
@@ -46,6 +45,25 @@ SourcePlace call_site(Dwarf_Die& unit, Dwarf_Die& inlined) {
   }
   const char* file = dwarf_filesrc(files, file_index, nullptr, nullptr);
   return {"", file != nullptr ? file : "", static_cast<std::uint32_t>(line)};
+}
+
+// Adds them innermost first, and returns whether a scope below this one has the address.
+// dwarf_getscopes() would not look into a namespace, where Clang puts a function's code.
+bool find_inlined_calls(Dwarf_Die& scope, std::uint64_t address, int depth,
+                        std::vector<Dwarf_Die>& calls) {
+  Dwarf_Die child;
+  if (depth == kMaxScopeDepth || dwarf_child(&scope, &child) != 0) return false;
+  do {
+    const int tag = dwarf_tag(&child);
+    if (tag == DW_TAG_namespace) {
+      if (find_inlined_calls(child, address, depth + 1, calls)) return true;
+    } else if (dwarf_haspc(&child, address) > 0) {
+      find_inlined_calls(child, address, depth + 1, calls);
+      if (tag == DW_TAG_inlined_subroutine) calls.push_back(child);
+      return true;
+    }
+  } while (dwarf_siblingof(&child, &child) == 0);
+  return false;
 }
 
 }  // namespace
@@ -107,17 +125,11 @@ std::vector<SourcePlace> SourceMap::places_at(std::uint64_t address) const {
   if (!unit) return {SourcePlace{}};
   std::vector places{place_of(dwarf_getsrc_die(&*unit, address))};
 
-  // The first call follows an inlined function to its definition, and the second to its caller.
-  Dwarf_Die* found = nullptr;
-  if (dwarf_getscopes(&*unit, address, &found) <= 0) return places;
-  const Scopes innermost(found, std::free);
-  const int count = dwarf_getscopes_die(innermost.get(), &found);
-  if (count <= 0) return places;
-  const Scopes scopes(found, std::free);
-  for (int index = 0; index < count && dwarf_tag(found + index) != DW_TAG_subprogram; ++index) {
-    if (dwarf_tag(found + index) != DW_TAG_inlined_subroutine) continue;
-    places.back().function = name_of(found[index]);
-    places.push_back(call_site(*unit, found[index]));
+  std::vector<Dwarf_Die> calls;
+  find_inlined_calls(*unit, address, 0, calls);
+  for (Dwarf_Die& call : calls) {
+    places.back().function = name_of(call);
+    places.push_back(call_site(*unit, call));
   }
   return places;
 }

@@ -38,10 +38,11 @@ OWN_FRAME void caller() {
 }
 
 OWN_FRAME void large_frame() {
-  volatile char space[64 << 10];
-  space[0] = 0;
+  char space[64 << 10];
+  // Clang keeps only the bytes that are used, unless it loses sight of the address.
+  asm volatile("" : : "r"(space) : "memory");
   caller();
-  space[1] = space[0];
+  STAY();
 }
 
 OWN_FRAME void above_large_frame() {
