@@ -46,4 +46,4 @@ add_library(auto_parsers STATIC ${preload}/http/stream.c ${preload}/http/target.
 target_include_directories(auto_parsers PUBLIC "${PROJECT_SOURCE_DIR}/src")
 
 tickline_add_tests(auto LINK auto_parsers tickline_record nlohmann_json::nlohmann_json
-                        DEPENDS auto_programs http_client photos_service)
+                        DEPENDS tickline auto_programs http_client photos_service)
