@@ -150,6 +150,8 @@ EXPORTED void __cyg_profile_func_exit(void* function, void* caller) {
 void abandon_functions_below(uintptr_t stack_pointer) {
   Frame* frame = stack.top;
   while (frame->function != NULL && frame->stack_pointer < stack_pointer) --frame;
+  // A function that calls setjmp is never inlined, but those inlined into it share its pointer.
+  while (frame->function != NULL && frame[-1].stack_pointer == stack_pointer) --frame;
   if (frame != stack.top && stack.frames_without_room != 0) note_room();
   unwind_to(frame);
 }
