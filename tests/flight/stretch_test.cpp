@@ -141,7 +141,8 @@ class Contents {
   }
 
   template <typename... Facts>
-  void add_interval(TrackId track, Nanos start_ns, Nanos end_ns, bool finished, Facts... facts) {
+  void add_interval(TrackId track, Nanos start_ns, Nanos end_ns, bool finished,
+                    const Facts&... facts) {
     if (!range_.touches(start_ns, end_ns)) return;
     add(std::max(start_ns, range_.from_ns), std::min(end_ns, range_.to_ns - 1),
         finished && range_.covers(start_ns, end_ns), sink_.tracks[raw(track)].name, facts...);

@@ -364,6 +364,7 @@ TEST(ChromeCounters, GiveAPlotForEachKey) {
   EXPECT_THAT(names, ElementsAre("pets.cats", "pets.dogs", "pets[0x1].cats", "pets.cats"));
   using Sample = std::tuple<std::uint32_t, Nanos, Number>;
   std::vector<Sample> samples;
+  samples.reserve(sink.samples.size());
   for (const auto& one : sink.samples) samples.emplace_back(raw(one.plot), one.time_ns, one.value);
   EXPECT_EQ(samples, (std::vector<Sample>{{0, 1000, 1},
                                           {1, 1000, 2.5},

@@ -95,6 +95,7 @@ MemorySink import_steps(const std::vector<Step>& steps) {
 // Plays B and E forwards on a stack, and takes X as it is. The depth is that among B and E.
 std::vector<TwinZone> pair_steps(const std::vector<Step>& steps) {
   std::vector<std::size_t> order;
+  order.reserve(steps.size());
   for (std::size_t i = 0; i < steps.size(); ++i) order.push_back(i);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return steps[i].time_ns; });
   std::vector<TwinZone> zones;

@@ -150,7 +150,7 @@ TEST_F(Joining, AFolderGivesItsFilesAndNamesThoseThatAreBad) {
   trace(".hidden", 8);
   const std::string bytes = read_file(good);
   const std::string cut = folder.write("cut", bytes.substr(0, bytes.size() / 2));
-  const std::string notes = folder.write("phone/notes\x1b", "dear diary");
+  folder.write("phone/notes\x1b", "dear diary");
   fs::create_directory_symlink(folder.path(), folder.file("phone/loop"));
 
   for (int round = 0; round < 2; ++round) {  // The second finds the output in the folder.

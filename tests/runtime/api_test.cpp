@@ -47,6 +47,7 @@ TEST_P(EveryCall, RecordsZonesWithTheirPlaces) {
 
 TEST_P(EveryCall, RecordsFramesPlotsAndMessages) {
   std::vector<std::string> lines;
+  lines.reserve(recording_.frames.size());
   for (const Frame& frame : recording_.frames) {
     lines.push_back(fmt::format("{} #{}", recording_.frame_sets[raw(frame.set)].name, frame.index));
   }

@@ -63,7 +63,7 @@ struct HandOff {
   tl_context context;
 };
 
-struct Resumed : tl_impl_step_scope {
+struct [[maybe_unused]] Resumed : tl_impl_step_scope {
   explicit Resumed(const HandOff& from) : tl_impl_step_scope(tl_resume(&from.context)) {}
 };
 
@@ -88,7 +88,7 @@ struct SignalAtExit {
   const Awaited& awaited;
 };
 
-class Wait {
+class [[maybe_unused]] Wait {
  public:
   template <typename Name>
   Wait(const Name& name, tl_category category, uint64_t object)
