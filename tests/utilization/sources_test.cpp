@@ -60,6 +60,7 @@ class RandomRun {
  private:
   void add_scheduler(Dice& dice) {
     std::vector<TrackId> slots;
+    slots.reserve(kSlots);
     for (std::uint32_t number = 0; number < kSlots; ++number) {
       slots.push_back(scene->add_track({.kind = TrackKind::kProcessor,
                                         .tid = "P" + std::to_string(number),

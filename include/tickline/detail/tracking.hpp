@@ -22,7 +22,7 @@ TL_IMPL_INLINE bool set_attribute(const Key& /*key*/, const Value& /*value*/, bo
 
 // Takes anything and does nothing.
 template <int kKind>
-struct Nothing {
+struct [[maybe_unused]] Nothing {
   template <typename... Arguments>
   TL_IMPL_ALWAYS_INLINE explicit Nothing(const Arguments&... /*arguments*/) {}
   TL_IMPL_ALWAYS_INLINE static void signal() {}
@@ -63,7 +63,7 @@ struct HandOff {
   tl_context context;
 };
 
-struct [[maybe_unused]] Resumed : tl_impl_step_scope {
+struct Resumed : tl_impl_step_scope {
   explicit Resumed(const HandOff& from) : tl_impl_step_scope(tl_resume(&from.context)) {}
 };
 
@@ -88,7 +88,7 @@ struct SignalAtExit {
   const Awaited& awaited;
 };
 
-class [[maybe_unused]] Wait {
+class Wait {
  public:
   template <typename Name>
   Wait(const Name& name, tl_category category, uint64_t object)
