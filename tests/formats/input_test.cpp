@@ -1,13 +1,11 @@
 // What holds for every format: containers, encodings, cuts and refusals.
 
-#define ZLIB_CONST
 #include <gmock/gmock.h>
 #include <unistd.h>
-#include <zlib.h>
-#include <zstd.h>
 
 #include <thread>
 
+#include "compressing.hpp"
 #include "formats/import.hpp"
 #include "importing.hpp"
 #include "model/error.hpp"
@@ -23,26 +21,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 using testing::ThrowsMessage;
-
-std::string gzip(std::string_view bytes) {
-  z_stream stream{};
-  deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY);
-  std::string packed(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-  stream.avail_in = bytes.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
-}
-
-std::string zstd(std::string_view bytes) {
-  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
-  return packed;
-}
 
 std::string utf16(std::u16string_view text, bool big_endian) {
   std::string bytes;

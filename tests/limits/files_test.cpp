@@ -1,10 +1,7 @@
 // Files that are small and stand for something huge.
 
-#define ZLIB_CONST
-#include <zlib.h>
-#include <zstd.h>
-
 #include "capped.hpp"
+#include "formats/compressing.hpp"
 #include "formats/go/wire.hpp"
 #include "formats/perfetto_files.hpp"
 
@@ -22,26 +19,6 @@ constexpr const char* kSpan =
 constexpr const char* kBomb =
     "it unpacks to more than the limit of 500 times the size of the file; if it is a real trace, "
     "unpack it first";
-
-std::string gzip(std::string_view bytes, int level = 9) {
-  z_stream stream{};
-  deflateInit2(&stream, level, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY);
-  std::string packed(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-  stream.avail_in = bytes.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
-}
-
-std::string zstd(std::string_view bytes) {
-  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
-  return packed;
-}
 
 std::string times(std::size_t count, const std::string& bytes) {
   std::string all;
@@ -76,11 +53,11 @@ using Bombs = Capped;
 
 TEST_F(Bombs, AreRefusedInEitherLayerOfEitherKind) {
   const std::string start = "["s + kEvent + R"(,{"name":")";
-  EXPECT_EQ(refusal_of(gzip(start) + times(200, gzip(std::string(kMiB, 'x')))), kBomb);
+  EXPECT_EQ(refusal_of(gzip(start, 9) + times(200, gzip(std::string(kMiB, 'x'), 9))), kBomb);
   // A terabyte.
   EXPECT_EQ(refusal_of(zstd(zstd(start)) + times(1024, zstd(run_of('x', 1024)))), kBomb);
   // Padding gives the inner layer nothing to pass on.
-  EXPECT_EQ(refusal_of(zstd(gzip(start)) + run_of('\0', 200)), kBomb);
+  EXPECT_EQ(refusal_of(zstd(gzip(start, 9)) + run_of('\0', 200)), kBomb);
 }
 
 TEST_F(Bombs, AreRefusedWhateverTheyClaimToHold) {
@@ -127,11 +104,11 @@ TEST_F(Sizes, AZstdWindowPastTheLimitIsNeverAllocated) {
 TEST_F(Sizes, AStringLargerThanMemoryIsSkipped) {
   const std::string string = times(200, gzip(std::string(kMiB, 'x'), 1));
   const nlohmann::json chrome =
-      import(gzip(R"([{"ph":"X","name":")") + string + gzip("\"},"s + kEvent + "]"), 192 * kMiB);
+      import(gzip(R"([{"ph":"X","name":")", 9) + string + gzip("\"},"s + kEvent + "]"), 192 * kMiB);
   EXPECT_EQ(chrome.at("zones"), 1);
   EXPECT_EQ(chrome.at("skipped_events"), 1);
   const nlohmann::json otlp =
-      import(gzip(R"({"resourceSpans":[{"scopeSpans":[{"spans":[{"name":")") + string +
+      import(gzip(R"({"resourceSpans":[{"scopeSpans":[{"spans":[{"name":")", 9) + string +
                  gzip("\"},"s + kSpan + "]}]}]}"),
              192 * kMiB);
   EXPECT_EQ(otlp.at("spans"), 1);
