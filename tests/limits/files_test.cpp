@@ -103,13 +103,13 @@ TEST_F(Sizes, AZstdWindowPastTheLimitIsNeverAllocated) {
 // At this level it packs about 230 times, so it is no bomb.
 TEST_F(Sizes, AStringLargerThanMemoryIsSkipped) {
   const std::string string = times(200, gzip(std::string(kMiB, 'x'), 1));
-  const nlohmann::json chrome =
-      import(gzip(R"([{"ph":"X","name":")", 9) + string + gzip("\"},"s + kEvent + "]"), 192 * kMiB);
+  const nlohmann::json chrome = import(
+      gzip(R"([{"ph":"X","name":")", 9) + string + gzip("\"},"s + kEvent + "]", 9), 192 * kMiB);
   EXPECT_EQ(chrome.at("zones"), 1);
   EXPECT_EQ(chrome.at("skipped_events"), 1);
   const nlohmann::json otlp =
       import(gzip(R"({"resourceSpans":[{"scopeSpans":[{"spans":[{"name":")", 9) + string +
-                 gzip("\"},"s + kSpan + "]}]}]}"),
+                 gzip("\"},"s + kSpan + "]}]}]}", 9),
              192 * kMiB);
   EXPECT_EQ(otlp.at("spans"), 1);
   EXPECT_EQ(otlp.at("skipped_events"), 1);
