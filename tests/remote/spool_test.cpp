@@ -283,10 +283,14 @@ TEST_F(Spool, GoesOnAsANewProcessOnANewClockAfterASuspend) {
 
 TEST_F(Spool, AForkedChildWritesItsOwnFile) {
   run(device({"work=2", "flush", "fork=3", "work=4"}, "plain_device"), options());
-  const Imported imported(files_in(spool_));
+  const Words files = files_in(spool_);
+  const Imported imported(files);
   EXPECT_THAT(imported.processes, SizeIs(2));
-  EXPECT_THAT(imported.numbers(), ElementsAre(0, 1, 2, 3, 4, 5, 2, 3, 4));
   EXPECT_THAT(imported.warning_codes(), IsEmpty());
+  // Files that begin in the same millisecond have no order.
+  ASSERT_THAT(files, SizeIs(2));
+  const std::vector numbers{Imported({files[0]}).numbers(), Imported({files[1]}).numbers()};
+  EXPECT_THAT(numbers, testing::UnorderedElementsAre(range(0, 6), range(2, 5)));
 }
 
 TEST_F(Spool, NeverWritesToADescriptorThatTheProgramHasTakenOver) {
