@@ -23,6 +23,15 @@ inline std::string gzip(std::string_view bytes, int level = 1) {
   return packed;
 }
 
+inline std::string zlib(std::string_view bytes, int level = Z_DEFAULT_COMPRESSION) {
+  uLongf size_bytes = compressBound(bytes.size());
+  std::string packed(size_bytes, '\0');
+  compress2(reinterpret_cast<Bytef*>(packed.data()), &size_bytes,
+            reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), level);
+  packed.resize(size_bytes);
+  return packed;
+}
+
 inline std::string zstd(std::string_view bytes) {
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
   packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));

@@ -1,9 +1,8 @@
 // The bytes of a Perfetto trace: how it is told from JSON, compression, damage and limits.
 
 #include <gmock/gmock.h>
-#include <zlib.h>
-#include <zstd.h>
 
+#include "compressing.hpp"
 #include "formats/perfetto/limits.hpp"
 #include "importing.hpp"
 #include "perfetto_files.hpp"
@@ -15,20 +14,6 @@ namespace {
 using namespace std::string_literals;
 using namespace formats::perfetto;
 using testing::HasSubstr;
-
-std::string zlib(const std::string& plain) {
-  uLongf size_bytes = compressBound(plain.size());
-  std::string packed(size_bytes, '\0');
-  compress(reinterpret_cast<Bytef*>(packed.data()), &size_bytes,
-           reinterpret_cast<const Bytef*>(plain.data()), plain.size());
-  return packed.substr(0, size_bytes);
-}
-
-std::string zstd(const std::string& plain) {
-  std::string packed(ZSTD_compressBound(plain.size()), '\0');
-  packed.resize(ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1));
-  return packed;
-}
 
 std::string zlib_packet(const std::string& packets) {
   return bytes(1, bytes(50, zlib(packets)));

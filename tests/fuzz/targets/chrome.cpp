@@ -1,7 +1,6 @@
 // Chrome JSON, and the compressions and encodings that every importer's input may have.
 
-#include <zstd.h>
-
+#include "formats/compressing.hpp"
 #include "fuzz/importing.hpp"
 #include "fuzz/target.hpp"
 
@@ -16,12 +15,6 @@ std::string in_utf16(std::string_view text) {
   return wide;
 }
 
-std::string in_zstd(std::string_view text) {
-  std::string packed(ZSTD_compressBound(text.size()), '\0');
-  packed.resize(ZSTD_compress(packed.data(), packed.size(), text.data(), text.size(), 1));
-  return packed;
-}
-
 }  // namespace
 
 bool parse(std::string_view input) {
@@ -30,7 +23,7 @@ bool parse(std::string_view input) {
 
 std::vector<std::string> seeds() {
   return {
-      in_utf16(kShortest), in_zstd(kShortest),
+      in_utf16(kShortest), test::zstd(kShortest),
       R"({"other":{"a":["]"]},"traceEvents":[
 {"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"main"}},
 {"ph":"M","pid":1,"name":"process_sort_index","args":{"sort_index":-1}},

@@ -1,5 +1,4 @@
-#include <zlib.h>
-
+#include "formats/compressing.hpp"
 #include "formats/perfetto_files.hpp"
 #include "fuzz/importing.hpp"
 #include "fuzz/target.hpp"
@@ -51,12 +50,8 @@ std::string legacy_events() {
 }
 
 std::string compressed(const std::string& packets) {
-  std::string packed(compressBound(packets.size()), '\0');
-  uLongf size_bytes = packed.size();
   // Stored, so that a mutation reaches the packets.
-  compress2(reinterpret_cast<Bytef*>(packed.data()), &size_bytes,
-            reinterpret_cast<const Bytef*>(packets.data()), packets.size(), Z_NO_COMPRESSION);
-  return packet(bytes(50, packed.substr(0, size_bytes)));
+  return packet(bytes(50, test::zlib(packets, Z_NO_COMPRESSION)));
 }
 
 }  // namespace
