@@ -11,8 +11,8 @@
 #include <string>
 #include <string_view>
 #include <thread>
-#include <vector>
 
+#include "on_threads.hpp"
 #include "scenario.hpp"
 
 namespace {
@@ -31,14 +31,6 @@ struct Static {
   }
 };
 const Static kStatic __attribute__((init_priority(101)));
-
-template <typename Work>
-void on_threads(int count, Work work) {
-  std::vector<std::thread> threads;
-  threads.reserve(count);
-  for (int index = 0; index < count; ++index) threads.emplace_back(work, index);
-  for (std::thread& thread : threads) thread.join();
-}
 
 // Each message holds what the program's own clock read inside the zone.
 void clock_readings() {

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <string>
 #include <thread>
-#include <vector>
 
+#include "on_threads.hpp"
 #include "scenario.hpp"
 
 TL_GROUP(Physics, "Physics");
@@ -18,14 +18,6 @@ TL_STAT_IN_POOL(Textures, Render, "textures", VideoMemory);
 namespace {
 
 using namespace std::chrono_literals;
-
-template <typename Work>
-void on_threads(int count, Work work) {
-  std::vector<std::thread> threads;
-  threads.reserve(count);
-  for (int index = 0; index < count; ++index) threads.emplace_back(work, index);
-  for (std::thread& thread : threads) thread.join();
-}
 
 void toggling() {
   std::atomic<int> running = 2;
