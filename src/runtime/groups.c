@@ -16,12 +16,13 @@ static uint32_t switches_at_fork[kTlMaxGroups];
 enum { kNoChoice, kChosenOff, kChosenOn };
 static uint8_t choices[kTlMaxGroups];
 
-// From a recorder on another machine. Any thread may be reading earlier ones, so they all stay.
+// From a recorder on another machine. Earlier ones stay while a thread may be reading them.
 typedef struct Rules {
-  const struct Rules* earlier;
+  struct Rules* earlier;
   char text[];
 } Rules;
-static const Rules* latest_rules;
+static Rules* latest_rules;
+static uint32_t readers_of_rules;
 
 // A name that is asked for.
 typedef struct Wanted {
@@ -86,6 +87,16 @@ static void apply_rules(const char* rules, uint32_t* group_switch) {
     tl_wire_switch_group(group_switch, is_on);
 }
 
+// A reader that comes after the count is read finds the latest.
+static void free_earlier_rules(Rules* latest) {
+  if (__atomic_load_n(&readers_of_rules, __ATOMIC_SEQ_CST) != 0) return;
+  while (latest->earlier != NULL) {
+    Rules* const unread = latest->earlier;
+    latest->earlier = unread->earlier;
+    free(unread);
+  }
+}
+
 void tl_rt_replace_group_rules(const char* text, size_t bytes, size_t old_bytes) {
   const char* rules = rules_in_force();
   if (strlen(rules) != bytes || memcmp(rules, text, bytes) != 0) {
@@ -94,6 +105,7 @@ void tl_rt_replace_group_rules(const char* text, size_t bytes, size_t old_bytes)
     added->earlier = latest_rules;
     rules = memcpy(added->text, text, bytes);
     __atomic_store_n(&latest_rules, added, __ATOMIC_SEQ_CST);
+    free_earlier_rules(added);
   } else if (old_bytes >= bytes) {
     return;
   }
@@ -102,9 +114,7 @@ void tl_rt_replace_group_rules(const char* text, size_t bytes, size_t old_bytes)
     apply_rules(rules, &tl_rt_process.segment.steady_header->groups[index]);
 }
 
-const uint32_t* tl_rt_group_switch(uint32_t group) {
-  const TlDefinition* definition = tl_rt_definition(group);
-  if (definition == NULL) return &kAlwaysOn;
+static const uint32_t* claim_switch(uint32_t group, const TlDefinition* definition) {
   const char* rules = rules_in_force();
   bool is_on = definition->traits != TL_MODE_VERBOSE;
   follow_rules(rules, definition, &is_on);
@@ -119,6 +129,15 @@ const uint32_t* tl_rt_group_switch(uint32_t group) {
     if (is_claimed || state >> kTlGroupBits == group) return &switches[index];
   }
   return is_on ? &kAlwaysOn : &kAlwaysOff;
+}
+
+const uint32_t* tl_rt_group_switch(uint32_t group) {
+  const TlDefinition* definition = tl_rt_definition(group);
+  if (definition == NULL) return &kAlwaysOn;
+  __atomic_fetch_add(&readers_of_rules, 1, __ATOMIC_SEQ_CST);
+  const uint32_t* const group_switch = claim_switch(group, definition);
+  __atomic_fetch_sub(&readers_of_rules, 1, __ATOMIC_SEQ_CST);
+  return group_switch;
 }
 
 int tl_rt_switch_groups(const char* name, bool is_on) {
