@@ -16,9 +16,21 @@ add_library(fuzz_preload STATIC ${preload}/http/stream.c ${preload}/http/target.
                                 ${preload}/databases/summary.c)
 target_include_directories(fuzz_preload PUBLIC "${PROJECT_SOURCE_DIR}/src")
 
+set(runtime "${PROJECT_SOURCE_DIR}/src/runtime")
+add_library(
+  fuzz_runtime STATIC
+  connected_program.c ${runtime}/definitions.c ${runtime}/groups.c ${runtime}/remote/connection.c
+  ${runtime}/remote/outbox.c ${runtime}/remote/packet.c ${runtime}/remote/part.c
+  ${runtime}/remote/probes.c)
+target_include_directories(fuzz_runtime PRIVATE "${PROJECT_SOURCE_DIR}/include"
+                           "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/tests")
+target_compile_definitions(fuzz_runtime PRIVATE _GNU_SOURCE)
+set_source_files_properties(connected_program.c PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
+
 if(TICKLINE_FUZZ)
   # Only the layers that hold parsers tell libFuzzer their coverage, since it slows every test.
-  foreach(layer tickline_context tickline_formats tickline_record tickline_store fuzz_preload)
+  foreach(layer tickline_context tickline_formats tickline_record tickline_store fuzz_preload
+                fuzz_runtime)
     target_compile_options(${layer} PRIVATE -fsanitize=fuzzer-no-link
                                             -fno-sanitize-coverage=stack-depth)
   endforeach()
@@ -36,8 +48,10 @@ function(add_fuzz_target name runs)
   set_tests_properties(Fuzz.${name} PROPERTIES LABELS fuzz TIMEOUT 300)
 endfunction()
 
+add_fuzz_target(answers 5000 fuzz_runtime tickline_record)
 add_fuzz_target(blocks 10000 tickline_store ZLIB::ZLIB)
 add_fuzz_target(chrome 1500 fuzz_importing ZLIB::ZLIB PkgConfig::zstd)
+add_fuzz_target(connection 3000 tickline_record)
 add_fuzz_target(go 1500 fuzz_importing tickline_test_support)
 target_sources(fuzz_go PRIVATE ../go/trace_writer.cpp)
 add_fuzz_target(headers 30000 tickline_context)
