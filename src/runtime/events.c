@@ -7,6 +7,7 @@
 #include "runtime/late/restated.h"
 #include "runtime/parts.h"
 #include "runtime/process.h"
+#include "runtime/quick_record.h"
 #include "runtime/stats.h"
 #include "runtime/thread.h"
 
@@ -22,48 +23,8 @@ static void count_unmatched_end(void) {
     __atomic_fetch_add(&tl_rt_totals()->unmatched_ends, 1, __ATOMIC_RELAXED);
 }
 
-// The recorder's core read these lines last. Records fill them faster than the CPU's own prefetcher
-// takes them back, and a store that waits holds up every later one.
-static inline void claim_lines_ahead(const uint64_t* word) {
-  for (uintptr_t ahead_bytes = 512; ahead_bytes <= 576; ahead_bytes += 64) {
-    const char* line = (const char*)((uintptr_t)word + ahead_bytes);
-#ifdef __x86_64__
-    // The builtin would ask only to read.
-    __asm__("prefetchw %0" : : "m"(*(const char*)line));
-#else
-    __builtin_prefetch(line, 1);
-#endif
-  }
-}
-
-// As the inlined path of a zone, for a record: it declines whatever is rare, by returning null.
-// Else it has written the first word, and finish_quickly must follow.
 static inline uint64_t* reserve_quickly(tl_impl_cursor* cursor, uint32_t type, uint32_t words) {
-#ifdef TL_IMPL_HAS_COUNTER
-  if (cursor->busy != 0 || tl_rt_gate() != TL_IMPL_GATE_ON) return NULL;
-  cursor->busy = tl_impl_stack_pointer();
-  TL_IMPL_BARRIER();
-  const uint64_t delta_ticks = tl_impl_read_counter() - cursor->base_ticks;
-  if (cursor->used_words + words < cursor->limit_words && delta_ticks <= UINT32_MAX) {
-    uint64_t* word = cursor->words + cursor->used_words;
-    claim_lines_ahead(word);
-    *word = delta_ticks << 32 | tl_wire_record_header(type, words);
-    return word + 1;
-  }
-  TL_IMPL_BARRIER();
-  cursor->busy = 0;
-#else
-  (void)cursor, (void)type, (void)words;
-#endif
-  return NULL;
-}
-
-static inline bool finish_quickly(tl_impl_cursor* cursor, uint32_t words) {
-  cursor->used_words += 1 + words;
-  __atomic_store_n(tl_impl_committed_words(cursor->words), cursor->used_words, __ATOMIC_RELEASE);
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  cursor->busy = 0;
-  return true;
+  return tl_rt_gate() == TL_IMPL_GATE_ON ? tl_rt_reserve_quickly(cursor, type, words) : NULL;
 }
 
 // Returns false if it was left out.
@@ -72,7 +33,7 @@ static bool write_record(TlThread* thread, uint32_t type, const void* payload, u
   uint64_t* target = reserve_quickly(&thread->cursor, type, words);
   if (target != NULL) {
     tl_rt_copy_words(payload, words, target);
-    return finish_quickly(&thread->cursor, words);
+    return tl_rt_finish_quickly(&thread->cursor, words);
   }
   if (!tl_rt_acquire(thread, options)) return false;
   target = tl_rt_reserve(thread, tl_wire_record_header(type, words), words, options);
@@ -219,7 +180,7 @@ bool tl_rt_record_parts(tl_impl_cursor* cursor, uint32_t type, const TlPart* par
   uint64_t* target = reserve_quickly(cursor, type, words);
   if (target != NULL) {
     tl_rt_copy_parts(parts, count, target);
-    return finish_quickly(cursor, words);
+    return tl_rt_finish_quickly(cursor, words);
   }
   if (!tl_rt_acquire(thread, options)) return false;
   target = tl_rt_reserve(thread, tl_wire_record_header(type, words), words, options);

@@ -14,6 +14,7 @@ typedef struct TlPart {
 
 // Word by word: memcpy's wide loads would stall on the narrow stores that have just built a record.
 static inline void tl_rt_copy_words(const void* source, size_t count, uint64_t* target) {
+#pragma GCC unroll 6
   for (size_t index = 0; index < count; ++index) {
     uint64_t word;
     memcpy(&word, (const char*)source + 8 * index, sizeof word);

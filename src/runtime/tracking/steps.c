@@ -3,6 +3,7 @@
 #include "context/text_hash.h"
 #include "runtime/api/api.h"
 #include "runtime/platform/platform.h"
+#include "runtime/quick_record.h"
 #include "runtime/tracking/ids.h"
 
 enum { kSampledFlag = 1 };
@@ -51,25 +52,47 @@ static TlStepRecord record_of(const TlStepStart* start, uint64_t id) {
                         .category = (uint8_t)start->category};
 }
 
+// Inlined, so that the fields of a record go from registers to the chunk. Returns false if the
+// record was left out.
+TL_IMPL_INLINE bool write_record(uint32_t type, const void* record, uint32_t record_words,
+                                 const TlPart* attributes, size_t part_count,
+                                 uint32_t attribute_words, bool even_if_paused) {
+  tl_impl_cursor* cursor = tl_rt_quick_cursor();
+  const uint32_t words = record_words + attribute_words;
+  uint64_t* target = cursor != NULL ? tl_rt_reserve_quickly(cursor, type, words) : NULL;
+  if (target != NULL) {
+    tl_rt_copy_words(record, record_words, target);
+    tl_rt_copy_parts(attributes, part_count, target + record_words);
+    return tl_rt_finish_quickly(cursor, words);
+  }
+  const TlCaller caller = tl_rt_enter_api();
+  if (caller.cursor == NULL) return false;
+  uint64_t copy[sizeof(TlStepRecord) / 8];
+  tl_rt_copy_words(record, record_words, copy);
+  TlPart parts[1 + kTlAttributeParts] = {{copy, (size_t)record_words * 8}};
+  for (size_t index = 0; index < part_count; ++index) parts[1 + index] = attributes[index];
+  return caller.owner->record_parts(caller.cursor, type, parts, 1 + part_count, even_if_paused);
+}
+
 // Each root carries them, so that any stretch of a recording stands alone.
-__attribute__((noinline)) static bool write_with_process_attributes(TlCaller caller,
-                                                                    TlStepRecord* record) {
+__attribute__((noinline)) static bool write_with_process_attributes(const TlStepStart* start,
+                                                                    uint64_t id) {
   uint64_t words[kTlProcessAttributeWords];
-  record->attribute_words = (uint16_t)tl_rt_copy_process_attributes(words);
-  const TlPart parts[] = {{record, sizeof *record}, {words, (size_t)record->attribute_words * 8}};
-  return caller.owner->record_parts(caller.cursor, kTlRecordStep, parts, 2, false);
+  TlStepRecord record = record_of(start, id);
+  record.attribute_words = (uint16_t)tl_rt_copy_process_attributes(words);
+  return write_record(kTlRecordStep, &record, sizeof record / 8,
+                      &(TlPart){words, (size_t)record.attribute_words * 8}, 1,
+                      record.attribute_words, false);
 }
 
 // Returns the step's `recorded_by`.
 static uint32_t write_begin(TlTrackedThread* thread, const TlStepStart* start, uint64_t id) {
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL) return 0;
-  TlStepRecord record = record_of(start, id);
+  if (TL_IMPL_READ_GATE() == TL_IMPL_GATE_OFF) return 0;
+  const TlStepRecord record = record_of(start, id);
   const bool is_written =
       record.parent == 0 || (start->kind & kTlStepKindMask) == kTlStepServe
-          ? write_with_process_attributes(caller, &record)
-          : caller.owner->record_parts(caller.cursor, kTlRecordStep,
-                                       &(TlPart){&record, sizeof record}, 1, false);
+          ? write_with_process_attributes(start, id)
+          : write_record(kTlRecordStep, &record, sizeof record / 8, NULL, 0, 0, false);
   return is_written ? tl_rt_process_tag(thread) : 0;
 }
 
@@ -103,22 +126,17 @@ void tl_rt_close_step(tl_step* step, int64_t time_ns, tl_impl_ending ending, uin
   const bool is_recorded = step->recorded_by != 0 && step->recorded_by == tl_rt_process_tag(thread);
   step->state = step->recorded_by = 0;
   if (!is_recorded) return;
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL) return;
   const TlStepEndRecord record = {step->id, time_ns, object, ending, 0};
-  caller.owner->record_always(caller.cursor, kTlRecordStepEnd, &record, sizeof record / 8);
+  write_record(kTlRecordStepEnd, &record, sizeof record / 8, NULL, 0, 0, true);
 }
 
 static void write_attribute(TlStepAttributeRecord record, const TlAttribute* attribute) {
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL || record.id == 0) return;
+  if (TL_IMPL_READ_GATE() == TL_IMPL_GATE_OFF || record.id == 0) return;
   TlAttributeHeader header;
-  TlPart parts[1 + kTlAttributeParts] = {{&record, sizeof record}};
-  if (attribute != NULL) {
-    record.attribute_words = tl_rt_encode_attribute(attribute, &header, parts + 1);
-  }
-  caller.owner->record_parts(caller.cursor, kTlRecordStepAttribute, parts, 1 + kTlAttributeParts,
-                             false);
+  TlPart parts[kTlAttributeParts];
+  if (attribute != NULL) record.attribute_words = tl_rt_encode_attribute(attribute, &header, parts);
+  write_record(kTlRecordStepAttribute, &record, sizeof record / 8, parts,
+               attribute != NULL ? kTlAttributeParts : 0, record.attribute_words, false);
 }
 
 void tl_rt_set_attribute(uint64_t step_id, const TlAttribute* attribute) {
@@ -131,16 +149,16 @@ void tl_rt_mark_error(uint64_t step_id, const TlAttribute* attribute) {
 
 uint64_t tl_rt_mark_step(const TlStepStart* start, const TlAttribute* attribute) {
   const uint64_t id = tl_rt_new_step_id();
-  const TlCaller caller = tl_rt_enter_api();
-  if (caller.cursor == NULL) return id;
+  if (TL_IMPL_READ_GATE() == TL_IMPL_GATE_OFF) return id;
   TlStepRecord record = record_of(start, id);
   record.kind |= kTlStepIsInstant;
   TlAttributeHeader header;
-  TlPart parts[1 + kTlAttributeParts] = {{&record, sizeof record}};
+  TlPart parts[kTlAttributeParts];
   if (attribute != NULL) {
-    record.attribute_words = (uint16_t)tl_rt_encode_attribute(attribute, &header, parts + 1);
+    record.attribute_words = (uint16_t)tl_rt_encode_attribute(attribute, &header, parts);
   }
-  caller.owner->record_parts(caller.cursor, kTlRecordStep, parts, 1 + kTlAttributeParts, false);
+  write_record(kTlRecordStep, &record, sizeof record / 8, parts,
+               attribute != NULL ? kTlAttributeParts : 0, record.attribute_words, false);
   return id;
 }
 
