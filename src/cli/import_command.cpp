@@ -26,10 +26,11 @@ void print_summary(const std::string& output, std::size_t file_count) {
   const store::CaptureInfo& info = reader.info();
   const std::string from = file_count > 1 ? fmt::format(" from {} files", file_count) : "";
   print_warnings(analysis::caveats(reader, {}));
-  print_note(fmt::format(
-      "wrote {}{}: {}, {} and {} in {}", output, from, format_count(info.zones, "zone", "zones"),
-      format_count(info.spans, "span", "spans"), format_count(info.messages, "message", "messages"),
-      reports::format_duration(info.duration_ns)));
+  print_note(fmt::format("wrote {}{}: {}, {} and {} that cover {}", output, from,
+                         format_count(info.zones, "zone", "zones"),
+                         format_count(info.spans, "span", "spans"),
+                         format_count(info.messages, "message", "messages"),
+                         reports::format_duration(info.duration_ns)));
 }
 
 std::size_t join(const std::vector<std::string>& paths, store::Writer& writer,

@@ -6,6 +6,7 @@
 
 #include <new>
 
+#include "model/short_text.hpp"
 #include "sql/tables/pushdown.hpp"
 #include "store/sqlite_api.hpp"
 
@@ -209,6 +210,15 @@ int at_end(sqlite3_vtab_cursor* cursor) noexcept {
   return scan_of(cursor).at_end() ? 1 : 0;
 }
 
+// Given a size, SQLite leaves out the final zero, and then reallocates to add it in each row.
+void give_text(sqlite3_context* result, std::string_view text, std::string& space) {
+  const bool has_zero = text.find('\0') != std::string_view::npos;
+  if (space.size() <= text.size()) space.resize(text.size() + 1);
+  *copy_text(text, space.data()) = '\0';
+  sqlite3_result_text(result, space.data(), has_zero ? static_cast<int>(text.size()) : -1,
+                      SQLITE_TRANSIENT);
+}
+
 int column(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int number) noexcept {
   return guarded(cursor->pVtab, [&] {
     const Value value = scan_of(cursor).column(number);
@@ -217,11 +227,7 @@ int column(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int number) noe
     } else if (const auto* real = std::get_if<double>(&value)) {
       sqlite3_result_double(result, *real);
     } else if (const auto* text = std::get_if<std::string_view>(&value)) {
-      // Given a size, SQLite leaves out the final zero, and then reallocates to add it in each row.
-      const std::string& copy = static_cast<Cursor*>(cursor)->text.assign(*text);
-      const int size =
-          text->find('\0') == std::string_view::npos ? -1 : static_cast<int>(copy.size());
-      sqlite3_result_text(result, copy.c_str(), size, SQLITE_TRANSIENT);
+      give_text(result, *text, static_cast<Cursor*>(cursor)->text);
     }
   });
 }

@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "formats/chrome/event.hpp"
-#include "formats/chrome/hash.hpp"
 #include "formats/export/notes.hpp"
+#include "model/short_text.hpp"
 #include "model/sink.hpp"
 
 namespace tickline::formats::chrome {
@@ -48,8 +48,10 @@ class Directory {
   using Key = std::pair<std::string_view, std::string_view>;
   struct KeyTraits {
     using is_transparent = void;
-    std::size_t operator()(const Key& key) const { return hash_of(key.first, key.second); }
-    bool operator()(const Key& a, const Key& b) const { return a == b; }
+    std::size_t operator()(const Key& key) const { return hash_of_texts(key.first, key.second); }
+    bool operator()(const Key& a, const Key& b) const {
+      return is_same_text(a.first, b.first) && is_same_text(a.second, b.second);
+    }
   };
   template <typename Value>
   using Map = std::unordered_map<std::pair<std::string, std::string>, Value, KeyTraits, KeyTraits>;

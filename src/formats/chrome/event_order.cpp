@@ -1,8 +1,8 @@
 #include "formats/chrome/event_order.hpp"
 
-#include "formats/chrome/hash.hpp"
 #include "formats/chrome/limits.hpp"
 #include "formats/sort/packing.hpp"
+#include "model/short_text.hpp"
 
 namespace tickline::formats::chrome {
 namespace {
@@ -88,7 +88,8 @@ void drain_timeline(ExternalSort& timeline, const EventVisitor& visit) {
 void HalvesFeeder::add(const Event& event) {
   pack(event, payload_);
   if (event.kind != Kind::kSpanBegin && event.kind != Kind::kSpanEnd) {
-    const auto group = static_cast<std::int64_t>(hash_of(event.pid, event.tid) | kThreadGroupBit);
+    const auto group =
+        static_cast<std::int64_t>(hash_of_texts(event.pid, event.tid) | kThreadGroupBit);
     feeder_.add({group, -event.time_ns, -event.position}, payload_);
   } else {
     const auto group = static_cast<std::int64_t>(event.id & ~kThreadGroupBit);

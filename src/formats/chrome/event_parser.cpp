@@ -1,10 +1,10 @@
 #include "formats/chrome/event_parser.hpp"
 
 #include <algorithm>
-#include "formats/chrome/hash.hpp"
 #include "formats/chrome/limits.hpp"
 #include "formats/json/decimal.hpp"
 #include "formats/json/repair.hpp"
+#include "model/short_text.hpp"
 #include "model/utf8.hpp"
 
 namespace tickline::formats::chrome {
@@ -119,10 +119,10 @@ bool EventParser::interpret(const Fields& fields, Event& event) {
   if (needs_id(event.kind)) {
     if (!is_present(fields.id) && !is_present(fields.local_id)) return skip(Problem::kNoId, event);
     event.id = is_present(fields.local_id)
-                   ? hash_of(fields.cat, fields.scope, fields.local_id, event.pid)
-                   : hash_of(fields.cat, fields.scope, fields.id);
+                   ? hash_of_texts(fields.cat, fields.scope, fields.local_id, event.pid)
+                   : hash_of_texts(fields.cat, fields.scope, fields.id);
   } else if (is_present(fields.bind_id)) {
-    event.id = hash_of(fields.bind_id);
+    event.id = hash_of_texts(fields.bind_id);
     event.flags.flow_in = fields.flow_in;
     event.flags.flow_out = fields.flow_out;
   }

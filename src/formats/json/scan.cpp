@@ -5,6 +5,10 @@
 #include <cstdint>
 #include <cstring>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace tickline::formats {
 namespace {
 
@@ -13,6 +17,14 @@ constexpr std::size_t kKeptStringBytes = 64;
 // The index of the first quote or backslash from `at` on; at least the text's size if there is
 // none.
 inline std::size_t find_quote_or_backslash(std::string_view text, std::size_t at) {
+#ifdef __SSE2__
+  for (; at + sizeof(__m128i) <= text.size(); at += sizeof(__m128i)) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data() + at));
+    const auto found = static_cast<unsigned>(_mm_movemask_epi8(_mm_or_si128(
+        _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')), _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')))));
+    if (found != 0) return at + std::countr_zero(found);
+  }
+#endif
   if constexpr (std::endian::native == std::endian::little) {
     constexpr std::uint64_t kOnes = 0x0101010101010101;
     for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
@@ -57,7 +69,13 @@ Scan scan_object(std::string_view text) {
   Brackets brackets;
   brackets.open(false);
   After after = After::kSeparator;
-  for (std::size_t at = 1; at < text.size();) {
+  std::size_t at = 1;
+  // It mostly follows a value at once, and here the processor can foresee it.
+  const auto take_separator = [&] {
+    if (at >= text.size() || (text[at] != ':' && text[at] != ',')) return;
+    after = text[at++] == ':' ? After::kColon : After::kSeparator;
+  };
+  while (at < text.size()) {
     const char byte = text[at++];
     if (byte == '"') {
       if (after >= After::kWord) return {Scan::Outcome::kBroken, at};
@@ -65,6 +83,7 @@ Scan scan_object(std::string_view text) {
       while (at < text.size() && text[at] == '\\') at = find_quote_or_backslash(text, at + 2);
       ++at;
       after = After::kValue;
+      take_separator();
     } else if (byte == ':' || byte == ',') {
       if (after < After::kWord) return {Scan::Outcome::kBroken, at};
       after = byte == ':' ? After::kColon : After::kSeparator;
@@ -83,6 +102,7 @@ Scan scan_object(std::string_view text) {
       if (after == After::kValue) return {Scan::Outcome::kBroken, at};
       after = After::kWord;
       while (at < text.size() && text[at] >= '-' && text[at] <= '9') ++at;
+      take_separator();
     }
   }
   return {Scan::Outcome::kOutOfBytes, text.size()};

@@ -1,9 +1,9 @@
 #include "formats/perfetto/tracks.hpp"
 
-#include "formats/chrome/hash.hpp"
 #include "formats/chrome/limits.hpp"
 #include "formats/perfetto/limits.hpp"
 #include "formats/sort/packed_attributes.hpp"
+#include "model/short_text.hpp"
 
 namespace tickline::formats::perfetto {
 
@@ -205,7 +205,7 @@ const TrackEntry* Tracks::counter(std::uint64_t uuid) {
   }
   if (track.owner.tid) track.name += "[" + text_of(track.owner.tid) + "]";
   // Plots go by name. Tracks of one thread's own time are the same counter; others are not.
-  const int count = ++plot_name_counts_[chrome::hash_of<std::string_view, std::string_view>(
+  const int count = ++plot_name_counts_[hash_of_texts<std::string_view, std::string_view>(
       text_of(track.owner.pid), track.name)];
   if (count > 1 && !track.is_built_in) track.name += " #" + std::to_string(count);
   return &track;

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "formats/chrome/event_parser.hpp"
-#include "formats/chrome/hash.hpp"
 #include "formats/perfetto/limits.hpp"
 #include "formats/sort/packed_attributes.hpp"
+#include "model/short_text.hpp"
 
 namespace tickline::formats::perfetto {
 
@@ -19,7 +19,7 @@ constexpr std::int64_t kMicrosecondNs = 1000;
 
 // Equal numbers of different kinds, or in different scopes, give different ids.
 std::uint64_t id_of(std::uint64_t scope, std::uint64_t number) {
-  return chrome::extend_hash(scope, {reinterpret_cast<const char*>(&number), sizeof number});
+  return extend_hash(scope, {reinterpret_cast<const char*>(&number), sizeof number});
 }
 
 std::optional<Kind> kind_of(const TrackEvent& event) {
@@ -155,7 +155,7 @@ Translator::Place Translator::place_of(const Sequence& sequence, const Spot& spo
   // An event on behalf of another process or thread.
   const Owner& other = event_.legacy.owner;
   if (other.pid)
-    place = {.owner = {.pid = other.pid}, .track = id_of(chrome::hash_of("process"), *other.pid)};
+    place = {.owner = {.pid = other.pid}, .track = id_of(hash_of_texts("process"), *other.pid)};
   if (other.tid && *other.tid != -1) {
     place.owner.tid = other.tid;
     place.is_thread = true;
@@ -189,7 +189,7 @@ const Cause* Translator::add_slice(Nanos time_ns, Writer& writer, const Spot& sp
   const bool has_legacy_id = is_async(event.kind) && event_.legacy.id;
   if (!place.is_thread) event.kind = kind_off_thread(event.kind);
   if (is_async(event.kind) && !has_legacy_id) {
-    event.id = id_of(chrome::hash_of("track"), place.track);
+    event.id = id_of(hash_of_texts("track"), place.track);
     event.flags.names_track = !place.track_name.empty();
     event.tid = place.track_name;
     // An end closes the innermost slice of its track, so it must match no name.
@@ -222,11 +222,11 @@ const Cause* Translator::apply_legacy(const Place& place, Event& event) {
   if (chrome::needs_id(event.kind)) {
     // A track can stand in for the id of a span.
     if (!legacy.id) return is_async(event.kind) && !place.is_thread ? nullptr : &kNoId;
-    event.id = id_of(
-        chrome::hash_of(event.category, legacy.id_scope, legacy.is_id_local ? event.pid : "*"),
-        *legacy.id);
+    event.id =
+        id_of(hash_of_texts(event.category, legacy.id_scope, legacy.is_id_local ? event.pid : "*"),
+              *legacy.id);
   } else if (legacy.bind_id) {
-    event.id = id_of(chrome::hash_of("binding"), *legacy.bind_id);
+    event.id = id_of(hash_of_texts("binding"), *legacy.bind_id);
     event.flags.flow_in = legacy.flow_in;
     event.flags.flow_out = legacy.flow_out;
   }
@@ -306,7 +306,7 @@ void Translator::add_flows(const Event& carrier, bool is_on_thread, const Spot& 
   const auto add_point = [&](Kind kind, std::uint64_t flow) {
     if (!is_on_thread) return spot.problems.note(Problem::kFlowOutsideZone, spot.position);
     point.kind = kind;
-    point.id = id_of(chrome::hash_of("flow"), flow);
+    point.id = id_of(hash_of_texts("flow"), flow);
     emit(point);
   };
   for (const std::uint64_t flow : event_.flows) {

@@ -3,10 +3,11 @@
 // Values as bytes in this machine's own layout. Only the process that packed them reads them, so
 // nothing is checked.
 
-#include <algorithm>
 #include <cstring>
 #include <string>
 #include <string_view>
+
+#include "model/short_text.hpp"
 
 namespace tickline::formats {
 
@@ -23,7 +24,7 @@ class Packer {
     std::memcpy(out_, &value, sizeof value);
     out_ += sizeof value;
   }
-  void put_bytes(std::string_view bytes) { out_ = std::copy(bytes.begin(), bytes.end(), out_); }
+  void put_bytes(std::string_view bytes) { out_ = copy_text(bytes, out_); }
   template <typename Length>
   void put_text(std::string_view text) {
     put(static_cast<Length>(text.size()));

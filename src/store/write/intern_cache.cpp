@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/short_text.hpp"
+
 namespace tickline::store {
 namespace {
 
 std::uint32_t hash_of(std::string_view key) {
-  return static_cast<std::uint32_t>(std::hash<std::string_view>()(key)) | 1U << 31;
+  return static_cast<std::uint32_t>(hash_of_texts(key)) | 1U << 31;
 }
 
 }  // namespace
@@ -17,7 +19,7 @@ std::uint32_t InternCache::find(std::string_view key) const {
   for (std::size_t at = hash;; ++at) {
     const Slot& slot = slots_[at & (slots_.size() - 1)];
     if (slot.hash == 0) return 0;
-    if (slot.hash == hash && key == std::string_view(keys_.data() + slot.offset, slot.size)) {
+    if (slot.hash == hash && is_same_text(key, {keys_.data() + slot.offset, slot.size})) {
       return slot.id;
     }
   }
