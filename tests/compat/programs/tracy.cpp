@@ -23,6 +23,11 @@ namespace {
 const char kUnterminated[4] = {'a', '%', 's', 'b'};
 char blocks[8];
 const char* const kJobs[] = {"job 0", "job 1"};
+struct Text {
+  size_t bytes;
+  const char* chars;
+  operator const char*() const { return chars; }
+};
 int count_call() {
   static int calls = 0;
   return ++calls;
@@ -83,10 +88,10 @@ void series() {
   TracyPlot("memory", int64_t{1} << 60);
   c_plot_what_cpp_configured();
 
-  TracyMessage(kUnterminated, sizeof kUnterminated);
-  TracyMessageLC("100% literal", tracy::Color::Red);
+  TracyMessage((Text{4, kUnterminated}), sizeof kUnterminated);
+  TracyMessageLC((Text{12, "100% literal"}), tracy::Color::Red);
   TracyMessageCS("deep and cut", 4, 0xff, 8);
-  TracyAppInfo("build 7", 7);
+  TracyAppInfo((Text{7, "build 7"}), 7);
   TracyLogString(tracy::MessageSeverity::Trace, 0, 0, 5, std::string("trace, cut").c_str());
   TracyLogString(tracy::MessageSeverity::Warning, 0, TRACY_CALLSTACK, "warning");
   TracyLogString(tracy::MessageSeverity::Fatal, 0xff, 8, "fatal");

@@ -44,7 +44,7 @@ int main() {
   for (int frame = 0; frame < 2; ++frame) {
     STAT(const double speed = 0.5 + frame);
     INC_DWORD_STAT(STAT_Contacts);
-    INC_DWORD_STAT(STAT_Lost);
+    INC_DWORD_STAT(STAT_Lost)
     SET_FLOAT_STAT(STAT_Speed, speed);
     INC_DWORD_STAT_BY(STAT_Bodies, 4);
     DEC_DWORD_STAT(STAT_Bodies);

@@ -27,6 +27,8 @@
 #define TL_IMPL_TRACY_MAY_SHADOW(declaration) __pragma(warning(suppress : 4456)) declaration;
 #endif
 
+#define SuppressVarShadowWarning(declaration) TL_IMPL_TRACY_MAY_SHADOW(declaration)
+
 // These end in a semicolon, because programs use them both with and without one.
 #define TL_IMPL_TRACY_SCOPED(name, color, depth)                     \
   TL_IMPL_TRACY_MAY_SHADOW(::tracy::ScopedZone ___tracy_scoped_zone) \

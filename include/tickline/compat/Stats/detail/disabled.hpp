@@ -17,6 +17,7 @@ class FScopeCycleCounter {
 #define TL_IMPL_UNREAL_SCOPE(id, condition) static_assert(true);
 #define TL_IMPL_UNREAL_ID(id) \
   TStatId {}
-#define TL_IMPL_UNREAL_CHANGE(change, id, type, value) ((void)0)
+#define TL_IMPL_UNREAL_CHANGE(change, id, type, value) \
+  {}
 
 #endif

@@ -98,6 +98,8 @@ class FScopeCycleCounter {
   }
 #define TL_IMPL_UNREAL_SCOPE(id, condition) \
   const FScopeCycleCounter TL_IMPL_UNIQUE{(condition) ? TL_IMPL_UNREAL_ID(id) : TStatId()};
-#define TL_IMPL_UNREAL_CHANGE(change, id, type, value) change(id, static_cast<type>(value))
+// A block, as in Unreal, where programs may leave out the semicolon.
+#define TL_IMPL_UNREAL_CHANGE(change, id, type, value) \
+  { change(id, static_cast<type>(value)); }
 
 #endif

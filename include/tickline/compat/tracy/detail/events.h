@@ -18,6 +18,11 @@ TL_IMPL_INLINE int tl_impl_tracy_precision(size_t bytes) {
   return bytes < INT_MAX ? TL_IMPL_CAST(int, bytes) : INT_MAX;
 }
 
+// A class that converts to a pointer would not do so as an argument of a format.
+TL_IMPL_INLINE const char* tl_impl_tracy_chars(const char* text) {
+  return text;
+}
+
 TL_IMPL_INLINE int tl_impl_tracy_wants_stack(int depth) {
 #ifdef TRACY_NO_CALLSTACK
   return (void)depth, 0;
@@ -98,12 +103,14 @@ TL_IMPL_INLINE const char* tl_impl_tracy_frame_set(const char* name) {
   TL_IMPL_TRACY_DO((void)(color); if (tl_impl_tracy_wants_stack(TL_IMPL_CAST(int, depth))) \
                        TL_MESSAGE_WITH_STACK(severity, __VA_ARGS__);                       \
                    else TL_MESSAGE_AS(severity, __VA_ARGS__))
-#define TL_IMPL_TRACY_MESSAGE(text, bytes, color, depth) \
-  TL_IMPL_TRACY_LOG(TL_SEVERITY_INFO, color, depth, "%.*s", tl_impl_tracy_precision(bytes), text)
+#define TL_IMPL_TRACY_MESSAGE(text, bytes, color, depth)                                    \
+  TL_IMPL_TRACY_LOG(TL_SEVERITY_INFO, color, depth, "%.*s", tl_impl_tracy_precision(bytes), \
+                    tl_impl_tracy_chars(text))
 #define TL_IMPL_TRACY_LITERAL(text, color, depth) \
-  TL_IMPL_TRACY_LOG(TL_SEVERITY_INFO, color, depth, "%s", text)
+  TL_IMPL_TRACY_LOG(TL_SEVERITY_INFO, color, depth, "%s", tl_impl_tracy_chars(text))
 #define TL_IMPL_TRACY_APP_INFO(text, bytes) \
-  TL_IMPL_TRACY_DO(TL_MESSAGE("(app info)%.*s", tl_impl_tracy_precision(bytes), text))
+  TL_IMPL_TRACY_DO(                         \
+      TL_MESSAGE("(app info)%.*s", tl_impl_tracy_precision(bytes), tl_impl_tracy_chars(text)))
 
 #define TL_IMPL_TRACY_HEAP "heap"
 #define TL_IMPL_TRACY_ALLOC(pool, address, bytes, depth) \
