@@ -9,14 +9,15 @@ configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
 build = cmake --build build/$(1) --parallel $(JOBS)
 sources = find include src examples bench tests viewer/e2e -regex '.*\.[ch]\(pp\)?' -print0
 # Not every shell expands the ~ of PREFIX=~/.local.
-full_path = $(patsubst ~/%,$(HOME)/%,$(1))
+full_path = $(patsubst ~/%,$(HOME)/%,$(patsubst ~,~/,$(1)))
+build_sets = build $(if $(findstring BUILD_VIEWER=OFF,$(CMAKE_FLAGS)),,viewer)
 demo_capture = build/demo.tickline
 
 .PHONY: all demo test test-platforms fuzz bench install package lint lint-platforms format clean
 .NOTPARALLEL:
 
 all:
-	@scripts/install-packages build
+	@scripts/install-packages $(build_sets)
 	@$(call configure,release)
 	@$(call build,release)
 
@@ -34,14 +35,14 @@ demo: all
 
 # ONLY=REGEX picks tests by name.
 test:
-	@scripts/install-packages build test bench
+	@scripts/install-packages $(build_sets) test bench
 	@$(call configure,dev)
 	@$(call build,dev)
-	ctest --preset dev --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
+	ctest --preset dev --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(value ONLY)')
 
 # The runtime for Windows under Wine, and for ARM64 under QEMU. ONLY=WORD picks tests by name.
 test-platforms:
-	@scripts/install-packages build test bench platforms
+	@scripts/install-packages $(build_sets) test bench platforms
 	@$(call configure,dev)
 	@$(call build,dev) --target tickline
 	tests/platforms/run.py $(if $(ONLY),-k '$(ONLY)')
@@ -49,7 +50,7 @@ test-platforms:
 # ONLY="wire go" picks targets. Each runs for SECONDS, and goes on from its corpus in build/corpus.
 fuzz_targets = $(or $(ONLY),$(basename $(notdir $(wildcard tests/fuzz/targets/*.cpp))))
 fuzz:
-	@scripts/install-packages build test fuzz
+	@scripts/install-packages $(build_sets) test fuzz
 	@$(call configure,asan)
 	@$(call build,asan) --target $(addprefix fuzz_,$(fuzz_targets))
 	printf '%s\n' $(fuzz_targets) | xargs -P $(JOBS) -I NAME \
@@ -58,7 +59,7 @@ fuzz:
 # ONLY="paced stats" picks measures, SCALE=0.1 shrinks them, TRACY=PREFIX adds a column for Tracy,
 # and GO=PREFIX adds the measure of Go traces.
 bench:
-	@scripts/install-packages build bench
+	@scripts/install-packages $(build_sets) bench
 	@$(call configure,bench) -DTICKLINE_TRACY_PREFIX='$(abspath $(call full_path,$(TRACY)))' \
 	  -DTICKLINE_GO_PREFIX='$(abspath $(call full_path,$(GO)))'
 	@$(call build,bench)
@@ -67,7 +68,7 @@ bench:
 # An install with sudo leaves a manifest that only root can write.
 install: all
 	@rm -f build/release/install_manifest.txt
-	DESTDIR='$(DESTDIR)' cmake --install build/release --prefix '$(call full_path,$(PREFIX))'
+	DESTDIR='$(call full_path,$(DESTDIR))' cmake --install build/release --prefix '$(call full_path,$(PREFIX))'
 
 # MAINTAINER="Name <address>" goes into the .deb.
 package: all
@@ -76,7 +77,7 @@ package: all
 	@scripts/package build/release build/packages
 
 lint:
-	@scripts/install-packages build test bench lint
+	@scripts/install-packages build viewer test bench lint
 	$(sources) | xargs -0 clang-format --dry-run --Werror
 	scripts/check_layers.py
 	shellcheck .ci/run scripts/install-packages scripts/package examples/photos/run \
