@@ -28,7 +28,8 @@ enum class Format { kChrome, kOtlp, kCsv, kSqlite, kFolded };
 struct ExportRequest {
   Format format{};
   std::string table;
-  formats::OtlpOptions otlp;
+  bool with_zones = false;
+  std::size_t request_bytes = 0;
   bool per_thread = false;
 };
 
@@ -63,10 +64,8 @@ ExportRequest parse(const Arguments& arguments) {
   if (request_bytes && (*request_bytes <= 0 || *request_bytes > kMaxRequestBytes)) {
     arguments.reject("request-size", "a size from 1 to 64MiB");
   }
-  return {format,
-          table_of(arguments),
-          {arguments.has("with-zones"), static_cast<std::size_t>(request_bytes.value_or(0))},
-          arguments.has("per-thread")};
+  return {format, table_of(arguments), arguments.has("with-zones"),
+          static_cast<std::size_t>(request_bytes.value_or(0)), arguments.has("per-thread")};
 }
 
 // Returns what it wrote, in words.
@@ -80,7 +79,7 @@ std::string write(const ExportRequest& request, store::ExportJob& job, const Exp
       formats::export_chrome(job);
       return count("event", "events");
     case Format::kOtlp:
-      formats::export_otlp(job, request.otlp);
+      formats::export_otlp(job, {request.with_zones, request.request_bytes, caveats});
       return count("span", "spans");
     case Format::kCsv:
       reports::export_csv(job, request.table);
@@ -130,10 +129,14 @@ int run(const Arguments& arguments) {
   output.finish(request.format == Format::kSqlite);
 
   line.reset();
-  job.warn("empty_export",
-           fmt::format("Nothing that this export holds starts in the range; the capture lasts {}",
-                       reports::format_duration(reader->info().duration_ns)),
-           job.item_count() == 0 ? 1 : 0);
+  const Nanos duration_ns = reader->info().duration_ns;
+  job.warn(
+      "empty_export",
+      range.covers(0, duration_ns)
+          ? "The capture has nothing that this export holds"
+          : fmt::format("Nothing that this export holds starts in the range; the capture lasts {}",
+                        reports::format_duration(duration_ns)),
+      job.item_count() == 0 ? 1 : 0);
   print_warnings(caveats);
   print_warnings(job.warnings());
   if (!output.is_stream()) print_note(fmt::format("wrote {}: {}", output.name(), written));

@@ -15,6 +15,7 @@
 #include "reports/text/table.hpp"
 #include "reports/text/units.hpp"
 #include "store/read/clocks.hpp"
+#include "store/read/events.hpp"
 #include "store/read/traces.hpp"
 #include "store/read/verify.hpp"
 
@@ -31,13 +32,25 @@ constexpr std::size_t kListedRows = 40;
 constexpr std::int64_t kMostCountedSteps = 250'000;
 
 struct StepCounts {
-  std::int64_t steps = 0;  // Of the whole capture.
+  std::int64_t steps = 0;
   std::optional<std::int64_t> transactions;
 };
 
+std::int64_t steps_starting_in(store::Reader& reader, TimeRange range) {
+  const std::vector<Track>& tracks = reader.catalog().tracks;
+  std::int64_t steps = 0;
+  for (std::uint32_t id = 0; id < tracks.size(); ++id) {
+    if (tracks[id].kind != TrackKind::kSteps) continue;
+    store::for_each_span(reader, TrackId{id}, range, [&](const Span&, std::int64_t) { ++steps; });
+  }
+  return steps;
+}
+
 StepCounts count_steps(store::Reader& reader, TimeRange range, bool at_any_cost) {
-  const std::int64_t steps = store::Traces(reader).step_count();
-  if (steps > kMostCountedSteps && !at_any_cost) return {steps};
+  const std::int64_t all_steps = store::Traces(reader).step_count();
+  const std::int64_t steps =
+      range.covers(0, reader.info().duration_ns) ? all_steps : steps_starting_in(reader, range);
+  if (all_steps > kMostCountedSteps && !at_any_cost) return {steps};
   std::int64_t transactions = 0;
   analysis::for_each_transaction(reader, [&](const analysis::Transaction& transaction) {
     if (range.contains(transaction.start_ns)) ++transactions;

@@ -42,7 +42,11 @@ SortKey sort_key(const Arguments& arguments) {
                                             {"p50", key_of<&StatsRow::p50_ns>},
                                             {"p90", key_of<&StatsRow::p90_ns>},
                                             {"p99", key_of<&StatsRow::p99_ns>},
-                                            {"name", [](const StatsRow&) { return Nanos{0}; }}});
+                                            {"name", [](const StatsRow&) { return Nanos{0}; }},
+                                            // The words of `top`.
+                                            {"inclusive", key_of<&StatsRow::total_ns>},
+                                            {"exclusive", key_of<&StatsRow::self_ns>},
+                                            {"calls", key_of<&StatsRow::count>}});
 }
 
 // The largest first; ties by name.

@@ -51,6 +51,8 @@ TEST_F(Reports, StatsGroups) {
 }
 
 TEST_F(Reports, StatsSortsAndSelects) {
+  EXPECT_EQ(rows("stats", {"--sort", "calls"}, "zones", {"name"}),
+            rows("stats", {"--sort", "count"}, "zones", {"name"}));
   EXPECT_THAT(rows("stats", {"--sort", "count"}, "zones", {"name"}),
               ElementsAre("load %s", "frame", "think"));
   EXPECT_THAT(rows("stats", {"--path", "game"}, "zones", {"name"}),

@@ -139,7 +139,28 @@ TEST_F(ExportCommand, AFoldedNameNeverEndsInAColumnOfItsOwn) {
 TEST_F(ExportCommand, AnEmptyRangeGivesAValidFileAndAWarning) {
   const RunResult result = export_as("otlp", {"--from", "1s", "-o", "-"});
   EXPECT_EQ(result.out, "{\"resourceSpans\":[]}\n");
-  EXPECT_TRUE(has(result.err, "[empty_export: 1]")) << result.err;
+  EXPECT_TRUE(has(result.err, "starts in the range; the capture lasts 2")) << result.err;
+  EXPECT_TRUE(has(export_as("csv", {"--table", "pauses", "-o", "-"}).err,
+                  "The capture has nothing that this export holds [empty_export: 1]"));
+}
+
+TEST_F(ExportCommand, ChromeSaysWhenARangePartsAZoneFromItsChildren) {
+  const std::string query = "SELECT count FROM warnings WHERE code = 'children_left_out'";
+  EXPECT_TRUE(has(export_as("chrome", {"--to", "50"}).err, "[children_left_out: 1]"));
+  EXPECT_EQ(ask(out, query), "count\n1\n");
+  EXPECT_FALSE(has(export_as("chrome", {"--to", "1000", "--force"}).err, "children_left_out"));
+  EXPECT_EQ(ask(out, query), "count\n");
+}
+
+TEST_F(ExportCommand, OtlpCarriesWhatTheCaptureLacks) {
+  ASSERT_EQ(export_as("otlp", {"--request-size", "1"}).status, 0);
+  EXPECT_TRUE(has(read_file(out), R"("tickline.group","value":{"stringValue":"Engine"})"));
+  EXPECT_EQ(ask(out, "SELECT value FROM meta WHERE key = 'complete'"), "value\n0\n");
+  EXPECT_EQ(ask(out, "SELECT count, message FROM warnings WHERE code = 'exported_with_warnings'"),
+            "count,message\n1,\"Spans were exported from a capture with these warnings: odd: 3, "
+            "incomplete: 1, dropped_events: 4, unfinished_zones: 1\"\n");
+  EXPECT_EQ(ask(out, "SELECT key FROM step_attributes WHERE key LIKE 'tickline.%'"),
+            "key\ntickline.unfinished\n");
 }
 
 TEST_F(ExportCommand, RefusalsNameTheCauseAndTouchNothing) {
@@ -240,6 +261,11 @@ TEST_F(ExportCommand, ARealServicesSpansSurviveOtlp) {
         "SELECT value FROM meta WHERE key = 'origin_ns'"}) {
     EXPECT_TRUE(ask(copy, query) == ask(capture, query)) << query;
   }
+  const std::string counted = ask(capture, "SELECT count(*) AS n FROM steps WHERE start_ns < 1e8");
+  const std::string steps = counted.substr(2, counted.size() - 3);
+  EXPECT_NE(counted, ask(capture, "SELECT count(*) AS n FROM steps"));
+  EXPECT_TRUE(has(run_tickline({"info", capture, "--to", "100ms", "--json"}).out,
+                  "\"steps\":" + steps + ","));
 }
 
 }  // namespace

@@ -32,6 +32,14 @@ class ChromeExport {
     for (std::uint32_t id = 0; id < catalog_.frame_sets.size(); ++id) write_frames(FrameSetId{id});
     store::for_each_link(reader_, job_.range, [this](const Link& link) { write_link(link); });
     store::for_each_gap(reader_, job_.range, [this](const Gap& gap) { write_gap(gap); });
+    if (cut_parents_ > 0) {
+      const Warning warning{"children_left_out",
+                            "Zones that run past the end of the exported range lack any children "
+                            "that start after it, so their self times may be too high",
+                            cut_parents_};
+      write_chrome_warning(writer_, warning);
+      job_.warn(warning.code, warning.message, warning.count);
+    }
     writer_.end_trace();
     job_.warn("not_finite", "Plot samples that are infinite or not a number were left out",
               not_finite_);
@@ -47,13 +55,6 @@ class ChromeExport {
   Nanos placed(Owner owner, Nanos capture_ns) const {
     return layout_.from_capture_time(catalog_.clock_of(owner), capture_ns);
   }
-  void note_site(const Site& site) {
-    args_.note_unless_empty("path", site.path);
-    args_.note_unless_empty("group", site.group);
-    if (site.role == SiteRole::kIdle || site.role == SiteRole::kStall) {
-      args_.note_unless_empty("role", role_name(site.role));
-    }
-  }
 
   void write_zones(TrackId track) {
     const ClockId clock = catalog_.clock_of(track);
@@ -64,6 +65,10 @@ class ChromeExport {
       // A B with no E is the format's own unfinished zone, but it swallows all that follows.
       const bool stays_open = zone.is_last_word && x_depth == UINT32_MAX;
       if (!stays_open) x_depth = std::min(x_depth, zone.depth);
+      if (zone.self_ns < zone.duration_ns && zone.state == store::ZoneState::kFinished &&
+          saturating_add(zone.start_ns, zone.duration_ns) > job_.range.to_ns) {
+        ++cut_parents_;
+      }
       const Site& site = catalog_[zone.site];
       const Nanos start_ns = layout_.from_clock_time(clock, zone.clock_start_ns);
       const ChromeTies::Nudge nudge = ties.place(start_ns, stays_open ? 0 : zone.duration_ns);
@@ -74,7 +79,7 @@ class ChromeExport {
       writer_.begin_args();
       args_.add_users(zone.attributes);
       if (zone.label != kNoText) args_.note({"label", reader_.text(zone.label)});
-      note_site(site);
+      args_.note_site(site);
       args_.note_if("unfinished", zone.state != store::ZoneState::kFinished);
       args_.note_if("begin_lost", zone.site == kUnknownSite);
       end_item();
@@ -95,7 +100,7 @@ class ChromeExport {
       begin_half('b', start_ns);
       writer_.begin_args();
       args_.add_users(attributes);
-      note_site(site);
+      args_.note_site(site);
       if (span.finished) {
         writer_.end();
         begin_half('e', saturating_add(start_ns, span.end_ns - span.start_ns));
@@ -199,6 +204,7 @@ class ChromeExport {
   AttributeText& args_ = writer_.args();
   std::uint64_t serial_ = 0;  // The id of the latest span, frame or link.
   std::int64_t not_finite_ = 0;
+  std::int64_t cut_parents_ = 0;
 };
 
 }  // namespace

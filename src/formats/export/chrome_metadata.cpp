@@ -80,17 +80,19 @@ void write_accounts(ChromeWriter& writer, const store::Catalog& catalog) {
     args.note_if("was_ever_off", group.was_ever_off);
     writer.end();
   }
-  for (const Warning& warning : catalog.warnings) {
-    writer.begin('M', "tickline_warning", ProcessId{0}, {});
-    writer.begin_args();
-    args.note_unless_empty("code", warning.code);
-    args.note_unless_empty("message", warning.message);
-    args.note({"count", warning.count});
-    writer.end();
-  }
+  for (const Warning& warning : catalog.warnings) write_chrome_warning(writer, warning);
 }
 
 }  // namespace
+
+void write_chrome_warning(ChromeWriter& writer, const Warning& warning) {
+  writer.begin('M', "tickline_warning", ProcessId{0}, {});
+  writer.begin_args();
+  writer.args().note_unless_empty("code", warning.code);
+  writer.args().note_unless_empty("message", warning.message);
+  writer.args().note({"count", warning.count});
+  writer.end();
+}
 
 void write_chrome_metadata(ChromeWriter& writer, const store::Catalog& catalog,
                            const ChromeLayout& layout) {

@@ -7,6 +7,7 @@
 
 #include "formats/export/notes.hpp"
 #include "model/utf8.hpp"
+#include "model/words.hpp"
 
 namespace tickline::formats {
 namespace {
@@ -68,6 +69,14 @@ void append_real(std::string& out, double number) {
 void AttributeText::add_users(std::span<const Attribute> attributes) {
   for (const Attribute& attribute : attributes) {
     write(attribute.key.starts_with(kNotePrefix) ? kNotePrefix : "", attribute);
+  }
+}
+
+void AttributeText::note_site(const Site& site) {
+  note_unless_empty("path", site.path);
+  note_unless_empty("group", site.group);
+  if (site.role == SiteRole::kIdle || site.role == SiteRole::kStall) {
+    note_unless_empty("role", role_name(site.role));
   }
 }
 

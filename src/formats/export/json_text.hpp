@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/definitions.hpp"
 #include "model/events.hpp"
 
 namespace tickline::formats {
@@ -42,6 +43,7 @@ class AttributeText {
   void note_if(std::string_view key, bool is_set) {
     if (is_set) note({key, true});
   }
+  void note_site(const Site& site);
 
  private:
   void write(std::string_view prefix, const Attribute& attribute);

@@ -67,7 +67,7 @@ class TrackExport {
                                         1,
                                         start_ns,
                                         duration_ns});
-    list.note_unless_empty("path", catalog_[site].path);
+    list.note_site(catalog_[site]);
     return list;
   }
 
@@ -107,7 +107,7 @@ void export_otlp(store::ExportJob& job, const OtlpOptions& options) {
              saturating_add(info.spans, info.unfinished_spans) - step_count);
   }
 
-  OtlpWriter writer(job, options.request_bytes);
+  OtlpWriter writer(job, options);
   const std::int64_t event_count = step_count > 0 ? write_steps(job, writer) : 0;
   for (std::uint32_t id = 0; with_zones && id < catalog.tracks.size(); ++id) {
     TrackExport track(job, writer, TrackId{id});

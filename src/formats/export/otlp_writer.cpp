@@ -32,8 +32,12 @@ void append_hex(std::string& out, std::uint64_t number) {
 
 }  // namespace
 
-OtlpWriter::OtlpWriter(store::ExportJob& job, std::size_t request_bytes)
-    : job_(job), request_bytes_(request_bytes), epoch_ns_(epoch_of(job)) {
+OtlpWriter::OtlpWriter(store::ExportJob& job, const OtlpOptions& options)
+    : job_(job), request_bytes_(options.request_bytes), epoch_ns_(epoch_of(job)) {
+  for (const Warning& warning : options.caveats) {
+    warning_counts_ +=
+        fmt::format("{}{}: {}", warning_counts_.empty() ? "" : ", ", warning.code, warning.count);
+  }
   const store::Catalog& catalog = job.reader.catalog();
   std::map<std::string, std::uint32_t> first_of_name;
   has_namesake_.resize(catalog.processes.size());
@@ -86,6 +90,9 @@ void OtlpWriter::write_resource(ProcessId id) {
   if (has_namesake_[raw(id)]) {
     attributes.add({"service.instance.id", fmt::format("{}/{}", raw(id), catalog[id].pid)});
   }
+  // So that no request passes for more complete than its original.
+  attributes.note_if("incomplete", catalog.info.complete == 0);
+  attributes.note_unless_empty("warnings", warning_counts_);
   job_.text += "]}";
 }
 

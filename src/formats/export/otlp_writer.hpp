@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/export/export.hpp"
 #include "formats/export/json_text.hpp"
 #include "model/steps.hpp"
 #include "store/read/export_job.hpp"
@@ -24,8 +25,7 @@ class OtlpWriter {
     Nanos duration_ns = 0;
   };
 
-  // See OtlpOptions.
-  OtlpWriter(store::ExportJob& job, std::size_t request_bytes);
+  OtlpWriter(store::ExportJob& job, const OtlpOptions& options);
 
   // A span is begin(), its attributes, end_attributes(), further fields in text(), and end().
   AttributeText begin(const Head& head);
@@ -44,6 +44,7 @@ class OtlpWriter {
   store::ExportJob& job_;
   std::size_t request_bytes_;
   Nanos epoch_ns_;  // The Unix time of the capture's 0.
+  std::string warning_counts_;
   std::vector<bool> has_namesake_;
   std::map<ProcessId, std::string> pending_;
   std::size_t pending_bytes_ = 0;

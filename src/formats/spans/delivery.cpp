@@ -1,6 +1,7 @@
 #include "formats/spans/delivery.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/sort/packed_attributes.hpp"
 #include "formats/spans/limits.hpp"
@@ -23,6 +24,8 @@ std::string text_of(std::span<const Attribute> attributes, std::string_view key)
 
 void Delivery::add(SpanRecord& span, Position position) {
   unpack_attributes(resources_.packed(span.resource), attributes_);
+  notes_.take_from(attributes_);
+  if (!notes_.empty()) restore_warnings();
   unpack_attributes(span.attributes, own_attributes_);
   notes_.take_from(own_attributes_);
   if (!notes_.empty()) restore(span.step);
@@ -38,6 +41,16 @@ void Delivery::add(SpanRecord& span, Position position) {
   }
   sink_.add_step(span.step, attributes_);
   if (!span.events.empty()) add_events(span);
+}
+
+// Each resource of an export repeats them.
+void Delivery::restore_warnings() {
+  if (notes_.is_set("incomplete")) sink_.mark_incomplete();
+  const std::string_view warnings = utf8_prefix(notes_.text("warnings"), kMaxServiceTextBytes);
+  if (warnings.empty() || std::exchange(has_exported_warnings_, true)) return;
+  sink_.add_warning(
+      {"exported_with_warnings",
+       "Spans were exported from a capture with these warnings: " + std::string(warnings), 1});
 }
 
 // What `tickline export` noted.

@@ -33,6 +33,7 @@ class Delivery {
   TrackId track_of(Instance instance, Position position);
   std::optional<SiteId> site_of(std::string_view name, std::string_view path);
   void restore(Step& step);
+  void restore_warnings();
   void add_events(const SpanRecord& span);
 
   Sink& sink_;
@@ -48,6 +49,7 @@ class Delivery {
   std::vector<Attribute> attributes_;
   std::vector<Attribute> own_attributes_;
   Notes notes_;
+  bool has_exported_warnings_ = false;
   std::string site_key_;
 };
 
