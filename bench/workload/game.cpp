@@ -32,11 +32,6 @@ void run_body(Run& run, int site);
 void (*const kSites[])(Run&, int) = {HUNDRED_SITES("0"), HUNDRED_SITES("1")};
 static_assert(std::size(kSites) == GameTree::kSites);
 
-void spin(std::int64_t duration_ns) {
-  const std::int64_t end_ns = now_ns() + duration_ns;
-  while (now_ns() < end_ns) opaque_nothing();
-}
-
 [[gnu::noinline]] void run_body(Run& run, int site) {
   ++run.zones;
   const auto call = [&](int child) { kSites[child](run, child); };

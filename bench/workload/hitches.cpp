@@ -31,11 +31,6 @@ namespace {
 
 constexpr std::int64_t kMicrosecond = 1000;
 
-void spin(std::int64_t duration_ns) {
-  const std::int64_t end_ns = now_ns() + duration_ns;
-  while (now_ns() < end_ns) opaque_nothing();
-}
-
 void pin_to(const cpu_set_t& cores) {
   if (sched_setaffinity(0, sizeof cores, &cores) != 0) throw std::runtime_error("cannot pin");
 }

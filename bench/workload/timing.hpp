@@ -27,6 +27,11 @@ inline void opaque_nothing() {
   asm volatile("" ::: "memory");
 }
 
+inline void spin(std::int64_t duration_ns) {
+  const std::int64_t end_ns = now_ns() + duration_ns;
+  while (now_ns() < end_ns) opaque_nothing();
+}
+
 // The least that any profiler could do for a zone: two counter reads and two 8-byte stores.
 class Floor {
  public:

@@ -69,7 +69,7 @@ std::size_t position_in(std::string_view text, std::string_view piece) {
 
 }  // namespace
 
-void append_folded(std::string_view text, std::string& folded) {
+void append_folded(std::string_view text, std::string& target) {
   std::array<char, 1024> space;
   char* out = space.data();
   while (!text.empty()) {
@@ -87,10 +87,16 @@ void append_folded(std::string_view text, std::string& folded) {
       text.remove_prefix(fold_character(text, out));
     }
     if (text.empty() || space.size() - (out - space.data()) < sizeof(Folding)) {
-      folded.append(space.data(), out - space.data());
+      target.append(space.data(), out - space.data());
       out = space.data();
     }
   }
+}
+
+std::string folded(std::string_view text) {
+  std::string result;
+  append_folded(text, result);
+  return result;
 }
 
 Pattern::Pattern(std::string_view pattern) {
@@ -102,17 +108,14 @@ Pattern::Pattern(std::string_view pattern) {
 }
 
 bool Pattern::matches(std::string_view text) const {
-  if (pieces_.empty()) return true;
-  std::string folded;
-  append_folded(text, folded);
-  return matches_folded(folded);
+  return pieces_.empty() || matches_folded(folded(text));
 }
 
-bool Pattern::matches_folded(std::string_view folded) const {
+bool Pattern::matches_folded(std::string_view text) const {
   for (const std::string& piece : pieces_) {
-    const std::size_t at = position_in(folded, piece);
+    const std::size_t at = position_in(text, piece);
     if (at == std::string_view::npos) return false;
-    folded.remove_prefix(at + piece.size());
+    text.remove_prefix(at + piece.size());
   }
   return true;
 }

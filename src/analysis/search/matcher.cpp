@@ -7,12 +7,6 @@
 namespace tickline::analysis {
 namespace {
 
-std::string folded(std::string_view text) {
-  std::string result;
-  append_folded(text, result);
-  return result;
-}
-
 // Puts a byte that is never part of UTF-8 in place of each of printf's conversions.
 std::string without_conversions(std::string_view format) {
   std::string text;

@@ -11,12 +11,6 @@ namespace {
 
 constexpr std::size_t kNamesInAWarning = 8;
 
-std::string folded(std::string_view text) {
-  std::string result;
-  append_folded(text, result);
-  return result;
-}
-
 }  // namespace
 
 std::vector<GroupSummary> list_groups(const store::Catalog& catalog) {

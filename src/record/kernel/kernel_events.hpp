@@ -16,9 +16,8 @@ struct SwitchEvent {
   ThreadState state;
 };
 
-// A new thread or, if the pids differ, a new process.
+// A new thread, or the first of a new process.
 struct ForkEvent {
-  std::uint32_t parent_pid;
   std::uint32_t parent_tid;
 };
 

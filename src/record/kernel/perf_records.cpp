@@ -158,7 +158,7 @@ std::optional<KernelEvent> parse_record(Words record, std::uint32_t core,
     case PERF_RECORD_FORK:
       event.pid = halves(take_word(record))[0];
       event.tid = halves(take_word(record))[0];
-      event.what = ForkEvent{pid, tid};
+      event.what = ForkEvent{tid};
       break;
     case PERF_RECORD_EXIT:
       break;

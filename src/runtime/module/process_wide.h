@@ -7,7 +7,6 @@ typedef enum TlProcessWideSlot {
   kTlSlotTracking = 0,
   kTlSlotHttp = 1,
   kTlSlotDeadlines = 2,
-  kTlSlotRemote = 3,
   kTlSlotLink = 4,
   kTlSlotStarter = 8,
   kTlSlotSleeper = 9,        // Each copy has its own: see module.h.
