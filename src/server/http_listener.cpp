@@ -6,6 +6,7 @@
 #include <httplib.h>
 
 #include "server/connection.hpp"
+#include "server/connection_threads.hpp"
 
 namespace tickline::server {
 namespace {
@@ -51,19 +52,54 @@ class ConnectionStream final : public httplib::Stream {
 };
 // NOLINTEND(modernize-use-override)
 
+// The library's own pool starts all its threads at once, and does not survive one that fails to.
+class TaskQueue final : public httplib::TaskQueue {
+ public:
+  // Nothing, or in later versions of the library whether the job was taken.
+  using Taken = decltype(std::declval<httplib::TaskQueue&>().enqueue({}));
+
+  explicit TaskQueue(ConnectionThreads& threads) : threads_(threads) {}
+
+  Taken enqueue(std::function<void()> job) override {
+    threads_.run(std::move(job));
+    return static_cast<Taken>(true);
+  }
+  void shutdown() override { threads_.finish(); }
+
+ private:
+  ConnectionThreads& threads_;
+};
+
 // The library's own loop keeps a request of any size in memory, and waits for it without end.
 class BoundedServer final : public httplib::Server {
+ public:
+  BoundedServer() {
+    new_task_queue = [this] { return new TaskQueue(threads_); };
+  }
+
+ private:
   bool process_and_close_socket(socket_t socket) override {
     Connection connection{FileDescriptor(socket)};
     ConnectionStream stream(connection);
     served = &connection;
-    bool is_closed = false;
-    for (std::size_t left = kRequestsPerConnection; left > 0 && !is_closed; --left) {
-      if (!connection.await_request() || !serve_one(*this, stream, left == 1, is_closed)) break;
-    }
+    const bool is_served = serve_all(connection, stream);
     served = nullptr;
     shutdown(socket, SHUT_RDWR);
-    return true;
+    return is_served;
+  }
+
+  // Returns false if there is no memory even for an error.
+  bool serve_all(Connection& connection, httplib::Stream& stream) {
+    try {
+      bool is_closed = false;
+      for (std::size_t count = 1; !is_closed && connection.await_request(); ++count) {
+        const bool is_last = count == kRequestsPerConnection || threads_.are_scarce();
+        if (!serve_one(*this, stream, is_last, is_closed) || is_last) break;
+      }
+      return true;
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
   }
 
   // Later versions of the library also take the addresses of both ends.
@@ -75,6 +111,8 @@ class BoundedServer final : public httplib::Server {
       return self.process_request(stream, "", 0, "", 0, is_last, is_closed, nullptr);
     }
   }
+
+  ConnectionThreads threads_{kThreads};
 };
 
 Request to_request(const httplib::Request& raw) {
@@ -141,7 +179,6 @@ HttpListener::HttpListener(const Address& address, int port)
     : server_(std::make_unique<BoundedServer>()), port_(port) {
   server_->set_tcp_nodelay(true);
   server_->set_keep_alive_max_count(kRequestsPerConnection);
-  server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
   // The default is SO_REUSEPORT, under which two servers would share a port and its requests.
   server_->set_socket_options([this](int socket) {
     const int on = 1;

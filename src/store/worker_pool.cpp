@@ -24,10 +24,14 @@ WorkerPool::WorkerPool() {
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
   for (int i = std::clamp(usable_cores() - 1, 1, kMaxWorkers); i > 0; --i) {
-    threads_.emplace_back([this] {
-      while (run_one(true)) {
-      }
-    });
+    try {
+      threads_.emplace_back([this] {
+        while (run_one(true)) {
+        }
+      });
+    } catch (const std::exception&) {
+      break;  // wait() does the jobs that no thread takes.
+    }
   }
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 }

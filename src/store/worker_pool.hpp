@@ -13,7 +13,8 @@ namespace tickline::store {
 // Threads for work that needs no database: encoding and decoding blocks. They take no signals.
 class WorkerPool {
  public:
-  // One for each core that this process may use beside the caller's, and at least one.
+  // One for each core that this process may use beside the caller's, and at least one, but
+  // only as many as the system gives.
   WorkerPool();
   // Waits for the jobs that have begun, and drops the rest.
   ~WorkerPool();

@@ -22,6 +22,14 @@ std::string environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+void reap_later(pid_t pid) {
+  try {
+    std::thread([pid] { waitpid(pid, nullptr, 0); }).detach();
+  } catch (const std::system_error&) {
+    return;  // One zombie does no harm.
+  }
+}
+
 // The browser gets neither this terminal nor its Ctrl-C. Returns an errno, or 0.
 int spawn_apart(std::string program, std::string argument) {
   posix_spawn_file_actions_t streams;
@@ -40,7 +48,7 @@ int spawn_apart(std::string program, std::string argument) {
   const int error = posix_spawnp(&pid, words[0], &streams, &attributes, words.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&streams);
-  if (error == 0) std::thread([pid] { waitpid(pid, nullptr, 0); }).detach();
+  if (error == 0) reap_later(pid);
   return error;
 }
 

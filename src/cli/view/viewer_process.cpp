@@ -11,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <system_error>
 #include <thread>
 
 #include "cli/command.hpp"
@@ -49,6 +50,17 @@ void expect_usable_baseline(const std::string& baseline, const std::string& capt
   }
 }
 
+void exit_on_hang_up(int control) {
+  try {
+    std::thread([control] {
+      receive_packet(control);
+      _exit(kExitDone);
+    }).detach();
+  } catch (const std::system_error&) {
+    throw Error("it cannot start a thread; see `ulimit -u` and `ulimit -v`");
+  }
+}
+
 [[noreturn]] void serve(int control, const server::ServerOptions& options,
                         const std::string& capture, bool opens_browser) {
   leave_the_terminal();
@@ -59,10 +71,7 @@ void expect_usable_baseline(const std::string& baseline, const std::string& capt
     send_packet(control, "+" + server.url());
     is_announced = true;
     if (receive_packet(control).empty()) _exit(kExitDone);
-    std::thread([control] {
-      receive_packet(control);
-      _exit(kExitDone);
-    }).detach();
+    exit_on_hang_up(control);
     server::ReaderPool readers({capture, capture});
     if (opens_browser) open_in_browser(server.url());
     server.serve({readers, baseline.get()});

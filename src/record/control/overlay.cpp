@@ -1,5 +1,7 @@
 #include "record/control/overlay.hpp"
 
+#include <system_error>
+
 namespace tickline::record {
 
 void Overlay::poll(Collector& collector) {
@@ -15,11 +17,15 @@ void Overlay::poll(Collector& collector) {
   std::vector<pid_t> pids = collector.processes_that_want_stats();
   if (pids.empty()) return;
   next_start_ = now + 500ms;
-  pending_ = std::async(std::launch::async, [source = source_, pids = std::move(pids)] {
-    Tables tables;
-    for (const pid_t pid : pids) tables[pid] = source(pid);
-    return tables;
-  });
+  try {
+    pending_ = std::async(std::launch::async, [source = source_, pids = std::move(pids)] {
+      Tables tables;
+      for (const pid_t pid : pids) tables[pid] = source(pid);
+      return tables;
+    });
+  } catch (const std::system_error&) {
+    return;  // There is no thread now. The tables stay as they are until the next try.
+  }
 }
 
 }  // namespace tickline::record

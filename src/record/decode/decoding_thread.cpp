@@ -1,5 +1,7 @@
 #include "record/decode/decoding_thread.hpp"
 
+#include <system_error>
+
 #include "record/decode/decoder.hpp"
 
 namespace tickline::record {
@@ -15,9 +17,15 @@ constexpr Nanos kKernelPeriodNs = 50'000'000;
 
 DecodingThread::DecodingThread(PacketQueue& queue, KernelSource& kernel, Sink& sink,
                                Options options)
-    : queue_(queue),
-      options_(std::move(options)),
-      thread_([this, &kernel, &sink] { run(kernel, sink); }) {}
+    : queue_(queue), options_(std::move(options)) {
+  try {
+    thread_ = std::thread([this, &kernel, &sink] { run(kernel, sink); });
+  } catch (const std::system_error&) {
+    failure_ = "cannot start a thread to store the events; see `ulimit -u` and `ulimit -v`";
+    has_failed_ = true;
+    queue_.abandon();
+  }
+}
 
 void DecodingThread::finish() {
   queue_.close();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 namespace tickline::record {
@@ -210,10 +211,13 @@ void FlightSink::start_saving(PlannedSave save, bool is_early,
   note_shortening(save, is_early, stretch);
   stretch.triggers = std::move(save.triggers);
   // The pages go as soon as they are written, and not when the result is taken.
-  saving_ = std::async(std::launch::async, [this, held = std::move(stretch)]() mutable {
-    Stretch own = std::move(held);
+  const auto write = [this, held = std::make_shared<Stretch>(std::move(stretch))] {
+    Stretch own = std::move(*held);
     save_(own);
-  });
+  };
+  // If no thread can be started, it runs here. A task that was moved in would be empty by then.
+  saving_ = std::async(std::launch::async | std::launch::deferred, write);
+  if (saving_.wait_for(std::chrono::seconds(0)) == std::future_status::deferred) saving_.wait();
 }
 
 void FlightSink::note_shortening(const PlannedSave& save, bool is_early, Stretch& stretch) const {
