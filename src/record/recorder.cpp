@@ -3,6 +3,7 @@
 #include "record/control/control.hpp"
 #include "record/decode/decoding_thread.hpp"
 #include "record/ending.hpp"
+#include "record/local/address_space.hpp"
 #include "record/local/collector.hpp"
 #include "record/remote/remote_collector.hpp"
 
@@ -84,6 +85,7 @@ RecordProgress progress(Nanos elapsed_ns, const Collector& local, const RemoteCo
 }  // namespace
 
 Recorder::Recorder(RecordOptions options) : options_(std::move(options)) {
+  spare_address_space();
   if (options_.attach) {
     attachment_.emplace(options_.attach->pid);
     options_.kernel.running_pid = options_.attach->pid;

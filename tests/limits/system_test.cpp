@@ -76,5 +76,20 @@ TEST_F(Scarcity, AFlightRecorderSavesWithItsOneThread) {
   EXPECT_THAT(run_tickline({"stats", outputs_.file(outputs_.names()[0])}).out, HasSubstr("after"));
 }
 
+TEST_F(Scarcity, TheDefaultBufferFitsTheRecordersAddressSpace) {
+  const RunResult result = record({}, with_address_space(150 * kMiB));
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(info().at("zones"), 1) << result.err;
+}
+
+TEST_F(Scarcity, ABufferThatTheRecorderCannotMapNamesTheWayOut) {
+  // The program lifts the limit for itself.
+  const RunResult result =
+      run({"sh", "-c", R"(ulimit -Sv 200000; exec "$@")", "sh", binary_path("bin/tickline"),
+           "record", "--buffer", "1GiB", "-o", capture_, "--", "sh", "-c",
+           R"(ulimit -Sv $(ulimit -Hv); exec "$0" zones 1)", binary_path("test_programs/leaks")});
+  EXPECT_THAT(result.err, HasSubstr("raise the recorder's `ulimit -v`, or lower --buffer"));
+}
+
 }  // namespace
 }  // namespace tickline::test

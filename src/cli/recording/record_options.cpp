@@ -10,6 +10,7 @@
 #include "cli/recording/auto_options.hpp"
 #include "cli/recording/flight_options.hpp"
 #include "cli/view/view_options.hpp"
+#include "record/local/address_space.hpp"
 
 namespace tickline::cli {
 namespace {
@@ -55,7 +56,8 @@ std::vector<Option> record_options() {
       kForceOption,
       {Option::Kind::kFlag, "lossless", "",
        "Make the program wait when its buffer is full, instead of dropping events"},
-      {Option::Kind::kValue, "buffer", "SIZE", "The buffer of each process (default: 64MiB)"},
+      {Option::Kind::kValue, "buffer", "SIZE",
+       "The buffer of each process (default: 64MiB, less under ulimit -v)"},
       kEnableOption,
       kDisableOption,
       {Option::Kind::kFlag, "sample", "",
@@ -82,7 +84,8 @@ std::vector<Option> record_options() {
 }
 
 std::uint64_t buffer_bytes(const Arguments& arguments) {
-  const std::uint64_t bytes = arguments.size_bytes("buffer").value_or(kTlDefaultBufferBytes);
+  const std::uint64_t bytes =
+      arguments.size_bytes("buffer").value_or(record::default_buffer_bytes());
   if (bytes < kTlMinBufferBytes || bytes > kTlMaxBufferBytes) {
     arguments.reject("buffer", "a size from 256KiB to 8GiB");
   }

@@ -1,11 +1,13 @@
 #include "record/local/mapped_segment.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <system_error>
 
 #include "model/error.hpp"
@@ -56,6 +58,12 @@ MappedSegment::MappedSegment(const Greeting& greeting)
     throw Error("it described its buffer wrongly");
   }
   void* memory = mmap(nullptr, layout_.total_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  if (memory == MAP_FAILED && errno == ENOMEM) {
+    throw Error(fmt::format(
+        "its {} MiB of buffer and names do not fit in the recorder; raise the recorder's `ulimit "
+        "-v`, or lower {}",
+        layout_.total_bytes >> 20, greeting.connection ? "TICKLINE_BUFFER" : "--buffer"));
+  }
   if (memory == MAP_FAILED) throw_system_error("its buffer cannot be mapped");
   memory_ = static_cast<char*>(memory);
 }
