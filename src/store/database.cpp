@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <memory>
 #include <system_error>
 #include <utility>
 
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/pending_file.hpp"
 #include "store/sqlite_api.hpp"
 #include "store/unnamed_files.hpp"
@@ -26,6 +28,15 @@ std::string file_uri(std::string_view path, std::string_view options) {
     }
   }
   return fmt::format("{}?{}", uri, options);
+}
+
+// SQLite has its own way to choose one, and passes over a TMPDIR that it cannot write to.
+std::string temporary_folder_of(sqlite3* handle) {
+  char* name = nullptr;
+  sqlite3_file_control(handle, nullptr, SQLITE_FCNTL_TEMPFILENAME, static_cast<void*>(&name));
+  const std::unique_ptr<char, void (*)(void*)> owned(name, sqlite3_free);
+  const std::string_view path = name != nullptr ? name : "";
+  return path.empty() ? temporary_folder() : std::string(path.substr(0, path.rfind('/')));
 }
 
 }  // namespace
@@ -166,6 +177,12 @@ void Database::fail() const {
   } else if (access_ == Access::kRead &&
              (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR)) {
     fail_damaged(cause);
+  }
+  // A reader writes only what it sorts or sets aside.
+  if (access_ == Access::kRead &&
+      (code == SQLITE_FULL || sqlite3_extended_errcode(handle_) == SQLITE_IOERR_WRITE)) {
+    throw Error(fmt::format("{}: cannot write to the temporary folder {} (see TMPDIR): {}", name_,
+                            temporary_folder_of(handle_), cause));
   }
   throw Error(
       fmt::format("{}: cannot {}: {}", name_, access_ == Access::kRead ? "read" : "write", cause));

@@ -91,5 +91,22 @@ TEST_F(Scarcity, ABufferThatTheRecorderCannotMapNamesTheWayOut) {
   EXPECT_THAT(result.err, HasSubstr("raise the recorder's `ulimit -v`, or lower --buffer"));
 }
 
+TEST_F(Capped, ASortThatFillsTheTemporaryFolderNamesIt) {
+  if (run({"unshare", "--map-root-user", "--mount", "true"}).status != 0)
+    GTEST_SKIP() << "no right to make namespaces";
+  import(kTrace);
+  const TempFolder small;
+  const std::string sort =
+      "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1000) "
+      "SELECT i, zeroblob(100000) FROM n ORDER BY -i";
+  const RunResult result = run({"unshare", "--map-root-user", "--mount", "sh", "-c",
+                                R"(mount -t tmpfs -o size=64k none "$TMPDIR" && exec "$@")", "sh",
+                                binary_path("bin/tickline"), "sql", capture_, sort},
+                               {.environment = {"TMPDIR=" + small.path()}});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("the temporary folder " + small.path() +
+                                    " (see TMPDIR): the disk is full"));
+}
+
 }  // namespace
 }  // namespace tickline::test
