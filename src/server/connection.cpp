@@ -31,7 +31,7 @@ bool Connection::wait_for(short events, Clock::time_point deadline) const {
 
 bool Connection::await_request() {
   if (unread_.empty() && !wait_for(POLLIN, Clock::now() + kMaxIdleTime)) return false;
-  request_bytes_ = 0;
+  request_bytes_ = line_bytes_ = longest_line_bytes_ = 0;
   request_deadline_ = Clock::now() + kMaxRequestTime;
   return true;
 }
@@ -52,6 +52,10 @@ ssize_t Connection::read(std::span<char> into) {
   std::copy_n(unread_.begin(), count, into.begin());
   unread_ = unread_.subspan(count);
   request_bytes_ += count;
+  for (const char byte : into.first(count)) {
+    longest_line_bytes_ = std::max(longest_line_bytes_, ++line_bytes_);
+    if (byte == '\n') line_bytes_ = 0;
+  }
   return static_cast<ssize_t>(count);
 }
 

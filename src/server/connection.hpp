@@ -23,6 +23,8 @@ class Connection {
   bool write(std::span<const char> bytes);
 
   bool is_past_size_limit() const { return is_past_size_limit_; }
+  // Of the request, with its line break.
+  std::size_t longest_line_bytes() const { return longest_line_bytes_; }
   bool has_hung_up() const;
   int descriptor() const { return socket_.get(); }
 
@@ -35,6 +37,8 @@ class Connection {
   std::array<char, 4096> buffer_{};
   std::span<char> unread_;
   std::size_t request_bytes_ = 0;
+  std::size_t line_bytes_ = 0;
+  std::size_t longest_line_bytes_ = 0;
   Clock::time_point request_deadline_;
   bool is_past_size_limit_ = false;
 };

@@ -221,6 +221,11 @@ void HttpListener::serve(const Handler& handler) {
           refuse_and_hang_up(request, 414, "the URL is longer than 8 KiB", response);
         } else if (served->is_past_size_limit()) {
           refuse_and_hang_up(request, 431, "the headers are longer than 256 KiB", response);
+        } else if (served->longest_line_bytes() > CPPHTTPLIB_HEADER_MAX_LENGTH) {
+          refuse_and_hang_up(
+              request, 431,
+              "a header is longer than 8 KiB; if it is Cookie, clear this host's cookies",
+              response);
         } else {
           refuse_and_hang_up(request, response.status,
                              "the request is malformed; escape spaces and ? in its parameters",

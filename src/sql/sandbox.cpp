@@ -14,11 +14,31 @@ namespace {
 
 constexpr int kStepsBetweenChecks = 2000;
 constexpr std::int64_t kLimitedMemoryBytes = 128 << 20;
+
+struct Limit {
+  int what;
+  int most;
+  std::string_view refusal;  // How SQLite's message starts, which names no figure.
+  std::string_view unit;
+};
+
 // One step of a statement cannot be interrupted, so these bound what one step can do.
-constexpr std::array<std::pair<int, int>, 4> kLimits{{{SQLITE_LIMIT_LENGTH, 2 * kMaxTextBytes},
-                                                      {SQLITE_LIMIT_COLUMN, 100},
-                                                      {SQLITE_LIMIT_SQL_LENGTH, 100'000},
-                                                      {SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 1000}}};
+constexpr std::array<Limit, 4> kLimits{{
+    {SQLITE_LIMIT_LENGTH, 2 * kMaxTextBytes, "string or blob too big", "MiB for a value or a row"},
+    {SQLITE_LIMIT_COLUMN, 100, "too many columns", "columns"},
+    {SQLITE_LIMIT_SQL_LENGTH, 100'000, "statement too long", "bytes for a query"},
+    {SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 1000, "LIKE or GLOB pattern", "bytes for a pattern"},
+}};
+
+// Empty unless the message is about one of those.
+std::string advice_on_limit(std::string_view message) {
+  for (const Limit& limit : kLimits) {
+    if (!message.starts_with(limit.refusal)) continue;
+    return fmt::format("; the limit is {} {}, so narrow the query, or run it with `tickline sql`",
+                       limit.unit.starts_with("MiB") ? limit.most >> 20 : limit.most, limit.unit);
+  }
+  return "";
+}
 
 bool is_one_of(const char* name, std::initializer_list<const char*> names) {
   const auto is_same = [name](const char* other) { return sqlite3_stricmp(name, other) == 0; };
@@ -119,7 +139,7 @@ void Sandbox::restrain() {
   };
   limit(SQLITE_LIMIT_ATTACHED, 0);
   if (time_limit_) {
-    for (const auto& [what, most] : kLimits) limit(what, most);
+    for (const Limit& each : kLimits) limit(each.what, each.most);
   }
   // This spares the views in `temp`.
   sqlite3_db_config(connection_, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
@@ -179,8 +199,11 @@ void Sandbox::fail() const {
       throw std::bad_alloc();
     case SQLITE_ERROR:
     case SQLITE_TOOBIG:
-    case SQLITE_MISMATCH:
-      throw QueryError(fmt::format("SQL: {}", sqlite3_errmsg(connection_)));
+    case SQLITE_MISMATCH: {
+      const std::string_view message = sqlite3_errmsg(connection_);
+      throw QueryError(
+          fmt::format("SQL: {}{}", message, time_limit_ ? advice_on_limit(message) : ""));
+    }
     default:
       reader_.database().fail();
   }

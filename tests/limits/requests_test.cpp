@@ -37,6 +37,29 @@ TEST_F(Requests, AnEndlessUrlOrHeaderIsCutShortAndTheServerGoesOn) {
   EXPECT_EQ(view_.get("/api/v1/stats").status, 200);
 }
 
+TEST_F(Requests, AHeaderThatIsTooLongIsToldItsLimit) {
+  const auto with_header_of = [&](std::size_t bytes) {
+    return view_.get("/api/v1/status", {"Cookie: " + std::string(bytes - 10, 'a')});
+  };
+  EXPECT_EQ(with_header_of(8192).status, 200);
+  const Response refusal = with_header_of(8193);
+  EXPECT_EQ(refusal.status, 431);
+  EXPECT_THAT(refusal.body, HasSubstr("a header is longer than 8 KiB"));
+}
+
+TEST_F(Requests, AQueryPastALimitIsToldItAndTheWayOut) {
+  const auto expect_refusal = [&](const std::string& columns, const std::string& limit) {
+    const Response refusal = view_.get("/api/v1/sql?query=SELECT%20" + columns);
+    EXPECT_EQ(refusal.status, 400);
+    EXPECT_THAT(refusal.body, AllOf(HasSubstr("the limit is " + limit), HasSubstr("tickline sql")));
+  };
+  expect_refusal("randomblob(3e6)", "2 MiB");
+  expect_refusal("like(hex(zeroblob(501)),name)FROM%20zones", "1000 bytes");
+  std::string columns = "1";
+  for (int i = 0; i < 100; ++i) columns += ",1";
+  expect_refusal(columns, "100 columns");
+}
+
 TEST_F(Requests, TheLimitIsForEachRequestOfAConnection) {
   const std::string request =
       "GET /api/v1/status HTTP/1.1\r\nHost: localhost\r\nPadding: " + std::string(8000, 'a') +
