@@ -50,6 +50,18 @@ TEST_F(Leaks, SpansPastTheLimitAreStoredAsUnfinishedAndLaterOnesStillEnd) {
   EXPECT_EQ(info.at("spans"), 1);
 }
 
+TEST_F(Leaks, ThreadsThatHoldTheWholeBufferAreAdvisedALargerOne) {
+  const auto record_with = [&](const char* buffer) {
+    return run_tickline({"record", "--force", "--lossless", "--buffer", buffer, "-o", capture_,
+                         "--", binary_path("test_programs/leaks"), "zones", "1", "100"});
+  };
+  EXPECT_THAT(record_with("256KiB").err,
+              testing::AllOf(HasSubstr("record with a larger --buffer"),
+                             HasSubstr("unless its threads are too many for the buffer")));
+  record_with("4MiB");
+  EXPECT_EQ(info().at("dropped_events"), 0);
+}
+
 // The real limits of these two take gigabytes to reach.
 
 TEST(LiveBlocks, PastTheLimitAreSkippedWithTheirFreesUntilThereIsRoom) {

@@ -35,8 +35,8 @@ std::vector<Warning> caveats(store::Reader& reader, const store::Selection& sele
       "The capture is incomplete: its source was cut off, or it is still being recorded");
   add("dropped_events", overflowed,
       "Events were dropped because the buffer was full, so counts and totals are too low and self "
-      "times too high; record with --lossless or a larger --buffer (TICKLINE_BUFFER on another "
-      "machine)");
+      "times too high; record with a larger --buffer (TICKLINE_BUFFER on another machine). "
+      "--lossless makes the program wait instead, unless its threads are too many for the buffer");
   add("dropped_in_signal", interrupted,
       "Events were dropped because they came from a signal handler that interrupted another event");
   add("dropped_in_transit", not_received,
