@@ -56,7 +56,7 @@ Rows measure_span_import(const Bench& bench, const Profiler& /*profiler*/) {
         rows.end(),
         {{fmt::format("{}, {:.0f} MB", prefix, import.size_mb), import.mb_per_second, "MB/s"},
          {prefix + ", times as fast as Chrome JSON", import.mb_per_second / chrome.mb_per_second,
-          "", at_least(1)},
+          "x", at_least(1)},
          {prefix + ", memory", import.peak_bytes / kMegabyte, "MB", at_most(512)},
          {prefix + ", spans miscounted", static_cast<double>(import.miscounted), "", kNone}});
   }

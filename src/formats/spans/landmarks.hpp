@@ -28,8 +28,16 @@ struct FoundLandmark {
 // The text starts after the opening quote of what may be a key.
 std::optional<FoundLandmark> landmark_at(std::string_view text);
 
-// Whether a whole object holds a part of a group, which no span or head does. Such an object is
-// the next line after one that was cut, or has swallowed what follows it for want of a bracket.
-bool holds_group(std::string_view object);
+bool looks_like_span(std::string_view object);
+
+// What an object that seems whole has taken in for want of a bracket, though no span or head holds
+// it.
+enum class Swallowed : std::uint8_t {
+  kNothing,
+  kSpan,   // It is a span that lost the end of its last list, and holds the next.
+  kGroup,  // A part of one. The object may also be the next line after one that was cut.
+};
+
+Swallowed swallowed_by(std::string_view object);
 
 }  // namespace tickline::formats::spans

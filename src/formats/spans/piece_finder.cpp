@@ -9,7 +9,6 @@
 #include "formats/spans/piece_finder.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 #include <utility>
 
@@ -25,36 +24,6 @@ constexpr std::size_t kLandmarkBytes = 1024;
 // A program that crashes can leave zeros where its file was not yet written.
 bool is_separator(char byte) {
   return is_json_space(byte) || byte == ',' || byte == '\0';
-}
-
-bool looks_like_span(std::string_view object) {
-  const auto has = [&](std::string_view part) { return object.find(part) != object.npos; };
-  return (has("\"startTime") || has("\"start_time")) && (has("\"spanI") || has("\"span_id"));
-}
-
-// The position of the next key that begins so, and not of such text in a string.
-std::size_t find_key(std::string_view object, std::string_view start, std::size_t from) {
-  while (from < object.size()) {
-    const void* found =
-        memmem(object.data() + from, object.size() - from, start.data(), start.size());
-    if (found == nullptr) break;
-    const auto at = static_cast<std::size_t>(static_cast<const char*>(found) - object.data());
-    from = object.find('"', at + 1);
-    const std::size_t next =
-        from == object.npos ? from : object.find_first_not_of(" \t\r\n", from + 1);
-    if (object[at - 1] != '\\' && next != object.npos && object[next] == ':') return at;
-  }
-  return object.npos;
-}
-
-// A span that lost the end of its last list takes in the spans after it, and still looks whole.
-bool holds_another_span(std::string_view object) {
-  const std::size_t first = find_key(object, "\"start", 0);
-  if (first == object.npos) return false;
-  const std::size_t second = find_key(object, "\"start", first + 1);
-  if (second == object.npos) return false;
-  const std::string_view key = object.substr(first, object.find('"', first + 1) + 1 - first);
-  return object.substr(second).starts_with(key) && looks_like_span(object.substr(first + 1));
 }
 
 bool starts_like_span(std::string_view text) {
@@ -133,9 +102,7 @@ class PieceFinder {
     } else if (byte != '{') {
       lose(Problem::kBrokenJson);
     } else if (const auto json = scan_piece(Problem::kBrokenSpan, Problem::kHugeSpan)) {
-      if (!holds_another_span(*json)) return take_span(*json);
-      lose(Problem::kBrokenSpan);
-      input_.consume(1);
+      take_span(*json);
     }
   }
 
@@ -158,8 +125,8 @@ class PieceFinder {
     if (rescanned_bytes_ > 8 * (input_.offset() + kMaxPieceBytes)) return false;
     const Scan scan = scan_object(input_, kMaxPieceBytes);
     const std::string_view json = input_.peek().substr(0, scan.bytes);
-    if (scan.outcome != Scan::Outcome::kWhole || holds_group(json) || !looks_like_span(json) ||
-        holds_another_span(json)) {
+    if (scan.outcome != Scan::Outcome::kWhole || !looks_like_span(json) ||
+        swallowed_by(json) != Swallowed::kNothing) {
       if (scan.outcome == Scan::Outcome::kBroken && starts_like_span(json)) {
         problems_.note(Problem::kBrokenSpan, position());
       }
@@ -279,8 +246,10 @@ class PieceFinder {
   std::optional<std::string_view> scan_piece(Problem if_broken, Problem if_huge) {
     const Scan scan = scan_object(input_, kMaxPieceBytes);
     const std::string_view json = input_.peek().substr(0, scan.bytes);
-    if (scan.outcome == Scan::Outcome::kWhole && !holds_group(json)) return json;
-    if (scan.outcome == Scan::Outcome::kBroken) {
+    const bool is_whole = scan.outcome == Scan::Outcome::kWhole;
+    const Swallowed swallowed = is_whole ? swallowed_by(json) : Swallowed::kNothing;
+    if (is_whole && swallowed == Swallowed::kNothing) return json;
+    if (scan.outcome == Scan::Outcome::kBroken || swallowed == Swallowed::kSpan) {
       problems_.note(if_broken, position());
     } else if (scan.bytes == kMaxPieceBytes) {
       problems_.note(if_huge, position());
