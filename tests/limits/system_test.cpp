@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "capped.hpp"
+#include "go/trace_writer.hpp"
 #include "server/client.hpp"
 #include "support/paths.hpp"
 
@@ -60,6 +61,17 @@ TEST_F(Scarcity, AViewerWithoutThreadsKeepsNoConnectionOpen) {
   const Connection connection(view.port);
   connection.send("GET /api/v1/status HTTP/1.1\r\nHost: localhost\r\n\r\n");
   EXPECT_THAT(connection.receive_all(), HasSubstr("Connection: close"));
+}
+
+TEST_F(Scarcity, TracesAreImportedWithoutThreads) {
+  GoTrace go;
+  go.start(0).at(10, GoType::kRegionBegin, {0, "a", 0}).at(20, GoType::kRegionEnd, {0, "a", 0});
+  for (const std::string& trace : {std::string(kTrace), go.end_generation().bytes()}) {
+    const RunResult result = run_tickline(
+        {"sql", inputs_.write("trace", trace), "--csv", "SELECT name FROM zones WHERE name = 'a'"},
+        with_threads(0));
+    EXPECT_EQ(result.out, "name\na\n") << result.err;
+  }
 }
 
 TEST_F(Scarcity, ARecorderWithoutThreadsSaysSoAndTheProgramRunsOn) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <future>
+#include <memory>
 #include <utility>
 
 #include "formats/go/delivery.hpp"
@@ -41,12 +42,12 @@ void import_events(Input& input, Sink& sink, const ProgressCallback& progress) {
   const auto replay = [&](std::optional<Generation> generation) -> Pending {
     if (!generation) return {};
     const std::uint64_t offset = generation->offset;
-    // If no thread can be started, it runs in get().
-    return {std::async(std::launch::async | std::launch::deferred,
-                       [&scheduler, held = std::move(*generation)]() mutable {
-                         return scheduler.replay(std::exchange(held, {}));
-                       }),
-            offset, input.share_read()};
+    // If no thread can be started, it runs in get(). The attempt would empty a task that is moved.
+    const auto task = [&scheduler, held = std::make_shared<Generation>(std::move(*generation))] {
+      return scheduler.replay(std::exchange(*held, {}));
+    };
+    return {std::async(std::launch::async | std::launch::deferred, task), offset,
+            input.share_read()};
   };
 
   std::optional<Delivery> delivery;
