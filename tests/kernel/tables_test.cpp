@@ -61,10 +61,10 @@ TEST(TaskTable, TellsTheOwnersOfOneIdApartByTimeAndForgetsTheOld) {
   MemorySink sink;
   TaskTable tasks(sink);
   tasks.exec({.time_ns = 1, .pid = 5, .tid = 5}, "game");
-  tasks.fork({.time_ns = 10, .pid = 5, .tid = 6}, {5, 5});
+  tasks.fork({.time_ns = 10, .pid = 5, .tid = 6}, {5});
   tasks.end(*tasks.find(6, 20), 20);
   EXPECT_EQ(tasks.current({.time_ns = 21, .pid = 5, .tid = 6}), nullptr);
-  tasks.fork({.time_ns = 30, .pid = 6, .tid = 6}, {5, 5});
+  tasks.fork({.time_ns = 30, .pid = 6, .tid = 6}, {5});
   EXPECT_EQ(tasks.find(6, 9), nullptr);
   EXPECT_EQ(tasks.find(6, 15)->image, tasks.find(5, 15)->image);
   EXPECT_EQ(tasks.find(6, 35)->image->pid, 6U);
