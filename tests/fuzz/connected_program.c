@@ -64,6 +64,7 @@ bool fuzz_is_welcome(void) {
 }
 
 // The rest stands in for the system, and for the parts of the runtime that read no answer.
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter): the runtime declares them.
 
 TlAddresses tl_rt_literal_addresses(const char* host, uint16_t port) {
   return (TlAddresses){.count = 1};
@@ -117,7 +118,6 @@ uint64_t tl_rt_process_id(void) {
   return 7;
 }
 
-// NOLINTBEGIN(readability-non-const-parameter): the runtime declares them.
 size_t tl_rt_read_host_name(char* buffer, size_t capacity_bytes) {
   return 0;
 }
@@ -125,7 +125,6 @@ size_t tl_rt_read_host_name(char* buffer, size_t capacity_bytes) {
 size_t tl_rt_read_command_line(char* buffer, size_t capacity_bytes) {
   return 0;
 }
-// NOLINTEND(readability-non-const-parameter)
 
 uint32_t tl_rt_plan_arguments(tl_impl_name format, TlArgumentPlan* plan) {
   return 0;
@@ -144,3 +143,4 @@ bool tl_rt_link_is_idle(void) {
 bool tl_rt_link_allows_probe(void) {
   return true;
 }
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)
