@@ -1,6 +1,7 @@
 #include "bench/harness/process.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -83,6 +84,8 @@ Process::Process(std::string name, const std::function<void()>& work)
       err_(memfd_create("stderr", MFD_CLOEXEC)) {
   if (!out_ || !err_) throw_system_error("memfd_create");
   std::fflush(nullptr);
+  // A child's peak memory starts at what it is forked with, such as the heap of an earlier measure.
+  malloc_trim(0);
   start_ = std::chrono::steady_clock::now();
   pid_ = fork();
   if (pid_ < 0) throw_system_error("fork");

@@ -62,7 +62,7 @@ Rows measure_go(const Bench& bench, const Profiler& /*profiler*/) {
   return {{fmt::format("go: {:.0f} MB trace to its first curve", size_mb),
            median(times_ns) / kSecond, "s"},
           {"go: the same in go tool trace", go.wall_ns / kSecond, "s"},
-          {"go: times as fast as go tool trace", go.wall_ns / median(times_ns), "", at_least(15)},
+          {"go: times as fast as go tool trace", go.wall_ns / median(times_ns), "x", at_least(15)},
           {"go: memory", peak_bytes / kMegabyte, "MB", at_most(512)},
           {"go: memory of go tool trace", go.peak_bytes / kMegabyte, "MB"},
           {"go: tasks miscounted", static_cast<double>(miscounted), "", kNone}};
