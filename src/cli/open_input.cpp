@@ -63,7 +63,8 @@ std::size_t join_inputs(const std::vector<std::string>& paths, Sink& sink,
 InputCapture::InputCapture(const std::string& path, const ProgressCallback& progress)
     : InputCapture(std::vector{path}, progress) {}
 
-InputCapture::InputCapture(const std::vector<std::string>& paths, const ProgressCallback& progress)
+InputCapture::InputCapture(const std::vector<std::string>& paths, const ProgressCallback& progress,
+                           formats::Wanted wanted)
     : path_(paths.at(0)) {
   std::optional<formats::Input> only;
   if (paths.size() == 1 && (path_ == "-" || !formats::is_spool_folder(path_))) {
@@ -78,7 +79,7 @@ InputCapture::InputCapture(const std::vector<std::string>& paths, const Progress
   }
   const auto writer = store::Writer::create(scratch.working_path(), {store::WriteMode::kScratch});
   if (only) {
-    formats::import_trace(*only, *writer, progress);
+    formats::import_trace(*only, *writer, progress, wanted);
   } else {
     formats::JoinOptions options{.outputs = {scratch.working_path()}};
     if (progress) options.progress = progress;
@@ -93,8 +94,9 @@ std::unique_ptr<store::Reader> open_input(const std::string& path,
 }
 
 std::unique_ptr<store::Reader> open_inputs(const std::vector<std::string>& paths,
-                                           const ProgressCallback& progress) {
-  const InputCapture capture(paths, progress);
+                                           const ProgressCallback& progress,
+                                           formats::Wanted wanted) {
+  const InputCapture capture(paths, progress, wanted);
   return std::make_unique<store::Reader>(capture.path(), inputs_name(paths));
 }
 

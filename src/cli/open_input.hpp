@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/join/join.hpp"
+#include "formats/wanted.hpp"
 #include "model/pending_file.hpp"
 #include "model/progress.hpp"
 #include "reports/arguments.hpp"
@@ -30,7 +31,8 @@ std::size_t join_inputs(const std::vector<std::string>& paths, Sink& sink,
 class InputCapture {
  public:
   InputCapture(const std::string& path, const ProgressCallback& progress);
-  InputCapture(const std::vector<std::string>& paths, const ProgressCallback& progress);
+  InputCapture(const std::vector<std::string>& paths, const ProgressCallback& progress,
+               formats::Wanted wanted = {});
 
   const std::string& path() const { return scratch_ ? scratch_->working_path() : path_; }
   bool is_temporary() const { return scratch_.has_value(); }
@@ -43,6 +45,7 @@ class InputCapture {
 std::unique_ptr<store::Reader> open_input(const std::string& path,
                                           const ProgressCallback& progress);
 std::unique_ptr<store::Reader> open_inputs(const std::vector<std::string>& paths,
-                                           const ProgressCallback& progress);
+                                           const ProgressCallback& progress,
+                                           formats::Wanted wanted = {});
 
 }  // namespace tickline::cli

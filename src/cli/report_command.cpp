@@ -38,10 +38,11 @@ bool asks_across(const reports::Report& report, const Arguments& arguments) {
 reports::Answer ask(const reports::Report& report, const Arguments& arguments) {
   const std::vector<std::string> files = arguments.texts("file");
   std::optional<ProgressLine> line;
-  const auto read = [&line](const std::vector<std::string>& paths,
-                            const std::function<void(store::Reader&)>& use) {
+  const formats::Wanted wanted{.thread_states = report.name != "mmu"};
+  const auto read = [&line, wanted](const std::vector<std::string>& paths,
+                                    const std::function<void(store::Reader&)>& use) {
     const ProgressCallback progress = line.value().callback(inputs_name(paths));
-    const std::unique_ptr<store::Reader> reader = open_inputs(paths, progress);
+    const std::unique_ptr<store::Reader> reader = open_inputs(paths, progress, wanted);
     reader->set_progress(progress);
     progress("reading", -1);
     reader->with_named_damage([&] { use(*reader); });

@@ -42,7 +42,7 @@ void import_trace(const std::string& path, Sink& sink, const ProgressCallback& p
   import_trace(input, sink, progress);
 }
 
-void import_trace(Input& input, Sink& sink, const ProgressCallback& progress) {
+void import_trace(Input& input, Sink& sink, const ProgressCallback& progress, Wanted wanted) {
   const ProgressCallback report = progress ? progress : [](std::string_view, double) {};
   record::ClockNetwork clocks(sink);
   TraceImport traces(sink, clocks);
@@ -51,7 +51,7 @@ void import_trace(Input& input, Sink& sink, const ProgressCallback& progress) {
     spool.emplace(input);
     traces.add_spool(input.name(), [&] { return spool->open(); });
   } else {
-    traces.read(input, report);
+    traces.read(input, report, wanted);
   }
   traces.finish(report);
   clocks.settle();
@@ -90,10 +90,10 @@ std::vector<std::string> TraceImport::finish(const ProgressCallback& progress) {
   return repeated;
 }
 
-void TraceImport::read(Input& input, const ProgressCallback& progress) {
+void TraceImport::read(Input& input, const ProgressCallback& progress, Wanted wanted) {
   Sink& sink = state_->sink;
   if (input.peek(go::kMagic.size()).starts_with(go::kMagic)) {
-    go::import_events(input, sink, progress);
+    go::import_events(input, sink, progress, wanted);
     return;
   }
   if (perfetto::is_trace(input.peek(kSniffedBytes).substr(0, kSniffedBytes))) {
@@ -121,8 +121,7 @@ void TraceImport::read(Input& input, const ProgressCallback& progress) {
   }
   input.refuse(
       "not a supported trace: it is no capture, spool, Go or Perfetto trace, and the JSON of "
-      "Chrome, "
-      "OTLP or Jaeger would have '[' or '{' at byte " +
+      "Chrome, OTLP or Jaeger would have '[' or '{' at byte " +
       std::to_string(input.offset() + first));
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/wanted.hpp"
 #include "model/progress.hpp"
 #include "model/sink.hpp"
 
@@ -22,7 +23,7 @@ class Input;
 // Damage is reported to the sink. A file with nothing usable throws Error("<path>: <cause>").
 void import_trace(const std::string& path, Sink& sink, const ProgressCallback& progress);
 // The same, for a caller that has peeked at the contents.
-void import_trace(Input& input, Sink& sink, const ProgressCallback& progress);
+void import_trace(Input& input, Sink& sink, const ProgressCallback& progress, Wanted wanted = {});
 
 bool is_spool(Input& input);
 
@@ -33,7 +34,7 @@ class TraceImport {
   ~TraceImport();
 
   // Any supported format but a spool. Throws as import_trace() does.
-  void read(Input& input, const ProgressCallback& progress);
+  void read(Input& input, const ProgressCallback& progress, Wanted wanted = {});
   // It is opened a few times, last in finish().
   void add_spool(std::string name, std::function<std::unique_ptr<Input>()> open);
   // Delivers what had to wait for the last file, and returns the names of the spools that were

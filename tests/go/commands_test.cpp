@@ -60,6 +60,12 @@ TEST(GoCommands, UtilizationIsTheShareOfProcessorsLeft) {
   EXPECT_DOUBLE_EQ(mmu("100", "--percentiles"), 0);
   EXPECT_DOUBLE_EQ(mmu("1000", "--percentiles"), 0.8);
   EXPECT_DOUBLE_EQ(mmu("1000", "--per-proc"), 0.9);
+
+  // From a trace it stores less than an import does.
+  const std::string capture = folder.file("whole.tickline");
+  ASSERT_EQ(run_tickline({"import", file, "-o", capture}).status, 0);
+  EXPECT_GT(ask({"info", capture}).at("thread_slices"), 0);
+  EXPECT_EQ(ask({"mmu", file, "--worst", "100"}), ask({"mmu", capture, "--worst", "100"}));
 }
 
 TEST(GoCommands, GoroutinesThatTakeTurnsDoNotCrumbleTheStore) {

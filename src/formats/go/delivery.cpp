@@ -14,11 +14,12 @@ Attribute id_attribute(std::string_view key, std::uint64_t id) {
 
 }  // namespace
 
-Delivery::Delivery(Sink& sink, const Process& process, Nanos start_ns)
+Delivery::Delivery(Sink& sink, const Process& process, Nanos start_ns, Wanted wanted)
     : sink_(sink),
       process_(sink.add_process(process)),
       start_ns_(start_ns),
       last_ns_(start_ns),
+      goroutines_(sink, names_, process_, wanted),
       mark_site_(names_.of_runtime("GC concurrent mark phase", SiteRole::kWork).site),
       sweep_work_{names_.of_runtime("GC (sweep)", SiteRole::kPause).site, PauseKind::kSweep} {}
 

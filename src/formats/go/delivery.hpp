@@ -14,7 +14,7 @@ namespace tickline::formats::go {
 class Delivery {
  public:
   // `start_ns` is the time of the trace's first event.
-  Delivery(Sink& sink, const Process& process, Nanos start_ns);
+  Delivery(Sink& sink, const Process& process, Nanos start_ns, Wanted wanted);
 
   void add(Replayed generation, const std::function<void(double share_done)>& report);
   // Ends whatever is open at the last event.
@@ -52,7 +52,7 @@ class Delivery {
   Nanos start_ns_;
   Nanos last_ns_;
   Names names_{sink_};
-  Goroutines goroutines_{sink_, names_, process_};
+  Goroutines goroutines_;
   SiteId mark_site_;
   Work sweep_work_;
 

@@ -17,9 +17,10 @@ constexpr std::string_view kInSystemCall = "system call";
 
 }  // namespace
 
-Goroutines::Goroutines(Sink& sink, Names& names, ProcessId process)
+Goroutines::Goroutines(Sink& sink, Names& names, ProcessId process, Wanted wanted)
     : sink_(sink),
       process_(process),
+      wanted_(wanted),
       assist_site_(names.of_runtime("GC mark assist", SiteRole::kWork).site),
       assist_work_{names.of_runtime("GC (assist)", SiteRole::kPause).site, PauseKind::kAssist} {}
 
@@ -114,7 +115,7 @@ void Goroutines::release(std::size_t processor, Nanos now_ns) {
 }
 
 void Goroutines::end_slice(Goroutine& goroutine, Nanos now_ns) {
-  if (std::exchange(goroutine.since_ns, now_ns) == now_ns) return;
+  if (std::exchange(goroutine.since_ns, now_ns) == now_ns || !wanted_.thread_states) return;
   const std::size_t bytes_before = goroutine.backlog.held_bytes();
   goroutine.backlog.add_slice(*goroutine.state, now_ns,
                               goroutine.processor == kNone ? 0 : goroutine.processor);

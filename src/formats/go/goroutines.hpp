@@ -8,13 +8,14 @@
 #include "formats/go/backlog.hpp"
 #include "formats/go/names.hpp"
 #include "formats/go/processors.hpp"
+#include "formats/wanted.hpp"
 
 namespace tickline::formats::go {
 
 // The goroutines' tracks, and their runs on the processors. Goroutines are numbered as in Steps.
 class Goroutines {
  public:
-  Goroutines(Sink& sink, Names& names, ProcessId process);
+  Goroutines(Sink& sink, Names& names, ProcessId process, Wanted wanted);
 
   TrackId track_of(std::size_t number) const { return goroutines_[number].track; }
   std::uint64_t id_of(std::size_t number) const { return goroutines_[number].id; }
@@ -81,6 +82,7 @@ class Goroutines {
 
   Sink& sink_;
   ProcessId process_;
+  Wanted wanted_;
   SiteId assist_site_;
   Work assist_work_;
   std::vector<Goroutine> goroutines_;

@@ -35,7 +35,7 @@ void report_skipped(const Skipped& skipped, Sink& sink) {
 
 }  // namespace
 
-void import_events(Input& input, Sink& sink, const ProgressCallback& progress) {
+void import_events(Input& input, Sink& sink, const ProgressCallback& progress, Wanted wanted) {
   const std::string file_name = input.name().substr(input.name().rfind('/') + 1);
   GenerationReader reader(input);
   Scheduler scheduler;
@@ -68,7 +68,7 @@ void import_events(Input& input, Sink& sink, const ProgressCallback& progress) {
     pending = replay(std::move(following));
 
     if (!delivery && replayed->first_ns) {
-      delivery.emplace(sink, Process{.name = file_name}, *replayed->first_ns);
+      delivery.emplace(sink, Process{.name = file_name}, *replayed->first_ns, wanted);
     }
     report_skipped(replayed->skipped, sink);
     if (!delivery) continue;

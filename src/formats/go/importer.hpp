@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "formats/input/input.hpp"
+#include "formats/wanted.hpp"
 #include "model/progress.hpp"
 #include "model/sink.hpp"
 
@@ -19,6 +20,6 @@ namespace tickline::formats::go {
 inline constexpr std::string_view kMagic = "go 1.";
 
 // As import_trace.
-void import_events(Input& input, Sink& sink, const ProgressCallback& progress);
+void import_events(Input& input, Sink& sink, const ProgressCallback& progress, Wanted wanted = {});
 
 }  // namespace tickline::formats::go
