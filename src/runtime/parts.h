@@ -24,7 +24,8 @@ static inline void tl_rt_copy_words(const void* source, size_t count, uint64_t* 
 
 // Returns where the words end.
 static inline uint64_t* tl_rt_copy_parts(const TlPart* parts, size_t count, uint64_t* target) {
-  for (const TlPart* part = parts; part != parts + count; ++part) {
+  for (size_t index = 0; index < count; ++index) {
+    const TlPart* part = &parts[index];
     const uint32_t words = tl_wire_words(part->bytes);
     if (part->bytes % 8 == 0) {
       tl_rt_copy_words(part->data, words, target);
