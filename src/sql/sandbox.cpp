@@ -20,11 +20,13 @@ struct Limit {
   int most;
   std::string_view refusal;  // How SQLite's message starts, which names no figure.
   std::string_view unit;
+  int per_unit = 1;
 };
 
 // One step of a statement cannot be interrupted, so these bound what one step can do.
 constexpr std::array<Limit, 4> kLimits{{
-    {SQLITE_LIMIT_LENGTH, 2 * kMaxTextBytes, "string or blob too big", "MiB for a value or a row"},
+    {SQLITE_LIMIT_LENGTH, 2 * kMaxTextBytes, "string or blob too big", "MiB for a value or a row",
+     1 << 20},
     {SQLITE_LIMIT_COLUMN, 100, "too many columns", "columns"},
     {SQLITE_LIMIT_SQL_LENGTH, 100'000, "statement too long", "bytes for a query"},
     {SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 1000, "LIKE or GLOB pattern", "bytes for a pattern"},
@@ -35,7 +37,7 @@ std::string advice_on_limit(std::string_view message) {
   for (const Limit& limit : kLimits) {
     if (!message.starts_with(limit.refusal)) continue;
     return fmt::format("; the limit is {} {}, so narrow the query, or run it with `tickline sql`",
-                       limit.unit.starts_with("MiB") ? limit.most >> 20 : limit.most, limit.unit);
+                       limit.most / limit.per_unit, limit.unit);
   }
   return "";
 }
